@@ -1,0 +1,2 @@
+/** Input that leaves nothing to grade. Its message is written for the user. */
+export class InputError extends Error {}

@@ -1,0 +1,3 @@
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const MAX_NESTING = 100;
+export const MAX_RULES = 20_000;

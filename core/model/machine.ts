@@ -1,0 +1,23 @@
+import type { Files } from './files';
+
+export const AGENTS = ['claude-code', 'codex'] as const;
+export type Agent = (typeof AGENTS)[number];
+
+export const AGENT_NAMES: Readonly<Record<Agent, string>> = { 'claude-code': 'Claude Code', codex: 'Codex' };
+
+export const SCOPES = ['user', 'project'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/** Runs `work`, stopping it after `milliseconds`. Returns whether it finished. */
+export type Deadline = (work: () => void, milliseconds: number) => boolean;
+
+/** All that `core` is told about the computer whose harnesses it grades. */
+export interface Machine {
+  readonly files: Files;
+  readonly home: string;
+  /** Where each agent keeps the user's harness. */
+  readonly userFolders: Readonly<Record<Agent, string>>;
+  /** Where each agent looks for an administrator's settings. */
+  readonly managedFolders: Readonly<Record<Agent, string>>;
+  readonly deadline: Deadline;
+}

@@ -1,0 +1,206 @@
+import { memoize } from '../../model/memo';
+
+/** `pcre` also stands for jq's Oniguruma and Rust's regex, which agree with it on all that we translate. */
+export type Dialect = 'basic' | 'extended' | 'pcre' | 'python';
+
+export type Translation =
+  /** `traps` describe parts that are legal but do not mean what their author thinks. */
+  | { readonly kind: 'regex'; readonly regex: RegExp; readonly traps: readonly string[] }
+  /** The real tool rejects the pattern too. */
+  | { readonly kind: 'invalid'; readonly reason: string }
+  | { readonly kind: 'untranslatable'; readonly reason: string };
+
+class Untranslatable extends Error {}
+class Invalid extends Error {}
+
+export function escapeRegex(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+}
+
+/** `flags` may hold `i`, `m`, `s` and `x`, with the meaning that they have in PCRE. */
+export function translate(dialect: Dialect, pattern: string, flags = ''): Translation {
+  return translatorFor(`${dialect}/${flags}`)(pattern);
+}
+
+const translatorFor = memoize((key) => {
+  const [dialect, flags] = key.split('/') as [Dialect, string];
+  return memoize((pattern): Translation => {
+    try {
+      return dialect === 'basic' || dialect === 'extended'
+        ? fromPosix(pattern, dialect === 'extended', flags)
+        : fromPerlLike(pattern, dialect === 'python', flags);
+    } catch (error) {
+      if (error instanceof Invalid) return { kind: 'invalid', reason: error.message };
+      if (error instanceof Untranslatable) return { kind: 'untranslatable', reason: error.message };
+      if (!(error instanceof SyntaxError)) throw error;
+      const unbalanced = /Unterminated group|Unmatched|out of order/.test(error.message);
+      return { kind: unbalanced ? 'invalid' : 'untranslatable', reason: error.message.replace(/^.*: /s, '') };
+    }
+  });
+});
+
+const CHARACTER_CLASSES: Readonly<Record<string, string>> = {
+  alpha: 'A-Za-z',
+  digit: '0-9',
+  alnum: 'A-Za-z0-9',
+  upper: 'A-Z',
+  lower: 'a-z',
+  space: ' \\t-\\r',
+  blank: ' \\t',
+  punct: '!-\\/:-@\\[-`{-~',
+  print: ' -~',
+  graph: '!-~',
+  cntrl: '\\x00-\\x1f\\x7f',
+  xdigit: '0-9A-Fa-f',
+  word: '\\w',
+};
+
+export function characterClass(name: string): string | undefined {
+  return Object.hasOwn(CHARACTER_CLASSES, name) ? CHARACTER_CLASSES[name] : undefined;
+}
+
+function requireClass(name: string): string {
+  const members = characterClass(name);
+  if (!members) throw new Invalid(`[:${name}:] is not a character class`);
+  return members;
+}
+
+/** In a POSIX bracket a backslash is an ordinary member. */
+const POSIX_TOKEN = /\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\[\s\S]|[\s\S]/g;
+const GNU_ESCAPES: Readonly<Record<string, string>> = {
+  '\\<': '\\b(?=\\w)',
+  '\\>': '\\b(?<=\\w)',
+  '\\`': '^',
+  "\\'": '$',
+};
+
+function posixBracket(token: string, traps: string[]): string {
+  if (/^\[:\w+:\]$/.test(token)) throw new Invalid(`${token} needs a second pair of brackets`);
+  if (/^\[\^?\]$/.test(token)) throw new Invalid('a bracket is never closed');
+  if (/\[[.=].[.=]\]/.test(token)) throw new Untranslatable('a collating element');
+  if (/\\[swd]/.test(token))
+    traps.push(`inside ${token} a backslash is just a backslash; write [[:space:]] and the like`);
+  const members = token
+    .slice(1, -1)
+    .replace(/\[:(\w+):\]|[\\[\]]/g, (text, name?: string) => (name ? requireClass(name) : `\\${text}`));
+  return `[${members}]`;
+}
+
+/** GNU's reading, since that is what guards are written against. */
+function fromPosix(pattern: string, extended: boolean, flags: string): Translation {
+  const tokens: readonly string[] = pattern.match(POSIX_TOKEN) ?? [];
+  const operator = (symbol: string): string => (extended ? symbol : `\\${symbol}`);
+  const traps: string[] = [];
+  const output: string[] = [];
+  const groupStarts: number[] = [];
+  let atomStart = -1;
+  let repeated = false;
+  const atom = (text: string): void => {
+    [atomStart, repeated] = [output.length, false];
+    output.push(text);
+  };
+  const boundary = (text: string): void => {
+    atomStart = -1;
+    output.push(text);
+  };
+  const repeat = (quantifier: string): void => {
+    // POSIX has no lazy quantifiers: `a*?` repeats `a*`.
+    if (repeated) output.splice(atomStart, output.length, `(?:${output.slice(atomStart).join('')})`);
+    repeated = true;
+    output.push(quantifier);
+  };
+
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index] ?? '';
+    const next = tokens[index + 1];
+    if (token === operator('(')) {
+      groupStarts.push(output.length);
+      boundary('(');
+    } else if (token === operator(')') && groupStarts.length > 0) {
+      [atomStart, repeated] = [groupStarts.pop() ?? 0, false];
+      output.push(')');
+    } else if (token === operator('|')) boundary('|');
+    else if (token === '*' || token === operator('+') || token === operator('?')) {
+      if (atomStart >= 0) repeat(token.slice(-1));
+      else if (!extended) atom(`\\${token.slice(-1)}`);
+      else if (token === '?' && output.at(-1) === '(') traps.push(perlGroupTrap(next));
+      else if (/^\\[bB]/.test(output.at(-1) ?? '')) throw new Untranslatable('a repeated word boundary');
+      else if (index > 0) throw new Untranslatable('a repetition of nothing');
+      else traps.push(LEADING_REPEAT);
+    } else if (token === operator('{')) {
+      const end = tokens.indexOf(operator('}'), index);
+      const bounds = tokens.slice(index + 1, end).join('');
+      if (end > 0 && /^(\d+|\d*,\d*)$/.test(bounds)) {
+        if (atomStart < 0) throw new Untranslatable('a repetition of nothing');
+        repeat(`{${bounds.replace(/^,/, '0,')}}`);
+        index = end;
+      } else if (extended) atom('\\{');
+      else throw new Invalid('a \\{ is never closed');
+    } else if (token === '^' && (extended || index === 0 || /^[(|]$/.test(output.at(-1) ?? ''))) boundary('^');
+    else if (token === '$' && (extended || next === undefined || next === '\\)' || next === '\\|')) boundary('$');
+    else if (token === '.') atom('[^]');
+    else if (token === '[') throw new Invalid('a bracket is never closed');
+    else if (token === '\\' || (token === '\\)' && !extended)) throw new Invalid(`a stray ${token}`);
+    else if (token.startsWith('[')) atom(posixBracket(token, traps));
+    else if (/^\\[sSwW1-9]$/.test(token)) atom(token);
+    else if (/^\\[bB<>`']$/.test(token)) boundary(GNU_ESCAPES[token] ?? token);
+    else {
+      if (token === '\\d') traps.push('\\d matches the letter d here; write [0-9]');
+      atom(escapeRegex(token.slice(-1)));
+    }
+  }
+  if (!extended && /[\w-]\|[\w-]|\w\\s\+/.test(pattern)) traps.push('| and + are plain characters without -E; add -E');
+  return { kind: 'regex', regex: new RegExp(output.join(''), flags.replace(/[^i]/g, '')), traps };
+}
+
+/** The trap of a pattern such as `*.env`, which grep forgives and other users of POSIX regexes reject. */
+export const LEADING_REPEAT = 'a leading * repeats nothing; write .* or leave it out';
+
+function perlGroupTrap(marker: string | undefined): string {
+  const what = marker === '!' || marker === '=' || marker === '<' ? 'lookahead or lookbehind' : '(?...) groups';
+  return `POSIX regexes have no ${what}; use a second, negated test, or grep -P`;
+}
+
+const PERL_TOKEN =
+  /\[\^?\]?(?:\[:\w+:\]|\\[\s\S]|[^\]\\])*\]|\\[\s\S]|\(\?P<|\(\?P=\w+\)|\(\?#[^)]*\)|\(\?[a-zA-Z>(|-]|[*+?}]\+|\{,\d+\}|[\s\S]/g;
+const END_OR_FINAL_NEWLINE = '(?=\\n?(?![^]))';
+
+function fromPerlLike(pattern: string, python: boolean, givenFlags: string): Translation {
+  const inline = /^\(\?([aimsxu]+)\)/.exec(pattern);
+  const flags = givenFlags + (inline?.[1] ?? '');
+  const body = pattern.slice(inline?.[0].length ?? 0);
+  let tokens: string[] = (flags.includes('x') ? withoutLayout(body) : body).match(PERL_TOKEN) ?? [];
+  const keep = tokens.indexOf('\\K');
+  if (keep >= 0 && !python) {
+    if (tokens.includes('|')) throw new Untranslatable('\\K among alternatives');
+    tokens = ['(?<=', ...tokens.slice(0, keep), ')', ...tokens.slice(keep + 1)];
+  }
+  const source = tokens.map((token, index) => {
+    if (token === '.') return flags.includes('s') ? '[^]' : '[^\\n]';
+    if (token === '^') return flags.includes('m') ? '(?<![^\\n])' : '^';
+    if (token === '$') return flags.includes('m') ? '(?![^\\n])' : END_OR_FINAL_NEWLINE;
+    if (token === '\\A') return '^';
+    if (token === '\\Z') return python ? '$' : END_OR_FINAL_NEWLINE;
+    if (token === '\\z' && !python) return '$';
+    if (token === '(?P<') return '(?<';
+    if (token === '[') throw new Invalid('a bracket is never closed');
+    if (token === '*' && index === 0) throw new Invalid('a leading * repeats nothing');
+    if (token.startsWith('(?P=')) return `\\k<${token.slice(4, -1)}>`;
+    if (token.startsWith('(?#')) return '';
+    if (token.startsWith('{,')) return `{0${token.slice(1)}`;
+    if (token.startsWith('[')) return perlBracket(token, python);
+    if (/^(\(\?[a-zA-Z>(|-]|[*+?}]\+|\\[ac-eg-mo-qyzACE-RTUVXY])$/.test(token) && token !== '\\d')
+      throw new Untranslatable(token);
+    return token;
+  });
+  return { kind: 'regex', regex: new RegExp(source.join(''), flags.includes('i') ? 'i' : ''), traps: [] };
+}
+
+function perlBracket(token: string, python: boolean): string {
+  if (/\\[pPhRAZ]|&&/.test(token) || (python && token.includes('[:'))) throw new Untranslatable(token);
+  return token.replace(/^(\[\^?)\]/, '$1\\]').replace(/\[:(\w+):\]/g, (_, name: string) => requireClass(name));
+}
+
+function withoutLayout(pattern: string): string {
+  return pattern.replace(/(\[\^?\]?(?:\\[\s\S]|[^\]\\])*\]|\\[\s\S])|\s+|#.*/g, '$1');
+}
