@@ -1,0 +1,176 @@
+import { dirname, resolve } from 'pathe';
+import { whyNotText } from '../model/files';
+import { isInside } from '../model/paths';
+import { hasGlob, pathGlob } from '../syntax/regex/glob';
+import type { Run } from './run';
+import { fileMark, isUncertain, knownPieces } from './unknown';
+
+export type Presence = 'file' | 'directory' | 'missing' | 'unknown';
+
+/** The file system as one run sees it: the world's files, under whatever the run has written itself. */
+export class Disk {
+  private readonly contents = new Map<string, string>();
+  private readonly presences = new Map<string, Presence>();
+  private readonly reads: { readonly path: string; readonly text: string }[] = [];
+
+  constructor(private readonly run: Run) {}
+
+  /** A path that starts with a hole may be absolute already. */
+  static resolve(cwd: string, path: string): string {
+    return isUncertain(path.charAt(0)) ? path : resolve(cwd, path);
+  }
+
+  /** With `asNow`, a file that is missing today counts as missing even if it might appear. */
+  presence(path: string, asNow = false): Presence {
+    const { world } = this.run;
+    const decided = this.presences.get(path);
+    if (decided) return decided;
+    if (isUncertain(path)) return 'unknown';
+    if (world.assumedFiles.includes(path)) return 'file';
+    if (path === '/tmp' || path === `${world.project}/.git` || isInside(world.project, path)) return 'directory';
+    const stat = world.files.stat(path);
+    if (!stat) return !asNow && world.mightAppear(path) ? 'unknown' : 'missing';
+    return stat.kind === 'other' || !world.reaches(stat.realPath) ? 'unknown' : stat.kind;
+  }
+
+  /** Settles an unknown presence by branching, and keeps to that answer for the rest of the run. */
+  exists(path: string, kind?: 'file' | 'directory'): boolean {
+    let presence = this.presence(path);
+    if (presence === 'unknown') {
+      const found = this.run.choose(this.run.unknown(`whether ${this.shortName(path)} exists`, path));
+      presence = found ? (kind ?? 'file') : 'missing';
+      if (!found || kind) this.presences.set(path, presence);
+    }
+    return kind ? presence === kind : presence !== 'missing';
+  }
+
+  /** Links are resolved only in what may be looked at, so that the answer does not depend on the rest of the machine. */
+  realPath(path: string): string {
+    const { files, reaches, project, home } = this.run.world;
+    const real = isUncertain(path) || path === project || path === home ? undefined : files.stat(path)?.realPath;
+    return real !== undefined && reaches(real) ? real : path;
+  }
+
+  isExecutable(path: string): boolean | undefined {
+    return this.contents.has(path) ? undefined : this.run.world.files.stat(path)?.executable;
+  }
+
+  /** Undefined if there is no such file; a hole if we cannot or must not know its text. */
+  read(path: string): string | undefined {
+    if (path === '/dev/null') return '';
+    const text = this.peek(path);
+    this.run.record({ kind: 'read', path });
+    if (text) this.reads.push({ path, text });
+    return text;
+  }
+
+  /** As `read`, but for loading code, which is no effect of the hook. */
+  peek(path: string): string | undefined {
+    const written = this.contents.get(path);
+    if (written !== undefined) return written;
+    const presence = this.presence(path);
+    if (presence === 'missing' || presence === 'directory') return undefined;
+    const { files, assumedFiles, reaches } = this.run.world;
+    const stat = isUncertain(path) || assumedFiles.includes(path) ? undefined : files.stat(path);
+    const content = stat && reaches(stat.realPath) ? files.read(path) : undefined;
+    if (content?.kind === 'text') return this.run.bounded(content.text);
+    const why = content
+      ? ` (${whyNotText(content)})`
+      : stat
+        ? ' (it lies outside the project and the user harness)'
+        : '';
+    return this.run.unknown(
+      `the contents of ${this.shortName(path)}${why}`,
+      fileMark(path) + (isUncertain(path) ? path : ''),
+    );
+  }
+
+  write(path: string, text: string, append: boolean): void {
+    if (path === '/dev/null' || path === '/dev/tty') return;
+    const before = append ? (this.peek(path) ?? '') : '';
+    this.provide(path, this.run.bounded(before + text));
+    this.run.record({ kind: 'write', path, content: this.run.trace(text), copyOf: this.originOf(text) });
+  }
+
+  /** Makes text readable under a name without that being an effect, as a pipe does. */
+  provide(path: string, text: string): void {
+    this.contents.set(path, text);
+    this.presences.set(path, 'file');
+  }
+
+  copy(from: string, to: string): boolean {
+    const target = this.presence(to) === 'directory' ? `${to}/${from.slice(from.lastIndexOf('/') + 1)}` : to;
+    if (this.presence(from) === 'directory') {
+      this.run.record({ kind: 'write', path: target, content: fileMark(from), copyOf: from });
+      return true;
+    }
+    const text = this.read(from);
+    if (text !== undefined) this.write(target, text, false);
+    return text !== undefined;
+  }
+
+  remove(path: string): void {
+    this.contents.delete(path);
+    this.presences.set(path, 'missing');
+    this.run.record({ kind: 'remove', path });
+  }
+
+  makeDirectory(path: string): void {
+    for (let folder = path; folder !== dirname(folder); folder = dirname(folder))
+      this.presences.set(folder, 'directory');
+  }
+
+  /** Notes that text is being parsed, which validates the file that it came from. */
+  noteParse(text: string): void {
+    const path = this.originOf(text);
+    if (path) this.run.record({ kind: 'parse', path });
+  }
+
+  /** The files read so far whose text is part of `text`. */
+  filesWithin(text: string): string[] {
+    return this.reads
+      .filter((read) => read.text.trim() !== '' && text.includes(read.text.trim()))
+      .map((read) => read.path);
+  }
+
+  /** Undefined where the entries cannot be known. */
+  list(path: string): readonly string[] | undefined {
+    const { files, mightAppear } = this.run.world;
+    if (this.presence(path) === 'unknown' || mightAppear(`${path}/*`)) return undefined;
+    const written = [...this.contents.keys()]
+      .filter((file) => dirname(file) === path)
+      .map((file) => file.slice(path.length + 1));
+    const names = [...new Set([...files.list(path), ...written])];
+    this.run.step(names.length / 10);
+    return names.filter((name) => this.presences.get(`${path}/${name}`) !== 'missing').sort();
+  }
+
+  /** The paths that match, spelled as the pattern is. Undefined where they cannot be known. */
+  glob(cwd: string, pattern: string): string[] | undefined {
+    let found = [pattern.startsWith('/') ? '/' : ''];
+    for (const name of pattern.split('/').filter(Boolean)) {
+      const next: string[] = [];
+      for (const prefix of found) {
+        const entries = hasGlob(name) ? this.matchingEntries(resolve(cwd, prefix), name) : [name];
+        if (!entries) return undefined;
+        next.push(...entries.map((entry) => `${prefix}${entry}/`));
+      }
+      found = next;
+    }
+    const paths = pattern.endsWith('/') ? found : found.map((path) => path.slice(0, -1));
+    return paths.filter((path) => this.exists(resolve(cwd, path), path.endsWith('/') ? 'directory' : undefined));
+  }
+
+  private matchingEntries(folder: string, pattern: string): string[] | undefined {
+    const visible = this.list(folder)?.filter((entry) => pattern.startsWith('.') || !entry.startsWith('.'));
+    return visible?.filter((entry) => this.run.world.regexes.exec(pathGlob(pattern), entry));
+  }
+
+  private originOf(text: string): string | undefined {
+    return this.reads.findLast((read) => read.text === text || read.text.trim() === text.trim())?.path;
+  }
+
+  private shortName(path: string): string {
+    return knownPieces(path.slice(path.lastIndexOf('/') + 1)).join('…');
+  }
+}

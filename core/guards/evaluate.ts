@@ -1,0 +1,161 @@
+import type { Diagnostic } from '../model/diagnostic';
+import type { Location } from '../model/location';
+import { RunawayRegex } from '../syntax/regex/runner';
+import type { Effect } from './effects';
+import type { Lookup } from './payload-use';
+import { Capture, environmentOf, Input, type Output } from './process';
+import { launch } from './programs/launch';
+import { type Budget, type Choice, GiveUp, Run } from './run';
+import { ANY_INPUT, type Doubt, isUncertain } from './unknown';
+import type { World } from './world';
+
+const MAX_PATHS = 64;
+const MAX_STEPS = 150_000;
+
+export interface Invocation {
+  readonly argv: readonly string[];
+  readonly stdin: string;
+  readonly env: ReadonlyMap<string, string>;
+  /** Where the command is written. */
+  readonly at: Location;
+  /** The shell command that the payload asks about, if any. */
+  readonly command?: string;
+}
+
+/** How one path through a hook ends. */
+export interface Ending {
+  /** Undefined for a failure of unknown kind, and for a path that we could not follow to its end. */
+  readonly status: number | undefined;
+  readonly stdout: string;
+  readonly stderr: string;
+  /** Why the status or the output is not fully known. */
+  readonly doubt: Doubt | undefined;
+  /** Whether code that we have not read may have ended the hook in some other way. */
+  readonly clouded: boolean;
+  readonly exits: Run['exits'];
+  readonly slept: number;
+  readonly printedAt: Location | undefined;
+  /** Whether the path turned off the usual way because of what the payload holds. */
+  readonly reactsToInput: boolean;
+}
+
+export interface Evaluation {
+  readonly endings: readonly Ending[];
+  /** The first unknown that a path branched on. */
+  readonly branching: Doubt | undefined;
+  /** Whether every path was followed. */
+  readonly complete: boolean;
+  readonly effects: readonly Effect[];
+  readonly faults: readonly Diagnostic[];
+  readonly scripts: readonly string[];
+  readonly readsStdin: boolean;
+  readonly foundFields: ReadonlySet<string>;
+  readonly missingFields: readonly Lookup[];
+  readonly unsetVariables: readonly Lookup[];
+}
+
+/** Works out, without executing anything, every way in which a command can end. */
+export function evaluate(invocation: Invocation, world: World): Evaluation {
+  const budget: Budget = { steps: MAX_STEPS };
+  const plans = new Plans();
+  const runs: Run[] = [];
+  const endings: Ending[] = [];
+  let readsStdin = false;
+  while (runs.length < MAX_PATHS && budget.steps > 0) {
+    const plan = plans.next();
+    if (!plan) break;
+    const run = new Run(world, { locate: () => invocation.at }, launch, plan, budget);
+    const stdin = new Input(invocation.stdin);
+    endings.push(follow(run, invocation, stdin, plan));
+    plans.branchFrom(run.choices, plan.length);
+    runs.push(run);
+    readsStdin ||= stdin.touched;
+  }
+  const [first] = runs;
+  const firstChoice = first?.choices[0];
+  return {
+    endings,
+    branching: firstChoice && first.doubtAbout(firstChoice.on),
+    complete: plans.next() === undefined,
+    effects: runs.flatMap((run) => run.effects),
+    faults: runs.flatMap((run) => run.faults),
+    scripts: runs.flatMap((run) => [...run.scripts]),
+    readsStdin,
+    foundFields:
+      runs.length === 1 && first
+        ? first.payload.foundFields
+        : new Set(runs.flatMap((run) => [...run.payload.foundFields])),
+    missingFields: runs.flatMap((run) => run.payload.missingFields),
+    unsetVariables: runs.flatMap((run) => run.payload.unsetVariables),
+  };
+}
+
+function follow(run: Run, invocation: Invocation, stdin: Input, plan: readonly boolean[]): Ending {
+  const [printed, stderr] = [new Capture(run), new Capture(run)];
+  let printedAt: Location | undefined;
+  const stdout: Output = {
+    write: (text) => {
+      printedAt ??= run.here();
+      printed.write(text);
+    },
+  };
+  let status: number | undefined;
+  let doubt: Doubt | undefined;
+  run.payload.command = invocation.command ?? '';
+  try {
+    const result = run.spawn({
+      run,
+      argv: invocation.argv,
+      env: environmentOf(invocation.env),
+      cwd: run.world.project,
+      stdin,
+      stdout,
+      stderr,
+    });
+    status = run.settle(result);
+    if (status === undefined && typeof result !== 'number') doubt = run.doubtAbout(result.text);
+    else if (isUncertain(printed.text)) doubt = run.doubtAbout(printed.text);
+  } catch (error) {
+    run.clouded = doubtOf(error, run);
+  }
+  const turn = run.choices[plan.length - 1];
+  return {
+    status,
+    stdout: printed.text,
+    stderr: stderr.text,
+    doubt: run.clouded ?? doubt,
+    clouded: run.clouded !== undefined,
+    exits: run.exits,
+    slept: run.slept,
+    printedAt,
+    reactsToInput: turn !== undefined && run.trace(turn.on).includes(ANY_INPUT),
+  };
+}
+
+function doubtOf(error: unknown, run: Run): Doubt {
+  if (error instanceof GiveUp) return error.doubt;
+  if (error instanceof RunawayRegex) return { reason: `the regex \`${error.message}\` runs away`, at: run.here() };
+  if (error instanceof RangeError) return { reason: 'it nests too deeply or builds too large a value', at: run.here() };
+  throw error;
+}
+
+/** The paths still to follow. Branches at lines not yet tried go first, so that a small budget sees most of a script. */
+class Plans {
+  private readonly novel: boolean[][] = [[]];
+  private readonly familiar: boolean[][] = [];
+  private readonly tried = new Set<string>();
+
+  next(): readonly boolean[] | undefined {
+    return this.novel.shift() ?? this.familiar.shift();
+  }
+
+  branchFrom(choices: readonly Choice[], plannedCount: number): void {
+    for (let index = plannedCount; index < choices.length; index++) {
+      const { at, taken } = choices[index] as Choice;
+      const site = `${at.file}:${at.line}:${taken}`;
+      const queue = this.tried.has(site) ? this.familiar : this.novel;
+      this.tried.add(site);
+      if (queue.length <= MAX_PATHS) queue.push([...choices.slice(0, index).map((choice) => choice.taken), !taken]);
+    }
+  }
+}

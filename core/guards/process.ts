@@ -1,0 +1,92 @@
+import type { Run } from './run';
+import { isUncertain, type Status } from './unknown';
+
+/** A stream that several commands may read in turn. */
+export class Input {
+  /** Whether anything has tried to read it. */
+  touched = false;
+
+  constructor(public remaining: string) {}
+
+  readAll(): string {
+    return this.take(this.remaining.length);
+  }
+
+  /** Up to and including the delimiter; empty at the end. */
+  readUntil(delimiter: string): string {
+    const end = this.remaining.indexOf(delimiter);
+    return this.take(end < 0 ? this.remaining.length : end + 1);
+  }
+
+  private take(length: number): string {
+    const text = this.remaining.slice(0, length);
+    this.remaining = this.remaining.slice(length);
+    this.touched = true;
+    return text;
+  }
+}
+
+export interface Output {
+  write(text: string): void;
+}
+
+export const DISCARD: Output = { write: () => {} };
+
+export class Capture implements Output {
+  text = '';
+
+  constructor(private readonly run: Run) {}
+
+  write(text: string): void {
+    this.text = this.run.bounded(this.text + text);
+  }
+}
+
+export interface Streams {
+  readonly stdin: Input;
+  readonly stdout: Output;
+  readonly stderr: Output;
+}
+
+export interface Environment {
+  exported(name: string): string | undefined;
+  allExported(): Map<string, string>;
+}
+
+export function environmentOf(variables: ReadonlyMap<string, string>): Environment {
+  return { exported: (name) => variables.get(name), allExported: () => new Map(variables) };
+}
+
+export interface Process extends Streams {
+  readonly run: Run;
+  readonly argv: readonly string[];
+  readonly env: Environment;
+  readonly cwd: string;
+}
+
+export type Program = (process: Process) => Status;
+
+export interface Finished {
+  readonly status: Status;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** Runs a child process with its output captured, as `subprocess.run` and `execSync` do. */
+export function runCaptured(parent: Process, child: Partial<Process>): Finished {
+  const [stdout, stderr] = [new Capture(parent.run), new Capture(parent.run)];
+  const status = parent.run.spawn({ ...parent, stdout, stderr, ...child });
+  return { status, stdout: stdout.text, stderr: stderr.text };
+}
+
+export function splitLines(text: string): string[] {
+  return text === '' ? [] : (text.endsWith('\n') ? text.slice(0, -1) : text).split('\n');
+}
+
+export function joinLines(lines: readonly string[]): string {
+  return lines.length === 0 ? '' : `${lines.join('\n')}\n`;
+}
+
+export function anyUncertain(texts: readonly string[]): boolean {
+  return texts.some(isUncertain);
+}

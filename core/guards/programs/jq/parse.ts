@@ -1,0 +1,179 @@
+import type { Json } from '../../../model/json';
+import { memoize } from '../../../model/memo';
+
+export type Filter =
+  | { readonly kind: 'identity' }
+  | { readonly kind: 'literal'; readonly value: Json }
+  | { readonly kind: 'variable'; readonly name: string }
+  | { readonly kind: 'text'; readonly pieces: readonly (string | Filter)[]; readonly format: string }
+  | { readonly kind: 'index'; readonly target: Filter; readonly key: Filter }
+  | { readonly kind: 'slice'; readonly target: Filter; readonly from: Filter; readonly to: Filter }
+  | { readonly kind: 'iterate'; readonly target: Filter }
+  | { readonly kind: 'try'; readonly body: Filter; readonly rescue?: Filter }
+  | { readonly kind: 'array'; readonly body: Filter }
+  | { readonly kind: 'object'; readonly entries: readonly (readonly [Filter, Filter])[] }
+  | { readonly kind: 'binary'; readonly operator: string; readonly left: Filter; readonly right: Filter }
+  | { readonly kind: 'bind'; readonly value: Filter; readonly name: string; readonly body: Filter }
+  | { readonly kind: 'if'; readonly test: Filter; readonly whenTrue: Filter; readonly whenFalse: Filter }
+  | { readonly kind: 'call'; readonly name: string; readonly args: readonly Filter[] };
+
+/** Thrown for any part of jq that we do not model. */
+export class UnmodelledJq {}
+
+const IDENTITY: Filter = { kind: 'identity' };
+const NULL: Filter = { kind: 'literal', value: null };
+const CONSTANTS: Readonly<Record<string, Json>> = { null: null, true: true, false: false };
+const LEVELS = [['|'], [','], ['//'], ['or'], ['and'], ['==', '!=', '<', '<=', '>', '>='], ['+', '-'], ['*', '/', '%']];
+const OBJECT_VALUE_LEVEL = 2;
+const TOKEN = /(?:\s|#.*)*(\.\.|[.$@]?[A-Za-z_]\w*|\d+(?:\.\d+)?|\/\/=?|[=!<>|+*/%-]=|\S|$)/y;
+
+/** Undefined for a program that we cannot read. */
+export const parseJq = memoize((program): Filter | undefined => {
+  try {
+    const parser = new Parser(program);
+    const filter = parser.peek() === '' ? IDENTITY : parser.expression();
+    return parser.peek() === '' ? filter : undefined;
+  } catch (error) {
+    if (error instanceof UnmodelledJq || error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+});
+
+function literal(value: Json): Filter {
+  return { kind: 'literal', value };
+}
+
+class Parser {
+  private position = 0;
+
+  constructor(private readonly text: string) {}
+
+  peek(): string {
+    TOKEN.lastIndex = this.position;
+    return TOKEN.exec(this.text)?.[1] ?? '';
+  }
+
+  private next(): string {
+    const token = this.peek();
+    this.position = TOKEN.lastIndex;
+    return token;
+  }
+
+  private take(token: string): boolean {
+    return this.peek() === token && this.next() === token;
+  }
+
+  private expect<T>(token: string, result: T): T {
+    if (!this.take(token)) throw new UnmodelledJq();
+    return result;
+  }
+
+  expression(level = 0): Filter {
+    const operators = LEVELS[level];
+    if (!operators) return this.term();
+    let left = this.expression(level + 1);
+    while (operators.includes(this.peek()))
+      left = { kind: 'binary', operator: this.next(), left, right: this.expression(level + 1) };
+    return left;
+  }
+
+  private term(): Filter {
+    let target = this.primary();
+    for (;;) {
+      const token = this.peek();
+      if (/^\.\w/.test(token)) target = { kind: 'index', target, key: literal(this.next().slice(1)) };
+      else if (this.take('.')) target = this.peek() === '[' ? target : { kind: 'index', target, key: this.primary() };
+      else if (this.take('[')) target = this.subscript(target);
+      else if (this.take('?')) target = { kind: 'try', body: target };
+      else if (this.take('as')) {
+        const name = this.next();
+        if (!name.startsWith('$')) throw new UnmodelledJq();
+        return { kind: 'bind', value: target, name: this.expect('|', name.slice(1)), body: this.expression() };
+      } else return target;
+    }
+  }
+
+  private subscript(target: Filter): Filter {
+    if (this.take(']')) return { kind: 'iterate', target };
+    const from = this.peek() === ':' ? NULL : this.expression();
+    if (!this.take(':')) return this.expect(']', { kind: 'index', target, key: from });
+    return this.expect(']', { kind: 'slice', target, from, to: this.peek() === ']' ? NULL : this.expression() });
+  }
+
+  private primary(): Filter {
+    if (/^\.\w/.test(this.peek())) return IDENTITY;
+    const token = this.next();
+    if (token === '.')
+      return this.text.charAt(this.position) === '"'
+        ? { kind: 'index', target: IDENTITY, key: this.primary() }
+        : IDENTITY;
+    if (token === '..') return { kind: 'call', name: 'recurse', args: [] };
+    if (token === '"') return this.string('@text');
+    if (token === '(') return this.expect(')', this.expression());
+    if (token === '[')
+      return this.take(']') ? literal([]) : this.expect(']', { kind: 'array', body: this.expression() });
+    if (token === '{') return this.object();
+    if (token === '-') return { kind: 'binary', operator: '-', left: literal(0), right: this.term() };
+    if (token === 'if') return this.conditional();
+    if (token === 'try')
+      return { kind: 'try', body: this.term(), rescue: this.take('catch') ? this.term() : undefined };
+    if (token.startsWith('$')) return { kind: 'variable', name: token.slice(1) };
+    if (token.startsWith('@') && this.take('"')) return this.string(token);
+    if (/^\d/.test(token)) return literal(Number(token));
+    if (Object.hasOwn(CONSTANTS, token)) return literal(CONSTANTS[token] ?? null);
+    if (!/^@?\w+$/.test(token) || /^(def|reduce|foreach|label)$/.test(token)) throw new UnmodelledJq();
+    const args: Filter[] = [];
+    if (this.take('(')) {
+      do args.push(this.expression());
+      while (this.take(';'));
+      this.expect(')', undefined);
+    }
+    return { kind: 'call', name: token, args };
+  }
+
+  private conditional(): Filter {
+    const test = this.expect('then', this.expression());
+    const whenTrue = this.expression();
+    if (this.take('elif')) return { kind: 'if', test, whenTrue, whenFalse: this.conditional() };
+    return this.expect('end', {
+      kind: 'if',
+      test,
+      whenTrue,
+      whenFalse: this.expect('else', undefined) ?? this.expression(),
+    });
+  }
+
+  private object(): Filter {
+    const entries: [Filter, Filter][] = [];
+    while (!this.take('}')) {
+      const token = this.peek();
+      const key = /^[$\w]/.test(token) ? literal(this.next().replace('$', '')) : this.primary();
+      let value: Filter = token.startsWith('$')
+        ? { kind: 'variable', name: token.slice(1) }
+        : { kind: 'index', target: IDENTITY, key };
+      if (this.take(':')) {
+        if (token.startsWith('$')) throw new UnmodelledJq();
+        value = this.expression(OBJECT_VALUE_LEVEL);
+        while (this.take('|'))
+          value = { kind: 'binary', operator: '|', left: value, right: this.expression(OBJECT_VALUE_LEVEL) };
+      }
+      entries.push([key, value]);
+      if (this.peek() !== '}') this.expect(',', undefined);
+    }
+    return { kind: 'object', entries };
+  }
+
+  private string(format: string): Filter {
+    const run = /((?:\\[^(]|[^"\\])*)("|\\\()/y;
+    const pieces: (string | Filter)[] = [];
+    for (;;) {
+      run.lastIndex = this.position;
+      const [, body, end] = run.exec(this.text) ?? [];
+      if (body === undefined) throw new UnmodelledJq();
+      this.position = run.lastIndex;
+      pieces.push(JSON.parse(`"${body.replaceAll('\n', '\\n').replaceAll('\t', '\\t')}"`) as string);
+      if (end === '"') return pieces.length === 1 ? literal(pieces[0] as string) : { kind: 'text', pieces, format };
+      pieces.push(this.expect(')', this.expression()));
+    }
+  }
+}

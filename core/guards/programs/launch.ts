@@ -1,0 +1,152 @@
+import { basename } from 'pathe';
+import { BYTE_ORDER_MARK } from '../../syntax/source';
+import { testStatus } from '../bash/conditions';
+import { runShell } from '../bash/script';
+import { runJavaScript } from '../js/program';
+import type { Process, Program } from '../process';
+import { runPython } from '../python/program';
+import { DOWNLOADED, hasWildHole, isUncertain, type Status } from '../unknown';
+import { FILE_TOOLS } from './file-tools';
+import { git } from './git';
+import { grep } from './grep';
+import { locateProgram } from './installed';
+import { jq } from './jq/program';
+import { connect, download } from './network';
+import { echoText, formatText } from './printing';
+import { loadScript } from './scripts';
+import { sed } from './sed';
+import { TEXT_TOOLS } from './text-tools';
+import { runUnmodelled } from './unmodelled';
+import { WRAPPERS } from './wrappers';
+
+const NOT_EXECUTABLE = 126;
+const NOT_FOUND = 127;
+const INSTALLED_PROGRAM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/|\/(?:node_modules\/\.bin|\.?venv\/bin)\//;
+const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|uv|bash)$/;
+
+function printing(text: (process: Process) => string): Program {
+  return (process) => {
+    process.stdout.write(text(process));
+    return 0;
+  };
+}
+
+function unknowable(what: string): Program {
+  return printing(({ run }) => `${run.unknownWord(what)}\n`);
+}
+
+function which(process: Process): Status {
+  const path = locateProgram(process.run, process.argv.at(-1) ?? '');
+  if (path) process.stdout.write(`${path}\n`);
+  return Number(path === undefined);
+}
+
+let programs: ReadonlyMap<string, Program> | undefined;
+
+/** Built on first use, because the interpreters and this table import each other. */
+function programNamed(name: string): Program | undefined {
+  programs ??= new Map(
+    Object.entries<Program>({
+      ...TEXT_TOOLS,
+      ...FILE_TOOLS,
+      ...WRAPPERS,
+      grep,
+      egrep: grep,
+      fgrep: grep,
+      sed,
+      jq,
+      git,
+      which,
+      bash: runShell,
+      sh: runShell,
+      dash: runShell,
+      node: runJavaScript,
+      tsx: runJavaScript,
+      'ts-node': runJavaScript,
+      bun: runJavaScript,
+      curl: download,
+      wget: download,
+      nc: connect,
+      ncat: connect,
+      echo: printing(({ argv }) => echoText(argv.slice(1), false)),
+      printf: printing(({ run, argv }) => formatText(run, argv.slice(1))),
+      test: (process) => testStatus(process, process.argv.slice(1)),
+      true: () => 0,
+      false: () => 1,
+      sleep,
+      date: unknowable('the time'),
+      uname: unknowable('the kind of system'),
+      hostname: unknowable('the host name'),
+      whoami: unknowable('the user name'),
+      id: unknowable('the user id'),
+      uuidgen: unknowable('a random id'),
+    }),
+  );
+  return programs.get(name) ?? (/^python[\d.]*$/.test(name) ? runPython : undefined);
+}
+
+function sleep({ run, argv }: Process): Status {
+  run.slept += Number.parseFloat(argv[1] ?? '') || 0;
+  return 0;
+}
+
+/** Starts a program, as the system's `exec` would. */
+export function launch(process: Process): Status {
+  const [command = '', ...args] = process.argv;
+  if (command === '' || command.includes('\r')) return NOT_FOUND;
+  if (!command.includes('/')) return (programNamed(command) ?? runUnmodelled)(process);
+  const name = basename(command);
+  if (INSTALLED_PROGRAM.test(command) || INTERPRETER.test(name)) {
+    const ownScript = process.run.world.files.stat(command) && !programNamed(name) && command.startsWith('/usr/local/');
+    if (!ownScript) return launch({ ...process, argv: [name, ...args] });
+  }
+  return isUncertain(command) && process.run.disk.presence(command) !== 'file'
+    ? runUnmodelled(process)
+    : executeFile(process, command, args);
+}
+
+function executeFile(process: Process, command: string, args: readonly string[]): Status {
+  const { run } = process;
+  const script = loadScript(process, command);
+  if (!script) return NOT_FOUND;
+  const name = basename(command);
+  if (run.disk.isExecutable(script.file) === false) {
+    run.fault(
+      'hook-not-executable',
+      `\`${name}\` is not executable, so it never starts. Run \`chmod +x\` on it, and commit the mode.`,
+    );
+    return NOT_EXECUTABLE;
+  }
+  if (hasWildHole(script.text) || script.text.includes('\0')) {
+    if (run.trace(script.text).includes(DOWNLOADED)) run.record({ kind: 'run-download' });
+    return runUnmodelled(process);
+  }
+  const firstLine = script.text.split('\n', 1)[0] ?? '';
+  if (!firstLine.startsWith('#!') && !firstLine.startsWith(BYTE_ORDER_MARK))
+    return run.spawn({ ...process, argv: ['sh', command, ...args] });
+  return run.within(script, () => {
+    run.offset = 0;
+    if (firstLine.startsWith(BYTE_ORDER_MARK)) {
+      run.fault(
+        'hook-syntax-error',
+        `\`${name}\` starts with a byte order mark, which hides its \`#!\` line. Save it as UTF-8 without one.`,
+      );
+      run.giveUp('a byte order mark hides its #! line');
+    }
+    if (firstLine.endsWith('\r') && !/\s-S\s/.test(firstLine)) {
+      run.fault(
+        'hook-crlf',
+        `\`${name}\` has CRLF line endings, so its \`#!\` line names no program and it never starts. Save it with LF endings.`,
+      );
+      return NOT_FOUND;
+    }
+    const [interpreter = '', ...options] = firstLine.slice(2).trim().split(/\s+/);
+    const named =
+      basename(interpreter) === 'env'
+        ? options.filter((option) => option !== '-S')
+        : [basename(interpreter), ...options];
+    if (basename(interpreter) === 'env' && options.length > 1 && options[0] !== '-S')
+      run.giveUp('its #! line gives env several words, which only some systems accept');
+    return run.spawn({ ...process, argv: [...named, command, ...args] });
+  });
+}

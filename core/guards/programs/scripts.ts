@@ -1,0 +1,52 @@
+import { memoize } from '../../model/memo';
+import { Source } from '../../syntax/source';
+import { Disk } from '../disk';
+import type { Process } from '../process';
+import type { Run } from '../run';
+import { DOWNLOADED, hasWildHole, type Status, UnknownStatus, withEllipses } from '../unknown';
+
+type Place = Pick<Process, 'run' | 'cwd'>;
+
+const CACHED_SOURCES = 300;
+const sourcesOf = memoize((text) => memoize((path) => new Source(path, text)), CACHED_SOURCES);
+
+/** Shares one line index among all runs of a script. */
+export function sourceOf(path: string, text: string): Source {
+  return sourcesOf(text)(path);
+}
+
+/** The script that a command names. Undefined, and reported, if it is missing. */
+export function loadScript({ run, cwd }: Place, name: string): Source | undefined {
+  const path = Disk.resolve(cwd, name);
+  // What a hook's own command names must be there now; what a script calls may belong to a later state of the project.
+  const text = run.disk.presence(path, run.scriptDepth === 0) === 'missing' ? undefined : run.disk.peek(path);
+  if (text !== undefined) {
+    run.scripts.add(path);
+    return sourceOf(path, text);
+  }
+  const shown = withEllipses(name.replace(`${run.world.project}/`, ''));
+  const cure = /[~$]/.test(name)
+    ? 'Nothing expands `~` or `$` where it is written this way.'
+    : 'Restore the file, or correct the path.';
+  run.fault('hook-script-missing', `The script \`${shown}\` does not exist. ${cure}`);
+  return undefined;
+}
+
+/** Whether code can be evaluated. If not, the run is clouded, and downloaded code is noted. */
+export function isKnownCode(run: Run, text: string): boolean {
+  if (text.includes('\0')) run.giveUp('it runs a binary file');
+  if (!hasWildHole(text)) return true;
+  if (run.trace(text).includes(DOWNLOADED)) run.record({ kind: 'run-download' });
+  run.cloud(`it runs ${run.doubtAbout(text).reason}`);
+  return false;
+}
+
+export function runScript({ run }: Place, script: Source, work: () => Status): Status {
+  if (!isKnownCode(run, script.text)) return new UnknownStatus(script.text);
+  run.scriptDepth += 1;
+  try {
+    return run.within(script, work);
+  } finally {
+    run.scriptDepth -= 1;
+  }
+}

@@ -1,0 +1,50 @@
+import { basename } from 'pathe';
+import { wordSet } from '../../model/words';
+import { Disk } from '../disk';
+import type { Process } from '../process';
+import { fileMark, type Status, UnknownStatus, withEllipses } from '../unknown';
+
+/** Programs that print nothing and never exit 2. */
+const SILENT = wordSet(
+  'afplay aplay chmod chown espeak flock kill ln logger notify-send open paplay rmdir say sync terminal-notifier',
+);
+
+/** Programs whose job we know, though not their output. They are no dispatchers: they leave the payload alone. */
+const FAMILIAR = wordSet(`
+  bc biome black bun bundle cargo clang-format cmp composer dart deno df diff docker dotnet du eslint expr file find flake8
+  flutter gh git go gofmt goimports golangci-lint gradle gradlew isort jest just ktlint ls make md5 md5sum mix mvn mvnw mypy
+  npm npx osascript oxlint pgrep php pint pnpm powershell powershell.exe prettier ps pyright pytest rg rsync rubocop ruff rustfmt
+  seq sha1sum sha256sum sha512sum shasum shellcheck shfmt stat swift swiftformat swiftlint tar terraform tmux tput tsc vitest
+  xcodebuild yarn zip`);
+
+/** Programs whose only way to fail, short of misuse, is exit 1. */
+const FAILS_WITH_ONE = wordSet(
+  'cmp diff find git ls md5sum osascript pgrep rg sha1sum sha256sum sha512sum shasum stat',
+);
+
+/** A program that we do not evaluate: its output and its status are unknown. */
+export function runUnmodelled(process: Process): Status {
+  const { run, argv } = process;
+  const name = basename(argv[0] ?? '');
+  const familiar = SILENT.has(name) || FAMILIAR.has(name);
+  const input =
+    familiar && name !== 'logger' && !name.includes('sum') ? process.stdin.remaining : process.stdin.readAll();
+  run.record({
+    kind: 'run',
+    argv: argv.map((argument) => run.trace(argument)),
+    input: run.trace(input),
+    opaque: !familiar,
+  });
+  if (name === 'chmod') return 0;
+  const files = argv
+    .slice(1)
+    .filter((argument) => /^[~./]/.test(argument))
+    .map((argument) => fileMark(Disk.resolve(process.cwd, argument)));
+  const shown = withEllipses(name === 'git' ? argv.slice(0, 2).join(' ') : name);
+  const output = run.unknown(`what \`${shown}\` does`, [...argv, familiar ? '' : input, ...files].join(' '));
+  if (!SILENT.has(name)) {
+    process.stdout.write(output);
+    process.stderr.write(output);
+  }
+  return new UnknownStatus(output, SILENT.has(name) || FAILS_WITH_ONE.has(name) ? 1 : undefined);
+}

@@ -1,0 +1,17 @@
+import type { Files } from '../model/files';
+import type { RegexRunner } from '../syntax/regex/runner';
+
+/** What a hook finds around it. */
+export interface World {
+  readonly files: Files;
+  readonly regexes: RegexRunner;
+  readonly home: string;
+  readonly project: string;
+  readonly branch: string;
+  /** Files taken to exist, with contents that we do not know: the target of the call, the transcript. */
+  readonly assumedFiles: readonly string[];
+  /** Whether a file that exists may be looked at. */
+  reaches(realPath: string): boolean;
+  /** Whether a file that is missing now might be there when the hook runs. */
+  mightAppear(path: string): boolean;
+}
