@@ -15,7 +15,7 @@ function statusText(shell: Shell, status: Status): string {
   return `${shell.run.settle(status) ?? tamed(typeof status === 'number' ? '' : status.text)}`;
 }
 
-function valueOf(shell: Shell, name: string): ShellValue | undefined {
+function parameterValue(shell: Shell, name: string): ShellValue | undefined {
   const value = shell.variables.get(name);
   if (value !== undefined) return value;
   if (/^[1-9]\d*$/.test(name)) {
@@ -78,7 +78,10 @@ function addList(shell: Shell, items: readonly string[], symbol: string, quoted:
 export function simpleParameter(shell: Shell, name: string, quoted: boolean, pieces: Piece[]): void {
   if (name === '@' || name === '*') addList(shell, shell.args, name, quoted, pieces);
   else
-    pieces.push({ text: required(shell, name, scalarOf(valueOf(shell, name))), kind: quoted ? 'quoted' : 'expanded' });
+    pieces.push({
+      text: required(shell, name, scalarOf(parameterValue(shell, name))),
+      kind: quoted ? 'quoted' : 'expanded',
+    });
 }
 
 /** `${...}` */
@@ -88,9 +91,10 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
     shell.needsBash(`\`${part.text}\``);
   const symbol = index?.text ?? parameter;
   const isWhole = symbol === '@' || symbol === '*';
-  const name = prefix === '!' && !isWhole ? certain(shell, scalarOf(valueOf(shell, parameter)) ?? '') : parameter;
+  const name =
+    prefix === '!' && !isWhole ? certain(shell, scalarOf(parameterValue(shell, parameter)) ?? '') : parameter;
   if (name.includes('[')) shell.run.unsupported(`\`${part.text}\` on an array`);
-  const value = valueOf(shell, name);
+  const value = parameterValue(shell, name);
   const single = isWhole ? undefined : index ? elementAt(shell, value, index) : scalarOf(value);
   let items = isWhole ? (prefix === '!' ? keysOf(value) : elementsOf(value)) : single === undefined ? [] : [single];
 

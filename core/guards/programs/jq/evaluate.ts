@@ -31,66 +31,86 @@ const ON_NUMBERS: Readonly<Record<string, (left: number, right: number) => Json>
 export function applyFilter(scope: Scope, filter: Filter, input: Json, emit: Emit): void {
   const { run } = scope;
   run.step(0.2);
-  const outputs = (inner: Filter): Json[] => collect(scope, inner, input);
   switch (filter.kind) {
     case 'identity':
-      return emit(input);
+      emit(input);
+      break;
     case 'literal':
-      return emit(filter.value);
-    case 'variable': {
-      const value =
-        filter.name === 'ENV' ? Object.fromEntries(scope.env.allExported()) : scope.variables.get(filter.name);
-      if (value === undefined) throw new UnmodelledJq();
-      return emit(value);
-    }
+      emit(filter.value);
+      break;
+    case 'variable':
+      emit(variableValue(scope, filter.name));
+      break;
     case 'index':
-      return applyFilter(scope, filter.target, input, (target) =>
-        applyFilter(scope, filter.key, input, (key) => emit(index(run, target, key))),
+      applyFilter(scope, filter.key, input, (key) =>
+        applyFilter(scope, filter.target, input, (target) => emit(index(run, target, key))),
       );
+      break;
     case 'slice':
-      return applyFilter(scope, filter.target, input, (target) =>
-        emit(slice(run, target, outputs(filter.from)[0], outputs(filter.to)[0])),
+      applyFilter(scope, filter.target, input, (target) =>
+        emit(slice(run, target, collect(scope, filter.from, input)[0], collect(scope, filter.to, input)[0])),
       );
+      break;
     case 'iterate':
-      return applyFilter(scope, filter.target, input, (target) => membersOf(target).forEach(emit));
+      applyFilter(scope, filter.target, input, (target) => membersOf(target).forEach(emit));
+      break;
     case 'array':
-      return emit(outputs(filter.body));
+      emit(collect(scope, filter.body, input));
+      break;
     case 'try': {
       const { values, failed } = attempt(scope, filter.body, input);
       values.forEach(emit);
-      return failed && filter.rescue
-        ? applyFilter(scope, filter.rescue, run.unknown("jq's error message"), emit)
-        : undefined;
+      if (failed && filter.rescue) applyFilter(scope, filter.rescue, run.unknown("jq's error message"), emit);
+      break;
     }
     case 'bind':
-      return applyFilter(scope, filter.value, input, (value) =>
-        applyFilter(
-          { ...scope, variables: new Map(scope.variables).set(filter.name, value) },
-          filter.body,
-          input,
-          emit,
-        ),
-      );
+      applyFilter(scope, filter.value, input, (value) => {
+        const variables = new Map(scope.variables).set(filter.name, value);
+        applyFilter({ ...scope, variables }, filter.body, input, emit);
+      });
+      break;
     case 'if':
-      return applyFilter(scope, filter.test, input, (test) =>
+      applyFilter(scope, filter.test, input, (test) =>
         applyFilter(scope, isTruthy(test) ? filter.whenTrue : filter.whenFalse, input, emit),
       );
-    case 'text': {
-      const format = (value: Json): string => asText(callFunction(run, filter.format, value, []));
-      const choices = filter.pieces.map((piece) => (typeof piece === 'string' ? [piece] : outputs(piece).map(format)));
-      return combinations(run, choices).forEach((pieces) => void emit(run.bounded(pieces.join(''))));
-    }
-    case 'object': {
-      const choices = filter.entries.map(([keys, values]) =>
-        outputs(keys).flatMap((key) => outputs(values).map((value) => [asKnownString(key), value] as const)),
-      );
-      return combinations(run, choices).forEach((entries) => void emit(Object.fromEntries(entries) as JsonObject));
-    }
+      break;
+    case 'text':
+      interpolate(scope, filter, input).forEach(emit);
+      break;
+    case 'object':
+      construct(scope, filter, input).forEach(emit);
+      break;
     case 'binary':
-      return applyOperator(scope, filter, input, emit);
+      applyOperator(scope, filter, input, emit);
+      break;
     case 'call':
-      return applyCall(scope, filter.name, filter.args, input, emit);
+      outputsOfCall(scope, filter.name, filter.args, input).forEach(emit);
   }
+}
+
+function variableValue({ env, variables }: Scope, name: string): Json {
+  const value = name === 'ENV' ? Object.fromEntries(env.allExported()) : variables.get(name);
+  if (value === undefined) throw new UnmodelledJq();
+  return value;
+}
+
+function interpolate(scope: Scope, { pieces, format }: Extract<Filter, { kind: 'text' }>, input: Json): Json[] {
+  const { run } = scope;
+  const shown = (value: Json): string => asText(callFunction(run, format, value, []));
+  const choices = pieces.map((piece) =>
+    typeof piece === 'string' ? [piece] : collect(scope, piece, input).map(shown),
+  );
+  // The first interpolation varies fastest.
+  return combinations(run, choices.reverse()).map((texts) => run.bounded(texts.reverse().join('')));
+}
+
+function construct(scope: Scope, { entries }: Extract<Filter, { kind: 'object' }>, input: Json): JsonObject[] {
+  const choices = entries.map(([keys, values]) =>
+    collect(scope, keys, input).flatMap((key) =>
+      collect(scope, values, input).map((value) => [asKnownString(key), value] as const),
+    ),
+  );
+  return combinations(scope.run, choices).map((chosen) => Object.fromEntries(chosen));
 }
 
 function collect(scope: Scope, filter: Filter, input: Json): Json[] {
@@ -135,25 +155,29 @@ function applyOperator(
 ): void {
   switch (operator) {
     case '|':
-      return applyFilter(scope, left, input, (value) => applyFilter(scope, right, value, emit));
+      applyFilter(scope, left, input, (value) => applyFilter(scope, right, value, emit));
+      break;
     case ',':
       applyFilter(scope, left, input, emit);
-      return applyFilter(scope, right, input, emit);
+      applyFilter(scope, right, input, emit);
+      break;
     case '//': {
       const { values, failed } = attempt(scope, left, input);
       // Whether `//` swallows an error depends on jq's release.
       if (failed) throw new UnmodelledJq();
-      return values.some(isTruthy) ? values.filter(isTruthy).forEach(emit) : applyFilter(scope, right, input, emit);
+      if (values.some(isTruthy)) values.filter(isTruthy).forEach(emit);
+      else applyFilter(scope, right, input, emit);
+      break;
     }
     case 'and':
     case 'or':
-      return applyFilter(scope, left, input, (first) =>
-        isTruthy(first) === (operator === 'or')
-          ? emit(isTruthy(first))
-          : applyFilter(scope, right, input, (second) => emit(isTruthy(second))),
-      );
+      applyFilter(scope, left, input, (first) => {
+        if (isTruthy(first) === (operator === 'or')) emit(isTruthy(first));
+        else applyFilter(scope, right, input, (second) => emit(isTruthy(second)));
+      });
+      break;
     default:
-      return applyFilter(scope, right, input, (second) =>
+      applyFilter(scope, right, input, (second) =>
         applyFilter(scope, left, input, (first) => emit(combine(scope.run, operator, first, second))),
       );
   }
@@ -167,33 +191,28 @@ function combine(run: Run, operator: string, left: Json, right: Json): Json {
   return operation(left, right);
 }
 
-function applyCall(scope: Scope, name: string, args: readonly Filter[], input: Json, emit: Emit): void {
+function outputsOfCall(scope: Scope, name: string, args: readonly Filter[], input: Json): readonly Json[] {
   const [first, second] = args;
-  if (name === 'empty') return;
-  if (name === 'env') return emit(Object.fromEntries(scope.env.allExported()));
-  if (name === 'values' || TYPE_SELECTORS.has(name))
-    return (name === 'values' ? input !== null : `${typeOf(input)}s` === name) ? emit(input) : undefined;
+  if (name === 'empty') return [];
+  if (name === 'env') return [variableValue(scope, 'ENV')];
+  if (name === 'values') return input === null ? [] : [input];
+  if (TYPE_SELECTORS.has(name)) return `${typeOf(input)}s` === name ? [input] : [];
   if (name === 'recurse' && !first) {
-    emit(input);
-    for (const member of typeof input === 'object' && input !== null ? membersOf(input) : [])
-      applyCall(scope, name, args, member, emit);
-    return;
+    const members = typeof input === 'object' && input !== null ? membersOf(input) : [];
+    return [input, ...members.flatMap((member) => outputsOfCall(scope, name, args, member))];
   }
   if (first && name === 'select')
-    return applyFilter(scope, first, input, (test) => (isTruthy(test) ? emit(input) : undefined));
-  if (first && name === 'map') return emit(membersOf(input).flatMap((member) => collect(scope, first, member)));
-  if (first && name === 'first') return collect(scope, first, input).slice(0, 1).forEach(emit);
+    return collect(scope, first, input).flatMap((test) => (isTruthy(test) ? [input] : []));
+  if (first && name === 'map') return [membersOf(input).flatMap((member) => collect(scope, first, member))];
+  if (first && name === 'first') return collect(scope, first, input).slice(0, 1);
   if (first && (name === 'any' || name === 'all')) {
     const tests = (second ? collect(scope, first, input) : membersOf(input)).flatMap((member) =>
       collect(scope, second ?? first, member),
     );
-    return emit(name === 'any' ? tests.some(isTruthy) : tests.every(isTruthy));
+    return [name === 'any' ? tests.some(isTruthy) : tests.every(isTruthy)];
   }
-  for (const values of combinations(
-    scope.run,
-    args.map((argument) => collect(scope, argument, input)),
-  ))
-    emit(callFunction(scope.run, name, input, values));
+  const choices = args.map((argument) => collect(scope, argument, input));
+  return combinations(scope.run, choices).map((values) => callFunction(scope.run, name, input, values));
 }
 
 function callFunction(run: Run, name: string, input: Json, args: readonly Json[]): Json {
