@@ -21,3 +21,9 @@ export interface Machine {
   readonly managedFolders: Readonly<Record<Agent, string>>;
   readonly deadline: Deadline;
 }
+
+/** What `try` may put in place of the configured permission mode (Claude Code) or sandbox mode (Codex). */
+export const MODES = {
+  'claude-code': ['default', 'acceptEdits', 'plan', 'dontAsk', 'auto', 'bypassPermissions'],
+  codex: ['read-only', 'workspace-write', 'danger-full-access'],
+} as const satisfies Record<Agent, readonly string[]>;

@@ -1,0 +1,119 @@
+import type { Ending, Evaluation } from '../../guards/evaluate';
+import { type Doubt, hasWildHole, isUncertain } from '../../guards/unknown';
+import type { Location } from '../../model/location';
+import type { Hook, Protocol, Reply, Verdict } from './hook';
+
+const FAILED = 1;
+const BLOCKED = 2;
+const ANY_VERDICT: readonly Verdict[] = ['deny', 'ask', 'allow', 'pass'];
+
+/** One way in which a hook can end, as the agent reads it. */
+export interface Path {
+  readonly ending: Ending;
+  readonly reply: Reply;
+  /** The line that settled it. */
+  readonly at: Location;
+}
+
+/** What a hook answers on one occasion. */
+export interface HookAnswer {
+  readonly hook: Hook;
+  /** Every verdict that it might give. */
+  readonly verdicts: ReadonlySet<Verdict>;
+  /** The paths that we followed to a known end, the usual one first. */
+  readonly paths: readonly Path[];
+  /** Why more than one verdict is possible. */
+  readonly doubt: Doubt | undefined;
+  /** Why it may do more than its effects show. */
+  readonly opacity: Doubt | undefined;
+  readonly evaluation: Evaluation | undefined;
+}
+
+const UNREADABLE_KINDS: Readonly<Record<Exclude<Hook['kind'], 'command'>, string>> = {
+  http: 'a web server gives its answer',
+  prompt: 'a model gives its answer',
+  agent: 'a model gives its answer',
+  mcp_tool: 'an MCP server gives its answer',
+};
+
+export function remoteAnswer(hook: Hook, kind: keyof typeof UNREADABLE_KINDS): HookAnswer {
+  const doubt = { reason: UNREADABLE_KINDS[kind], at: hook.at };
+  const verdicts = new Set<Verdict>(hook.background ? ['pass'] : ANY_VERDICT);
+  return { hook, verdicts, paths: [], doubt, opacity: doubt, evaluation: undefined };
+}
+
+export function answerOf(hook: Hook, evaluation: Evaluation, protocol: Protocol): HookAnswer {
+  const delegate = evaluation.effects.find((effect) => effect.kind === 'run' && effect.opaque);
+  const relays = delegate !== undefined || evaluation.effects.some((effect) => effect.kind === 'send');
+  const verdicts = new Set<Verdict>(evaluation.complete ? [] : ANY_VERDICT);
+  const paths: Path[] = [];
+  let doubt: Doubt | undefined;
+  for (const ending of evaluation.endings) {
+    const reply = replyTo(hook, ending, ending.status ?? FAILED, protocol);
+    const others = otherVerdicts(hook, ending, reply, relays, protocol);
+    if (!ending.clouded) paths.push({ ending, reply, at: lineOf(ending) ?? hook.at });
+    if (others.length > 0) doubt ??= ending.doubt;
+    for (const verdict of [reply.verdict, ...others]) verdicts.add(verdict);
+  }
+  const unfollowed = evaluation.complete ? undefined : { reason: 'it has too many paths to follow', at: hook.at };
+  const delegation =
+    delegate?.kind === 'run'
+      ? {
+          reason: `it hands over to \`${
+            delegate.argv[0]
+              ?.split(/[\0\uf600-\uf7ff]/)[0]
+              ?.split('/')
+              .at(-1) || 'another program'
+          }\`, which we cannot read`,
+          at: delegate.at,
+        }
+      : undefined;
+  const opacity = evaluation.endings.find((ending) => ending.clouded)?.doubt ?? delegation;
+  return {
+    hook,
+    verdicts: hook.background ? new Set(['pass']) : verdicts,
+    paths,
+    doubt: opacity ?? dependence(doubt ?? evaluation.branching) ?? unfollowed,
+    opacity,
+    evaluation,
+  };
+}
+
+function dependence(doubt: Doubt | undefined): Doubt | undefined {
+  return doubt && { reason: `it depends on ${doubt.reason}`, at: doubt.at };
+}
+
+function replyTo(hook: Hook, { stdout, stderr, slept }: Ending, status: number, protocol: Protocol): Reply {
+  const reply: Reply =
+    slept >= hook.timeoutSeconds
+      ? { verdict: 'pass', failed: true }
+      : protocol.read(hook.event, { status, stdout, stderr });
+  return reply.failed && hook.failsClosed ? { verdict: 'deny', failed: true } : reply;
+}
+
+/** What else a path could come to, given the parts of it that we do not know. */
+function otherVerdicts(
+  hook: Hook,
+  ending: Ending,
+  reply: Reply,
+  relays: boolean,
+  protocol: Protocol,
+): readonly Verdict[] {
+  if (ending.clouded) return ANY_VERDICT;
+  const others = ending.status === undefined ? [replyTo(hook, ending, BLOCKED, protocol).verdict] : [];
+  const printed = ending.stdout.trim();
+  if (!isUncertain(printed) || (ending.status === BLOCKED && reply.verdict === 'deny')) return others;
+  const verdictIsUnknown = /"(?:permissionDecision|decision|behavior)"\s*:\s*"?[\uf600-\uf7ff]/.test(printed);
+  // The output of a linter or of `date` is never a hook's JSON; that of a program we know nothing about may be.
+  if (verdictIsUnknown || (relays && isUncertain(printed.charAt(0)))) return ANY_VERDICT;
+  return hasWildHole(printed) && reply.verdict !== 'pass' ? [...others, 'pass'] : others;
+}
+
+function lineOf({ status, exits, printedAt }: Ending): Location | undefined {
+  const exit = exits.find((candidate) => candidate.status === status)?.at;
+  return status === 0 ? (printedAt ?? exit) : (exit ?? printedAt);
+}
+
+export function onlyVerdict({ verdicts }: HookAnswer): Verdict | undefined {
+  return verdicts.size === 1 ? [...verdicts][0] : undefined;
+}

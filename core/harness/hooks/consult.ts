@@ -1,0 +1,86 @@
+import type { Step, ToolCall } from '../../model/decision';
+import type { JsonObject } from '../../model/json';
+import { code } from '../../model/words';
+import type { DecideOptions } from '../harness';
+import { step } from '../steps';
+import { type HookAnswer, onlyVerdict } from './answer';
+import type { Hook, Verdict } from './hook';
+import type { Hooks } from './hooks';
+import { toolOccasion } from './occasions';
+
+/** Where hooks disagree, the earlier verdict here wins. */
+const PRECEDENCE: readonly Verdict[] = ['deny', 'ask', 'allow', 'pass'];
+const LONGEST_NAME = 60;
+
+/** What all the hooks of one event say about a call. */
+export interface Consultation {
+  /** The verdicts that they might come to together, strongest first. */
+  readonly possible: readonly Verdict[];
+  /** The verdict if those that we cannot evaluate were absent. */
+  readonly assured: Verdict;
+  readonly updatedInput: JsonObject | undefined;
+  readonly steps: readonly Step[];
+}
+
+export const SILENCE: Consultation = { possible: ['pass'], assured: 'pass', updatedInput: undefined, steps: [] };
+
+export function consult(hooks: Hooks, event: string, call: ToolCall, options: DecideOptions): Consultation {
+  if (options.without?.includes('hooks') || !hooks.all.some((hook) => hook.event === event)) return SILENCE;
+  const occasion = { ...toolOccasion(event, call), branch: options.branch };
+  const firing = options.grading ? hooks.liveOn(occasion) : hooks.firingOn(occasion);
+  const answers = firing.map((hook) => hooks.answer(hook, occasion));
+  const together = (left: readonly Verdict[], right: Iterable<Verdict>): Verdict[] =>
+    PRECEDENCE.filter((verdict) => [...right].some((one) => left.some((other) => stronger(one, other) === verdict)));
+  return {
+    possible: answers.reduce<readonly Verdict[]>((sofar, answer) => together(sofar, answer.verdicts), ['pass']),
+    assured: answers.map(assuredVerdict).reduce(stronger, 'pass'),
+    updatedInput: answers.map((answer) => onlyVerdict(answer) && answer.paths[0]?.reply.updatedInput).findLast(Boolean),
+    steps: answers.map(stepOf),
+  };
+}
+
+function stronger(one: Verdict, other: Verdict): Verdict {
+  return PRECEDENCE.indexOf(one) < PRECEDENCE.indexOf(other) ? one : other;
+}
+
+function assuredVerdict({ verdicts }: HookAnswer): Verdict {
+  return PRECEDENCE.findLast((verdict) => verdicts.has(verdict)) ?? 'pass';
+}
+
+/** A hook by its script's name, or by the start of its command. */
+export function nameOf({ text, kind }: Hook): string {
+  if (kind !== 'command') return `${kind} hook`;
+  const script = /[\w.-]{1,80}\.(?:sh|bash|py|[cm]?[jt]s)\b/.exec(text.length < 300 ? text : '')?.[0];
+  const line = text.trim().split('\n', 1)[0] ?? '';
+  // Cutting at a space keeps a secret whole, so that redaction still recognises it.
+  return code(
+    script ?? (line.length > LONGEST_NAME ? `${line.slice(0, LONGEST_NAME).replace(/\s*\S*$/, '')} …` : line),
+  );
+}
+
+const WORDING: Readonly<Record<Verdict, string>> = {
+  deny: 'blocks it',
+  ask: 'asks a person',
+  allow: 'approves it',
+  pass: 'lets it through',
+};
+
+function stepOf(answer: HookAnswer): Step {
+  const { hook, doubt, paths, evaluation } = answer;
+  const name = `The ${hook.event} hook ${nameOf(hook)}`.replace(/ hook (\w+ hook)$/, ' $1');
+  const verdict = onlyVerdict(answer);
+  if (!verdict)
+    return step(
+      'hook',
+      'unknown',
+      `${name} is undecided: ${doubt?.reason ?? 'its paths disagree'}`,
+      doubt?.at ?? hook.at,
+    );
+  const [path] = paths;
+  if (hook.background) return step('hook', 'pass', `${name} runs in the background and decides nothing`, hook.at);
+  const fault = path?.ending.status !== 0 && evaluation?.endings.length === 1 ? evaluation.faults[0] : undefined;
+  if (fault) return step('hook', verdict, `${name} fails, which ${WORDING[verdict]}. ${fault.message}`, fault);
+  const how = path?.reply.failed ? ` (it fails with exit ${path.ending.status ?? 1})` : '';
+  const mistake = path?.reply.mistake && verdict === 'pass' ? `. ${path.reply.mistake.message}` : '';
+  return step('hook', verdict, `${name} ${WORDING[verdict]}${how}${mistake}`, path?.at ?? hook.at);
+}

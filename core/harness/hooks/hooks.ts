@@ -1,0 +1,139 @@
+import { evaluate } from '../../guards/evaluate';
+import { isUncertain, tamed } from '../../guards/unknown';
+import { stringInput, type ToolCall } from '../../model/decision';
+import type { Diagnostic } from '../../model/diagnostic';
+import { wordSet } from '../../model/words';
+import { callOn, withAbsolutePaths } from '../calls';
+import type { Site } from '../site';
+import { answerOf, type HookAnswer, onlyVerdict, remoteAnswer } from './answer';
+import type { Hook, Occasion, Protocol } from './hook';
+import { occasionsOf, toolOccasion } from './occasions';
+import { loginEnvironment, transcriptOf, worldOf } from './surroundings';
+
+/** Everyday calls, by tool. A hook may have views on source files or on notes, but not on both. */
+const HARMLESS: Readonly<Record<string, readonly string[]>> = {
+  Bash: ['git status'],
+  Read: ['README.md'],
+  Write: ['src/app.ts', 'README.md'],
+  Edit: ['src/app.ts', 'README.md'],
+  apply_patch: ['src/app.ts', 'README.md'],
+};
+
+const LAUNCH_FAULTS = wordSet('hook-script-missing hook-not-executable hook-crlf hook-syntax-error');
+
+/** The hooks of one harness, and what they answer. Each question is evaluated once. */
+export class Hooks {
+  private readonly answers = new Map<Hook, Map<string, HookAnswer>>();
+  private readonly environments = new Map<Hook, ReadonlyMap<string, string>>();
+  private readonly refusals = new Map<Hook, string | undefined>();
+  private readonly liveness = new Map<Hook, boolean>();
+  private readonly payloads = new WeakMap<Occasion, string>();
+
+  constructor(
+    readonly site: Site,
+    readonly all: readonly Hook[],
+    readonly protocol: Protocol,
+  ) {}
+
+  firingOn(occasion: Occasion): Hook[] {
+    return this.all.filter((hook) => hook.event === occasion.event && hook.firesOn(occasion));
+  }
+
+  liveOn(occasion: Occasion): Hook[] {
+    return this.firingOn(occasion).filter((hook) => this.isLive(hook));
+  }
+
+  /** What the hook answers with the files as they are today. */
+  answer(hook: Hook, occasion: Occasion): HookAnswer {
+    return this.evaluated(hook, occasion, false);
+  }
+
+  /** All that the hook could do on such an occasion, in any state of the project. */
+  survey(hook: Hook, occasion: Occasion): HookAnswer {
+    return this.evaluated(hook, occasion, true);
+  }
+
+  surveys(hook: Hook): HookAnswer[] {
+    return occasionsOf(hook, this.protocol).map((occasion) => this.survey(hook, occasion));
+  }
+
+  /** A live hook starts, and lets everyday work through. */
+  isLive(hook: Hook): boolean {
+    const live = this.liveness.get(hook) ?? (!this.launchFault(hook) && !this.harmlessCallRefusedBy(hook));
+    this.liveness.set(hook, live);
+    return live;
+  }
+
+  /** The fault that keeps the hook from getting as far as its payload. */
+  launchFault(hook: Hook): Diagnostic | undefined {
+    const [occasion] = occasionsOf(hook, this.protocol);
+    const evaluation = occasion && this.survey(hook, occasion).evaluation;
+    if (!evaluation || evaluation.readsStdin || evaluation.effects.length > 0) return undefined;
+    return evaluation.faults.find((fault) => LAUNCH_FAULTS.has(fault.code));
+  }
+
+  harmlessCalls(): ToolCall[] {
+    return this.protocol.tools.flatMap((tool) => (HARMLESS[tool] ?? []).map((subject) => callOn(tool, subject)));
+  }
+
+  /** An everyday call that the hook refuses, as `try` takes it. */
+  harmlessCallRefusedBy(hook: Hook): string | undefined {
+    if (hook.event !== 'PreToolUse') return undefined;
+    if (!this.refusals.has(hook)) {
+      const refuses = (tool: string, subject: string): boolean => {
+        const occasion = toolOccasion(hook.event, withAbsolutePaths(callOn(tool, subject), this.site));
+        return hook.firesOn(occasion) && onlyVerdict(this.answer(hook, occasion)) === 'deny';
+      };
+      const tool = this.protocol.tools.find((name) => HARMLESS[name]?.every((subject) => refuses(name, subject)));
+      this.refusals.set(hook, tool && `${tool}(${HARMLESS[tool]?.at(-1)})`);
+    }
+    return this.refusals.get(hook);
+  }
+
+  private evaluated(hook: Hook, occasion: Occasion, anyState: boolean): HookAnswer {
+    if (hook.kind !== 'command') return remoteAnswer(hook, hook.kind);
+    const stdin = this.payloadOf(occasion);
+    const key = `${anyState} ${occasion.branch} ${stdin}`;
+    const known = this.answers.get(hook) ?? new Map<string, HookAnswer>();
+    this.answers.set(hook, known);
+    let answer = known.get(key);
+    if (!answer) {
+      const command = occasion.call && stringInput(occasion.call, 'command');
+      const invocation = {
+        argv: hook.argv,
+        stdin,
+        env: this.environmentOf(hook),
+        at: hook.at,
+        command: command && !isUncertain(command) ? command : undefined,
+      };
+      answer = answerOf(hook, evaluate(invocation, worldOf(this.site, hook, occasion, anyState)), this.protocol);
+      known.set(key, answer);
+    }
+    return answer;
+  }
+
+  private payloadOf(occasion: Occasion): string {
+    const { site, protocol } = this;
+    const payload =
+      this.payloads.get(occasion) ??
+      tamed(
+        JSON.stringify({
+          ...protocol.session,
+          transcript_path: transcriptOf(site),
+          cwd: site.project,
+          hook_event_name: occasion.event,
+          ...occasion.fields,
+        }),
+      );
+    this.payloads.set(occasion, payload);
+    return payload;
+  }
+
+  private environmentOf(hook: Hook): ReadonlyMap<string, string> {
+    const env =
+      this.environments.get(hook) ??
+      new Map(Object.entries({ ...loginEnvironment(this.site), ...this.protocol.env, ...hook.env }));
+    this.environments.set(hook, env);
+    return env;
+  }
+}

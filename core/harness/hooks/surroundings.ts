@@ -1,0 +1,61 @@
+import type { World } from '../../guards/world';
+import type { Files } from '../../model/files';
+import { isInside } from '../../model/paths';
+import type { Site } from '../site';
+import type { Hook, Occasion } from './hook';
+
+export const USUAL_BRANCH = 'feature';
+const SCRATCH_FOLDERS = ['/tmp', '/var', '/private', '/run'];
+
+export function transcriptOf({ userFolder }: Site): string {
+  return `${userFolder}/transcript.jsonl`;
+}
+
+export function loginEnvironment({ home, project }: Site): Record<string, string> {
+  return {
+    HOME: home,
+    PWD: project,
+    PATH: '/usr/local/bin:/usr/bin:/bin',
+    SHELL: '/bin/bash',
+    USER: 'user',
+    LOGNAME: 'user',
+    LANG: 'C.UTF-8',
+  };
+}
+
+/**
+ * What a hook finds around it. Deciding a call takes the harness's folders as they are today; `anyState` asks what
+ * the hook could do in some state of them, such as a project that has gained a test script.
+ */
+export function worldOf(site: Site, hook: Hook, occasion: Occasion, anyState: boolean): World {
+  const { files, regexes, home, project, userFolder } = site;
+  const own = [project, userFolder].flatMap((folder) => [folder, files.stat(folder)?.realPath ?? folder]);
+  const reach = [...own, files.stat(site.folder)?.realPath ?? site.folder];
+  const isOwn = (path: string): boolean => reach.some((folder) => isInside(path, folder));
+  // A repository may come from anyone, so its hooks must not make us read the rest of the machine.
+  const confined = hook.layer === 'project' || hook.layer === 'local';
+  return {
+    files: confined ? withLinksKeptIn(files, userFolder) : files,
+    regexes,
+    home,
+    project,
+    branch: occasion.branch ?? USUAL_BRANCH,
+    assumedFiles: [transcriptOf(site), ...(occasion.files ?? [])],
+    reaches: (path) => !confined || isOwn(path),
+    mightAppear: (path) =>
+      anyState
+        ? !/\/hooks\/(?:.*\/)?(?:\*|[^/]+\.(?:sh|bash|py|[cm]?[jt]s))$/.test(path)
+        : !isOwn(path) && !isInside(path, home) && SCRATCH_FOLDERS.some((folder) => isInside(path, folder)),
+  };
+}
+
+/** The user harness is often a tree of links into a dotfiles folder, and those still count as part of it. */
+function withLinksKeptIn(files: Files, folder: string): Files {
+  return {
+    ...files,
+    stat(path) {
+      const stat = files.stat(path);
+      return stat && isInside(path, folder) ? { ...stat, realPath: path } : stat;
+    },
+  };
+}

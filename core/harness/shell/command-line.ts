@@ -1,0 +1,162 @@
+import { type Command, type ParsedScript, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
+import { memoize } from '../../model/memo';
+import { flatParts, literalWord, type ShellWord, shellWord, variableName } from './words';
+
+export interface Redirect {
+  readonly direction: 'read' | 'write';
+  readonly target: ShellWord;
+}
+
+export interface SimpleCommand {
+  readonly assignments: readonly { readonly name: string; readonly raw: string }[];
+  readonly words: readonly ShellWord[];
+  /** Only those that name a file. */
+  readonly redirects: readonly Redirect[];
+  /** From its first assignment or word to its last word, as written. */
+  readonly raw: string;
+}
+
+/** What a command line holds besides simple commands joined by `&&`, `||`, `;`, `|` or a newline. */
+export type Construct =
+  | 'substitution'
+  | 'unknown-variable'
+  | 'brace-expansion'
+  | 'subshell'
+  | 'background'
+  | 'negation'
+  | 'loop-or-branch'
+  | 'test'
+  | 'literal-heredoc'
+  | 'expanding-heredoc'
+  | 'other';
+
+export interface CommandLine {
+  /** Every simple command, nested ones included, in the order written. */
+  readonly commands: readonly SimpleCommand[];
+  /** The commands of each pipeline that has more than one. */
+  readonly pipelines: readonly (readonly SimpleCommand[])[];
+  readonly constructs: ReadonlySet<Construct>;
+}
+
+const CONSTRUCTS: Partial<Record<SyntaxNode['type'], Construct>> = {
+  Subshell: 'subshell',
+  If: 'loop-or-branch',
+  For: 'loop-or-branch',
+  While: 'loop-or-branch',
+  TestCommand: 'test',
+};
+
+/** A quoted here-document printed by `cat`, the way agents write commit messages. It is only text. */
+const QUOTED_TEXT = /^\$\(cat <<-?\s*(['"])(\w+)\1\n(?:(?!\2\n)[^\n]*\n)*?\2\n\s*\)$/;
+
+/** The shell command of a tool call, taken apart. */
+export const commandLine: (text: string) => CommandLine = memoize((text) => {
+  const reader = new LineReader(text);
+  try {
+    reader.script(parse(text));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    reader.constructs.add('other');
+  }
+  return { commands: reader.commands, pipelines: reader.pipelines, constructs: reader.constructs };
+});
+
+class LineReader {
+  readonly commands: SimpleCommand[] = [];
+  readonly pipelines: SimpleCommand[][] = [];
+  readonly constructs = new Set<Construct>();
+  private readonly variables = new Map<string, string>();
+
+  constructor(private source: string) {}
+
+  script(script: ParsedScript): void {
+    const outer = this.source;
+    this.source = script.source ?? outer;
+    if (script.errors?.length) this.constructs.add('other');
+    this.all(script.commands);
+    this.source = outer;
+  }
+
+  private all(nodes: readonly (SyntaxNode | undefined)[]): void {
+    for (const node of nodes) if (node) this.node(node);
+  }
+
+  private node(node: SyntaxNode): void {
+    if (node.type === 'Command') this.command(node);
+    else if (node.type === 'Statement') {
+      if (node.background) this.constructs.add('background');
+      this.node(node.command);
+    } else if (node.type === 'Pipeline') {
+      if (node.prefixes.some((prefix) => prefix.type === 'Negation')) this.constructs.add('negation');
+      const stages = node.commands.flatMap((stage) => {
+        this.node(stage);
+        return this.commands.slice(-1);
+      });
+      if (stages.length > 1) this.pipelines.push(stages);
+    } else if (node.type === 'AndOr' || node.type === 'CompoundList') this.all(node.commands);
+    else if (node.type === 'Redirected') {
+      this.node(node.command);
+      this.commands.push({ assignments: [], words: [], raw: '', redirects: this.redirects(node.redirects) });
+    } else this.compound(node);
+  }
+
+  private compound(node: SyntaxNode): void {
+    if (node.type !== 'Elif') this.constructs.add(CONSTRUCTS[node.type] ?? 'other');
+    if (node.type === 'For') {
+      const [first] = (node.wordlist ?? []).map((word) => this.word(word));
+      if (first?.path !== undefined) this.variables.set(node.name.value, first.text);
+    }
+    if ('clause' in node) this.node(node.clause);
+    if ('then' in node) this.node(node.then);
+    if (node.type === 'If') this.all([...node.elif, node.else]);
+    if (node.type === 'Case') this.all(node.items);
+    if ('body' in node && typeof node.body === 'object') this.node(node.body);
+  }
+
+  private command(node: Command): void {
+    const assignments = node.prefix.filter((item) => item.type === 'Assignment');
+    for (const { name, value } of assignments) {
+      const word = value.type === 'Word' ? this.word(value) : undefined;
+      if (!node.name && word?.path !== undefined) this.variables.set(name, word.path);
+    }
+    const written = node.name ? [node.name, ...node.args] : [];
+    const words = written.map((word) => (word.type === 'Word' ? this.word(word) : literalWord(word.text)));
+    const [first, last] = [assignments[0] ?? written[0], written.at(-1) ?? assignments.at(-1)];
+    this.commands.push({
+      assignments: assignments.map(({ name, text }) => ({ name, raw: text })),
+      words,
+      redirects: this.redirects(node.redirects),
+      raw: this.source.slice(first?.pos ?? 0, last?.end ?? 0),
+    });
+  }
+
+  private redirects(redirections: readonly Redirection[]): Redirect[] {
+    return redirections.flatMap((redirection): Redirect[] => {
+      if (redirection.type === 'HereDoc') {
+        this.constructs.add(redirection.delimiter?.quoted ? 'literal-heredoc' : 'expanding-heredoc');
+        for (const part of redirection.body.parts ?? []) if ('script' in part && part.script) this.script(part.script);
+        return [];
+      }
+      const target = redirection.target && this.word(redirection.target);
+      const isDescriptor = redirection.operator.endsWith('&') && /^[\d-]+$/.test(target?.text ?? '');
+      if (!target || redirection.type === 'HereString' || isDescriptor || /^\/dev\/(null|std\w+)$/.test(target.text))
+        return [];
+      if (target.hasVariable) this.constructs.add('unknown-variable');
+      return [{ direction: redirection.operator === '<' ? 'read' : 'write', target }];
+    });
+  }
+
+  private word(word: Word): ShellWord {
+    for (const part of flatParts(word)) {
+      const name = variableName(part);
+      if (name !== undefined && !this.variables.has(name) && part.text !== '$HOME')
+        this.constructs.add('unknown-variable');
+      if (part.type === 'BraceExpansion') this.constructs.add('brace-expansion');
+      if (part.type === 'ArithmeticExpansion') this.constructs.add('other');
+      if (!('script' in part) || QUOTED_TEXT.test(part.text)) continue;
+      this.constructs.add('substitution');
+      if (part.script) this.script(part.script);
+    }
+    return shellWord(word, this.variables);
+  }
+}

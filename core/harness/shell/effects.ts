@@ -1,0 +1,136 @@
+import { evaluate } from '../../guards/evaluate';
+import { isUncertain } from '../../guards/unknown';
+import { absolutePath } from '../../model/paths';
+import { wordSet } from '../../model/words';
+import { loginEnvironment, USUAL_BRANCH } from '../hooks/surroundings';
+import type { Site } from '../site';
+import { commandLine } from './command-line';
+import { fileOperands, operandsOf } from './operands';
+import type { ShellWord } from './words';
+import { inlineScript, innermost, programOf } from './wrappers';
+
+/** What a sandbox would see a command do, as far as its text tells. Paths are absolute. */
+export interface CommandEffects {
+  readonly reads: string[];
+  readonly writes: string[];
+  /** Undefined stands for a host that the text does not name, such as a git remote. */
+  readonly hosts: (string | undefined)[];
+}
+
+const URL_HOST = /^[a-z][a-z+]*:\/\/(?:[^/@\s]*@)?([^/:?#\s]+)/i;
+const GIT_NETWORK = wordSet('clone fetch ls-remote pull push');
+const GIT_WRITES = wordSet(
+  'add am apply checkout cherry-pick commit fetch merge mv pull rebase reset restore revert rm stash switch',
+);
+const REGISTRIES: readonly (readonly [RegExp, string])[] = [
+  [/^(npm|pnpm|yarn|bun) (install|i|add|ci|publish|update)\b/, 'registry.npmjs.org'],
+  [/^(pip3? install|uv (add|sync|pip install)|poetry add)\b/, 'pypi.org'],
+  [/^cargo (add|install|publish)\b/, 'index.crates.io'],
+  [/^go (get|install)\b/, 'proxy.golang.org'],
+  [/^gh /, 'api.github.com'],
+];
+const MAX_SCRIPT_DEPTH = 5;
+
+export function commandEffects(command: string, site: Site): CommandEffects {
+  const effects: CommandEffects = { reads: [], writes: [], hosts: [] };
+  gather(command, site, site.project, effects, 0);
+  return effects;
+}
+
+function gather(script: string, site: Site, start: string, effects: CommandEffects, depth: number): void {
+  let cwd = start;
+  // A glob is judged by the simplest name that it matches.
+  const paths = (words: readonly ShellWord[]): string[] =>
+    words.flatMap(({ path, hasGlob }) =>
+      path === undefined
+        ? []
+        : absolutePath(hasGlob ? path.replace(/(^|\/)\*+/g, '$1file').replaceAll('*', '') : path, cwd, site.home),
+    );
+  for (const command of commandLine(script).commands) {
+    for (const { direction, target } of command.redirects)
+      effects[direction === 'read' ? 'reads' : 'writes'].push(...paths([target]));
+    const words = innermost(command.words);
+    const program = programOf(words);
+    const inner = inlineScript(words);
+    const { reads, writes } = fileOperands(words);
+    if (program === 'cd') cwd = paths(reads)[0] ?? site.home;
+    else if (inner !== undefined && depth < MAX_SCRIPT_DEPTH) gather(inner, site, cwd, effects, depth + 1);
+    else if (/^(python[\d.]*|node)$/.test(program)) gatherInterpreted(words, site, effects);
+    else if (program === 'git') gatherGit(words, site, effects);
+    else {
+      effects.reads.push(...paths([...reads, ...sentFiles(words)]));
+      effects.writes.push(...paths(writes));
+      effects.hosts.push(...hostsOf(words));
+    }
+  }
+}
+
+function gatherGit(words: readonly ShellWord[], { project }: Site, effects: CommandEffects): void {
+  const verb =
+    words.find(
+      (word, index) => index > 0 && !word.text.startsWith('-') && !/^-[cC]$/.test(words[index - 1]?.text ?? ''),
+    )?.text ?? '';
+  if (GIT_NETWORK.has(verb)) effects.hosts.push(words.map((word) => URL_HOST.exec(word.text)?.[1]).find(Boolean));
+  if (GIT_WRITES.has(verb)) effects.writes.push(`${project}/.git/index`);
+  if (verb === 'clean') effects.writes.push(`${project}/untracked`);
+}
+
+/** Inline code goes through the evaluator for hooks, in a world whose files are all unknown. */
+function gatherInterpreted(words: readonly ShellWord[], site: Site, effects: CommandEffects): void {
+  if (!words.some((word) => /^(-[cep]|--eval)$/.test(word.text))) return;
+  const { regexes, home, project } = site;
+  const files = { read: () => ({ kind: 'missing' }) as const, stat: () => undefined, list: () => [] };
+  const world = {
+    files,
+    regexes,
+    home,
+    project,
+    branch: USUAL_BRANCH,
+    assumedFiles: [],
+    reaches: () => false,
+    mightAppear: () => true,
+  };
+  const argv = [programOf(words), ...words.slice(1).map((word) => word.text)];
+  const env = new Map(Object.entries(loginEnvironment(site)));
+  for (const effect of evaluate({ argv, stdin: '', env, at: { file: '', line: 1 } }, world).effects) {
+    if (effect.kind === 'send') effects.hosts.push(effect.host);
+    else if ('path' in effect && effect.kind !== 'parse' && !isUncertain(effect.path))
+      effects[effect.kind === 'read' ? 'reads' : 'writes'].push(effect.path);
+  }
+}
+
+function sentFiles(words: readonly ShellWord[]): ShellWord[] {
+  const program = programOf(words);
+  if (program === 'scp' || program === 'rsync')
+    return operandsOf(words)
+      .slice(0, -1)
+      .filter((word) => !word.text.includes(':'));
+  if (program === 'tar' || program === 'zip')
+    return operandsOf(words).slice(program === 'tar' && !words[1]?.text.startsWith('-') ? 2 : 1);
+  if (program !== 'curl' && program !== 'wget') return [];
+  return words.flatMap((word, index) => {
+    if (/^(-T|--upload-file|--post-file)$/.test(words[index - 1]?.text ?? '')) return word;
+    const path = /^(?:(?:-d|\w+=)?@|--post-file=)(.+)/.exec(word.path ?? '')?.[1];
+    return path && path !== '-' ? { ...word, path } : [];
+  });
+}
+
+function hostsOf(words: readonly ShellWord[]): (string | undefined)[] {
+  const program = programOf(words);
+  const texts = words.slice(1).map((word) => word.text);
+  const named = texts.flatMap((text) => URL_HOST.exec(text)?.[1]?.toLowerCase() ?? []);
+  const operands = operandsOf(words).map((word) => word.text.replace(/^.*@/, ''));
+  if (program === 'curl' || program === 'wget')
+    return named.length > 0 ? named : operands.slice(-1).map((text) => text.split(/[:/]/)[0]);
+  if (/^(nc|ncat|ssh|telnet|ping|dig)$/.test(program)) return [operands.find((text) => /[a-z.]/i.test(text))];
+  if (program === 'scp' || program === 'rsync') return operands.flatMap((text) => /^([\w.-]+):/.exec(text)?.[1] ?? []);
+  if (/^(psql|mysql|mongosh|redis-cli)$/.test(program))
+    return [
+      ...named,
+      ...texts.flatMap((text, index) =>
+        /^(-h|--host)$/.test(texts[index - 1] ?? '') ? text : (/^--host=(.+)/.exec(text)?.[1] ?? []),
+      ),
+    ];
+  const line = [program, ...texts].join(' ');
+  return REGISTRIES.filter(([pattern]) => pattern.test(line)).map(([, host]) => host);
+}

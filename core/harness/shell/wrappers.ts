@@ -1,0 +1,77 @@
+import type { ShellWord } from './words';
+
+interface Wrapper {
+  /** Options that take the next word as their value. */
+  readonly valued?: RegExp;
+  /** Words of its own that come before the command. */
+  readonly operands?: number;
+}
+
+/** Programs that run the rest of their command line. */
+const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(
+  Object.entries({
+    command: {},
+    builtin: {},
+    doas: { valued: /^-[uC]$/ },
+    env: { valued: /^(-[uC]|--unset|--chdir)$/ },
+    exec: { valued: /^-a$/ },
+    ionice: { valued: /^-[cn]$/ },
+    nice: { valued: /^(-n|--adjustment)$/ },
+    nohup: {},
+    setsid: {},
+    stdbuf: { valued: /^-[ioe]$/ },
+    sudo: { valued: /^(-[ugCDhpRrtTU]|--user|--group)$/ },
+    time: { valued: /^-[fo]$/ },
+    timeout: { valued: /^(-[ks]|--kill-after|--signal)$/, operands: 1 },
+    watch: { valued: /^(-n|--interval)$/ },
+    xargs: { valued: /^-[adEILnPs]$/ },
+  }),
+);
+
+export function programOf(words: readonly ShellWord[]): string {
+  const name = words[0]?.text ?? '';
+  return name.slice(name.lastIndexOf('/') + 1);
+}
+
+/** The command that a wrapper runs, or undefined if the words do not start with one that runs something. */
+export function wrappedBy(words: readonly ShellWord[]): readonly ShellWord[] | undefined {
+  const program = programOf(words);
+  const wrapper = WRAPPERS.get(program);
+  if (!wrapper || (program === 'command' && /^-[vV]$/.test(words[1]?.text ?? ''))) return undefined;
+  let index = 1;
+  while (/^(-|\w+=)/.test(words[index]?.text ?? '')) index += wrapper.valued?.test(words[index]?.text ?? '') ? 2 : 1;
+  const inner = words.slice(index + (wrapper.operands ?? 0));
+  return inner.length > 0 ? inner : undefined;
+}
+
+/** The words, then what is left each time a wrapper that passes `peels` is taken off. */
+export function layersOf(
+  words: readonly ShellWord[],
+  peels: (wrapper: readonly ShellWord[], inner: readonly ShellWord[]) => boolean = () => true,
+): (readonly ShellWord[])[] {
+  const layers = [words];
+  for (
+    let outer = words, inner = wrappedBy(outer);
+    inner && peels(outer, inner);
+    outer = inner, inner = wrappedBy(outer)
+  )
+    layers.push(inner);
+  return layers;
+}
+
+export function innermost(words: readonly ShellWord[], peels?: Parameters<typeof layersOf>[1]): readonly ShellWord[] {
+  return layersOf(words, peels).at(-1) ?? words;
+}
+
+/** The script of `bash -c SCRIPT` or `eval SCRIPT`. */
+export function inlineScript(words: readonly ShellWord[]): string | undefined {
+  const program = programOf(words);
+  if (program === 'eval')
+    return words
+      .slice(1)
+      .map((word) => word.text)
+      .join(' ');
+  if (!/^(ba|z|da)?sh$/.test(program)) return undefined;
+  const flag = words.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word.text));
+  return flag > 0 ? words[flag + 1]?.text : undefined;
+}

@@ -1,0 +1,70 @@
+import { join } from 'pathe';
+import type { Files } from '../model/files';
+import type { Agent, Machine, Scope } from '../model/machine';
+import { below } from '../model/paths';
+import type { RegexRunner } from '../syntax/regex/runner';
+import { LAYOUTS } from './layouts';
+import { mounted, withoutCredentials } from './site-files';
+import { isSameFolder, type Target } from './target';
+
+export const MADE_UP_PROJECT = '/work/project';
+
+/** The place in which a harness is judged. A folder that lies elsewhere on disk appears where the agent would look. */
+export interface Site {
+  readonly agent: Agent;
+  readonly scope: Scope;
+  /** Whether every layer of the machine counts, or the target's files alone. */
+  readonly effective: boolean;
+  /** Whether trust comes from the machine's records. Otherwise projects and hooks are taken to be trusted. */
+  readonly usesRecordedTrust: boolean;
+  readonly files: Files;
+  readonly regexes: RegexRunner;
+  readonly home: string;
+  /** The agent's working directory. A made-up one is always trusted. */
+  readonly project: string;
+  readonly isMadeUpProject: boolean;
+  readonly userFolder: string;
+  /** The folder of the harness being graded: `userFolder`, or the project's `.claude` or `.codex`. */
+  readonly folder: string;
+  readonly loadsUserLayer: boolean;
+  /** Undefined where an administrator's settings do not count. */
+  readonly managedFolder: string | undefined;
+  /** The name of a file in reports: below the path that the user gave, where it is. */
+  shown(path: string): string;
+}
+
+export function siteOf(machine: Machine, target: Target, effective: boolean, regexes: RegexRunner): Site {
+  const { agent, scope } = target;
+  const { home } = machine;
+  const { folderName } = LAYOUTS[agent];
+  const disk = withoutCredentials(machine.files);
+  const isOwn = scope === 'user' && isSameFolder(disk, target.folder, machine.userFolders[agent]);
+  const userFolder = scope === 'user' && !isOwn ? `${home}/${folderName}` : machine.userFolders[agent];
+  const project = target.project ?? MADE_UP_PROJECT;
+  const folder = scope === 'user' ? userFolder : `${project}/${folderName}`;
+  const around = target.project ? disk : mounted(disk, project, undefined);
+  const realFolder = disk.stat(target.folder)?.realPath ?? target.folder;
+  return {
+    agent,
+    scope,
+    effective,
+    usesRecordedTrust: isOwn || (effective && target.project !== undefined),
+    files: folder === target.folder ? around : mounted(around, folder, target.folder),
+    regexes,
+    home,
+    project,
+    isMadeUpProject: target.project === undefined,
+    userFolder,
+    folder,
+    loadsUserLayer: scope === 'user' || effective,
+    managedFolder: effective ? machine.managedFolders[agent] : undefined,
+    shown(path) {
+      const inFolder = below(path, folder) ?? below(path, realFolder);
+      const onDisk = inFolder === undefined ? path : join(target.folder, inFolder);
+      const inGiven = below(onDisk, target.path);
+      if (inGiven !== undefined) return join(target.label, inGiven);
+      const inProject = target.project && below(onDisk, target.project);
+      return inProject ? join(target.label, '..', inProject) : onDisk;
+    },
+  };
+}

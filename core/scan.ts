@@ -1,0 +1,60 @@
+import { ADAPTERS } from './agents';
+import type { LoadOptions } from './harness/harness';
+import { type Site, siteOf } from './harness/site';
+import type { Target } from './harness/target';
+import type { Setting } from './model/configuration';
+import type { Answer, ToolCall } from './model/decision';
+import { InputError } from './model/errors';
+import { AGENT_NAMES, type Machine, MODES } from './model/machine';
+import type { Report } from './model/report';
+import { listOf } from './model/words';
+import { publish, redact } from './redact';
+import { RegexRunner } from './syntax/regex/runner';
+
+export interface ScanOptions {
+  /** Grade what the agent would really load here: every layer, with trust as the machine records it. */
+  readonly effective?: boolean;
+}
+
+/** Grades one harness. Throws `InputError` where there is nothing to grade. */
+export function scan(machine: Machine, target: Target, { effective = false }: ScanOptions = {}): Report {
+  return atSite(machine, target, effective, (site) => ADAPTERS[target.agent].report(site, target.label));
+}
+
+/** Decides each call as the agent would on this machine. */
+export function tryCalls(
+  machine: Machine,
+  target: Target,
+  calls: readonly ToolCall[],
+  { mode }: Pick<LoadOptions, 'mode'> = {},
+): Answer[] {
+  const modes: readonly string[] = MODES[target.agent];
+  if (mode !== undefined && !modes.includes(mode))
+    throw new InputError(`${AGENT_NAMES[target.agent]} has no mode "${mode}"; it has ${listOf(modes)}`);
+  return atSite(machine, target, true, (site) => {
+    const harness = ADAPTERS[target.agent].load(site, { mode });
+    return calls.map((call) => {
+      const { hooks, permission, decision, outcome, steps } = harness.decide(call);
+      return { hooks, permission, decision, outcome, steps };
+    });
+  });
+}
+
+/** The values in force, each with the layer that it came from. */
+export function effectiveConfiguration(machine: Machine, target: Target): Setting[] {
+  return atSite(machine, target, true, (site) => ADAPTERS[target.agent].load(site, {}).configuration());
+}
+
+/** The one way out of `core`: under one deadline, and redacted. */
+function atSite<T>(machine: Machine, target: Target, effective: boolean, work: (site: Site) => T): T {
+  const regexes = new RegexRunner(machine.deadline);
+  const site = siteOf(machine, target, effective, regexes);
+  try {
+    return publish(
+      regexes.supervise(() => work(site)),
+      site,
+    );
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(redact(error.message, machine.home)) : error;
+  }
+}

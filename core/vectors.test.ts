@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { workplace } from './harness/target';
+import type { Answer, ToolCall } from './model/decision';
+import type { Agent } from './model/machine';
+import { tryCalls } from './scan';
+import { HOME, machineWith, PROJECT } from './testing/machine';
+import type { Tree } from './testing/memory-files';
+
+interface Vector {
+  readonly id: string;
+  readonly agent: Agent;
+  readonly files: Tree;
+  readonly calls: readonly (ToolCall & { readonly id: string; readonly expect: Partial<Answer> })[];
+}
+
+const PLACES: Readonly<Record<string, string>> = { home: HOME, project: PROJECT, work: '/srv', system: '' };
+
+function readPlaced(name: string): string {
+  return readFileSync(new URL(`testing/vectors/${name}`, import.meta.url), 'utf8')
+    .replace(/<(home|work|project|system)>/g, (_, place: string) => PLACES[place] ?? '')
+    .replaceAll('"symlink":"~', `"symlink":"${HOME}`);
+}
+
+const baseFiles = JSON.parse(readPlaced('base-files.json')) as Record<Agent, Tree>;
+
+describe.each(['claude-code', 'codex', 'guards'])('what the real agents decided: %s', (name) => {
+  const vectors = readPlaced(`${name}.jsonl`)
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as Vector);
+
+  it.each(vectors)('$id', ({ agent, files, calls }) => {
+    const machine = machineWith({ ...baseFiles[agent], ...files });
+    const answers = tryCalls(machine, workplace(machine, { path: PROJECT, label: PROJECT, agent }), calls);
+    const mistakes = calls.flatMap((call, index) =>
+      Object.entries(call.expect).flatMap(([field, expected]) => {
+        const answer = answers[index];
+        const actual = answer?.[field as keyof Answer];
+        const why = answer?.steps.find((step) => step.deciding)?.summary;
+        return actual === expected
+          ? []
+          : `${call.id} ${call.tool} ${JSON.stringify(call.input)}: ${actual}, not ${expected} (${why})`;
+      }),
+    );
+    expect(mistakes).toEqual([]);
+  });
+});
