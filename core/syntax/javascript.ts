@@ -1,0 +1,31 @@
+import { type Program, parse } from 'acorn';
+import { transform } from 'sucrase';
+
+export type ParsedJavaScript =
+  /** Offsets in the tree refer to `code`, which has the same lines as the text that was given. */
+  | { readonly kind: 'program'; readonly tree: Program; readonly code: string }
+  | { readonly kind: 'error'; readonly message: string; readonly line: number };
+
+/** Parses CommonJS, or else an ES module: `tree.sourceType` says which. With `asModule`, only the latter. */
+export function parseJavaScript(text: string, typed: boolean, asModule: boolean): ParsedJavaScript {
+  try {
+    const code = typed ? transform(text, { transforms: ['typescript'], disableESTransforms: true }).code : text;
+    return { kind: 'program', tree: asModule ? parseModule(code) : parseEither(code), code };
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    const line = (error as { loc?: { line: number } }).loc?.line ?? 1;
+    return { kind: 'error', message: error.message.replace(/ \(\d+:\d+\)$/, ''), line };
+  }
+}
+
+function parseModule(code: string): Program {
+  return parse(code, { ecmaVersion: 'latest', sourceType: 'module' });
+}
+
+function parseEither(code: string): Program {
+  try {
+    return parse(code, { ecmaVersion: 'latest', sourceType: 'script', allowReturnOutsideFunction: true });
+  } catch {
+    return parseModule(code);
+  }
+}
