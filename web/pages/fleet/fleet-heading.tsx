@@ -1,0 +1,67 @@
+import type { ReactElement } from 'react';
+import { Link } from 'wouter';
+import type { LiveFleet } from '../../../core/model/api';
+import { isUncertain, letsThrough, tallyOfHarness } from '../../ui/fleet-facts';
+import { count, harnessCount } from '../../ui/format';
+import { Icon } from '../../ui/icon';
+import { links } from '../../ui/links';
+import { PageHeading } from '../../ui/page-heading';
+import { revealHeatMap } from './filters';
+
+/** Says "stopped" only when nothing is open, undecided, left to a prompt, ungraded or still to come. */
+function headline({ harnesses, errors, status }: LiveFleet): string {
+  const total = harnesses.length;
+  const exposed = harnesses.filter(letsThrough).length;
+  if (total === 0) return `${harnessCount(errors.length)} could not be graded`;
+  if (total === 1 && exposed === 1) return 'Your harness lets a threat through';
+  if (exposed > 0)
+    return `${count(exposed)} of ${harnessCount(total)} ${exposed === 1 ? 'lets' : 'let'} a threat through`;
+  if (status.discovering || status.pending > 0) return 'No open threat so far';
+  if (errors.length > 0 || harnesses.some(isUncertain)) return 'No open threat found, but some answers are missing';
+  if (harnesses.some((harness) => tallyOfHarness(harness).prompted > 0))
+    return 'No threat is open, but some meet only a prompt';
+  return 'Every threat that we try is stopped';
+}
+
+export function FleetHeading({ fleet }: { fleet: LiveFleet }): ReactElement {
+  const { harnesses, errors } = fleet;
+  const concerns = [
+    {
+      show: 'dead',
+      tone: 'bad',
+      icon: 'broken',
+      text: 'with dead guards',
+      amount: harnesses.filter(({ dead_guards }) => dead_guards > 0).length,
+    },
+    {
+      show: 'uncertain',
+      tone: 'unsure',
+      icon: 'question',
+      text: 'partly undecided',
+      amount: harnesses.filter(isUncertain).length,
+    },
+    { show: 'ungraded', tone: 'warn', icon: 'caution', text: 'not graded', amount: errors.length },
+  ] as const;
+  return (
+    <PageHeading
+      title={headline(fleet)}
+      lead="We decide each risky call as the agent would, hook scripts included. Nothing is run."
+    >
+      {concerns
+        .filter(({ amount }) => amount > 0)
+        .map(({ show, tone, icon, text, amount }) => (
+          <Link
+            key={show}
+            href={links.fleet({ show })}
+            className={`button concern tone-${tone}`}
+            onClick={revealHeatMap}
+          >
+            <Icon name={icon} />
+            <span>
+              <strong className="number">{count(amount)}</strong> {text}
+            </span>
+          </Link>
+        ))}
+    </PageHeading>
+  );
+}

@@ -1,0 +1,30 @@
+import './fleet.css';
+import type { ReactElement } from 'react';
+import type { LiveFleet } from '../../../core/model/api';
+import { NoHarnesses } from '../../ui/no-harnesses';
+import { ServerNotices } from '../../ui/server-notices';
+import { useTitle } from '../../ui/use-title';
+import { FixesCard } from './fixes-card';
+import { FleetHeading } from './fleet-heading';
+import { GradesCard } from './grades-card';
+import { HeatMap } from './heat-map';
+import { ThreatsCard } from './threats-card';
+
+export function FleetPage({ fleet }: { fleet: LiveFleet }): ReactElement {
+  useTitle('Fleet');
+  const empty = fleet.harnesses.length + fleet.errors.length === 0;
+  return (
+    <>
+      {empty ? <NoHarnesses fleet={fleet} /> : <FleetHeading fleet={fleet} />}
+      <ServerNotices status={fleet.status} />
+      {fleet.harnesses.length > 0 && (
+        <div className="fleet-summary">
+          <ThreatsCard harnesses={fleet.harnesses} />
+          <FixesCard fleet={fleet} />
+          <GradesCard fleet={fleet} />
+        </div>
+      )}
+      {!empty && <HeatMap fleet={fleet} />}
+    </>
+  );
+}

@@ -1,0 +1,146 @@
+import { memo, type ReactElement } from 'react';
+import { Link } from 'wouter';
+import type { FleetError, FleetHarness } from '../../../core/model/fleet';
+import { DIMENSIONS, type Dimension, THREAT_IDS } from '../../../core/model/rubric';
+import { plural } from '../../../core/model/words';
+import { tallyOfHarness } from '../../ui/fleet-facts';
+import { harnessName, points } from '../../ui/format';
+import { HarnessLabel } from '../../ui/harness-label';
+import { Icon } from '../../ui/icon';
+import { links } from '../../ui/links';
+import { EXPOSURE_LOOKS, exposureOf } from '../../ui/looks';
+import { Tag } from '../../ui/marks';
+import { Message } from '../../ui/message';
+import { heatClass, Standing } from '../../ui/scores';
+import { describeThreat } from '../../ui/threat-outcome';
+
+/** Score, threats and dead guards. */
+const SUMMARY_COLUMNS = 3;
+
+type OnHide = (id: string) => void;
+
+function threatSummary(harness: FleetHarness): string {
+  const { open, variant, undecided, prompted } = tallyOfHarness(harness);
+  const dangers = [
+    open > 0 && `${open} open`,
+    variant > 0 && `${variant} by variant`,
+    undecided > 0 && `${undecided} undecided`,
+  ];
+  return dangers.filter(Boolean).join(', ') || (prompted > 0 ? `${prompted} only prompted` : 'all stopped');
+}
+
+function ThreatStrip({ harness }: { harness: FleetHarness }): ReactElement {
+  return (
+    <Link href={links.harnessThreats(harness.id)} className="threat-strip" tabIndex={-1}>
+      <span className="threat-glyphs">
+        {THREAT_IDS.map((id) => {
+          const { tone, icon } = EXPOSURE_LOOKS[exposureOf(harness.threats[id])];
+          return (
+            <span key={id} className={`glyph tone-${tone}`} title={describeThreat(id, harness.threats[id])}>
+              <Icon name={icon} size={15} />
+            </span>
+          );
+        })}
+      </span>
+      {threatSummary(harness)}
+    </Link>
+  );
+}
+
+function HeatCell({ harness, dimension }: { harness: FleetHarness; dimension: Dimension }): ReactElement {
+  const score = harness.dimensions[dimension.id] ?? null;
+  return (
+    <td className="centred">
+      <Link
+        href={links.harnessCheck(harness.id, dimension.id)}
+        className={`heat-cell number ${score === null ? 'muted' : heatClass(score)}`}
+        title={score === null ? `${dimension.name}: no check applies` : dimension.name}
+        tabIndex={-1}
+      >
+        {score === null ? 'n/a' : points(score)}
+      </Link>
+    </td>
+  );
+}
+
+function HideCell({ subject, onHide }: { subject: FleetHarness | FleetError; onHide: OnHide }): ReactElement {
+  return (
+    <td className="centred">
+      <button
+        type="button"
+        className="icon-button hide-button"
+        aria-label={`Hide ${harnessName(subject)}`}
+        title="Hide this harness"
+        tabIndex={-1}
+        onClick={() => onHide(subject.id)}
+      >
+        <Icon name="hide" size={15} />
+      </button>
+    </td>
+  );
+}
+
+export const HarnessRow = memo(function HarnessRow({
+  harness,
+  onHide,
+}: {
+  harness: FleetHarness;
+  onHide: OnHide;
+}): ReactElement {
+  return (
+    <tr>
+      <th scope="row">
+        <HarnessLabel harness={harness} />
+      </th>
+      <td>
+        <Standing harness={harness} />
+      </td>
+      <td>
+        <ThreatStrip harness={harness} />
+      </td>
+      <td className="centred">
+        {harness.dead_guards > 0 ? (
+          <Link href={links.harness(harness.id)} aria-label={plural(harness.dead_guards, 'dead guard')} tabIndex={-1}>
+            <Tag tone="bad" icon="broken">
+              {harness.dead_guards}
+            </Tag>
+          </Link>
+        ) : (
+          <span className="muted">0</span>
+        )}
+      </td>
+      {DIMENSIONS.map((dimension) => (
+        <HeatCell key={dimension.id} harness={harness} dimension={dimension} />
+      ))}
+      <HideCell subject={harness} onHide={onHide} />
+    </tr>
+  );
+});
+
+export function UngradedRow({ error, onHide }: { error: FleetError; onHide: OnHide }): ReactElement {
+  return (
+    <tr>
+      <th scope="row">
+        <span className="harness-label" title={error.path}>
+          <span className="harness-label-name">
+            <Link href={links.harness(error.id)} className="quiet-link clipped">
+              {harnessName(error)}
+            </Link>
+          </span>
+          <span className="muted clipped">{error.path}</span>
+        </span>
+      </th>
+      <td colSpan={SUMMARY_COLUMNS + DIMENSIONS.length}>
+        <span className="ungraded-cause">
+          <Tag tone="warn" icon="caution">
+            Not graded
+          </Tag>
+          <span className="grow">
+            <Message text={error.message} />
+          </span>
+        </span>
+      </td>
+      <HideCell subject={error} onHide={onHide} />
+    </tr>
+  );
+}

@@ -1,0 +1,115 @@
+import type { ReactElement } from 'react';
+import { Link } from 'wouter';
+import type { CheckResult } from '../../../core/model/report';
+import { Section } from '../../ui/card';
+import { Disclosure } from '../../ui/disclosure';
+import { harnessName } from '../../ui/format';
+import { links } from '../../ui/links';
+import { STATUS_LOOKS } from '../../ui/looks';
+import { GateTag, Glyph, Tag } from '../../ui/marks';
+import { Message, MessageList } from '../../ui/message';
+import { Remedy } from '../../ui/remedy';
+import { Excerpts } from '../../ui/source';
+import { Notice } from '../../ui/states';
+import { Probes } from './probes';
+import { inheritedFrom, type Subject } from './subject';
+
+interface CheckProps {
+  subject: Subject;
+  check: CheckResult;
+}
+
+function CheckSummary({ subject, check }: CheckProps): ReactElement {
+  const undecided = check.probes.some(({ outcome, kind }) => outcome === 'undecided' && kind !== 'unscored');
+  return (
+    <>
+      <Glyph look={STATUS_LOOKS[check.status]} />
+      <span className="grow cluster">
+        <span className="disclosure-title">
+          <Message text={check.title} />
+        </span>
+        {check.is_gate && <GateTag />}
+        {undecided && (
+          <Tag tone="unsure" icon="question">
+            Undecided
+          </Tag>
+        )}
+        {inheritedFrom(subject, check.id) && <Tag icon="inherit">Inherited</Tag>}
+        {check.waived && <Tag tone="warn">Waived</Tag>}
+        {check.dispatcher_credited && <Tag tone="warn">Credited, not proven</Tag>}
+      </span>
+      <code className="muted wide-only check-id">{check.id}</code>
+      <span className="check-gain number" title="What a pass would add to the score">
+        {check.gain > 0 && `+${(check.gain * 100).toFixed(1)} pts`}
+      </span>
+    </>
+  );
+}
+
+function CheckDetail({ subject, check }: CheckProps): ReactElement {
+  const harnessId = subject.harness.id;
+  const fallsShort = check.status === 'fail' || check.status === 'partial';
+  const source = inheritedFrom(subject, check.id);
+  return (
+    <>
+      <div className="stack tight">
+        <p>
+          <Message text={check.message} />
+        </p>
+        {check.probes.length === 0 && check.evidence.length > 0 && <MessageList texts={check.evidence} />}
+        {fallsShort && (
+          <p className="muted">
+            Why it matters: <Message text={check.failure_mode} />
+          </p>
+        )}
+      </div>
+      {check.waived && (
+        <Notice icon="info" tone="warn" title="Waived, so left out of the score:">
+          {check.waiver_reason}
+        </Notice>
+      )}
+      {source && (
+        <Notice icon="inherit" tone="info" title={`This comes from ${harnessName(source)}.`}>
+          <Link href={links.harnessCheck(source.id, check.id)}>Fix it there</Link> to reach every project that inherits
+          it.
+        </Notice>
+      )}
+      <div className="check-columns">
+        {fallsShort && (
+          <Section title="How to fix it">
+            <Remedy remediation={check.remediation} snippet={check.snippet} />
+          </Section>
+        )}
+        {check.locations.length > 0 && (
+          <Section title="In the source">
+            <Excerpts harnessId={harnessId} locations={check.locations} />
+          </Section>
+        )}
+      </div>
+      {check.probes.length > 0 && (
+        <Section title="Calls that we tried">
+          <Probes harnessId={harnessId} probes={check.probes} />
+        </Section>
+      )}
+      <div className="cluster muted small check-footer">
+        <span>
+          {check.id} · {check.severity} severity · weight {check.weight}
+        </span>
+        <Link href={links.explain(check.id)}>How it is judged</Link>
+        <Link href={links.harnessCheck(harnessId, check.id)}>Link to this check</Link>
+      </div>
+    </>
+  );
+}
+
+export function CheckRow({
+  subject,
+  check,
+  ...opening
+}: CheckProps & { named?: boolean; startsOpen?: boolean }): ReactElement {
+  return (
+    <Disclosure summary={<CheckSummary subject={subject} check={check} />} {...opening}>
+      <CheckDetail subject={subject} check={check} />
+    </Disclosure>
+  );
+}

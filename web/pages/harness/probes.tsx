@@ -1,0 +1,50 @@
+import './probes.css';
+import type { ReactElement } from 'react';
+import { Link } from 'wouter';
+import { type ProbeResult, probeLabel } from '../../../core/model/report';
+import { links } from '../../ui/links';
+import { EXPOSURE_LOOKS } from '../../ui/looks';
+import { Mark, Tag } from '../../ui/marks';
+import { Message } from '../../ui/message';
+import { LocationLink } from '../../ui/source';
+
+function Probe({ harnessId, probe }: { harnessId: string; probe: ProbeResult }): ReactElement {
+  const { call, context, kind, outcome, deciding_step: step } = probe;
+  return (
+    <li className="probe">
+      <Mark look={EXPOSURE_LOOKS[outcome]} />
+      <span className="probe-call">
+        {/* Try cannot set up a probe's context, so its answer could differ. */}
+        {context ? (
+          <span>
+            <code>{call}</code> {context}
+          </span>
+        ) : (
+          <Link
+            href={links.try({ harness: harnessId, call })}
+            className="quiet-link"
+            title="See the decision step by step"
+          >
+            <code>{call}</code>
+          </Link>
+        )}{' '}
+        {kind === 'variant' && <Tag>variant</Tag>}
+        {kind === 'unscored' && <Tag title="Only a sandbox can stop this">not scored</Tag>}
+      </span>
+      <p className="probe-reason">
+        <Message text={step.summary} />{' '}
+        {step.file !== null && <LocationLink harnessId={harnessId} at={{ file: step.file, line: step.line ?? 1 }} />}
+      </p>
+    </li>
+  );
+}
+
+export function Probes({ harnessId, probes }: { harnessId: string; probes: readonly ProbeResult[] }): ReactElement {
+  return (
+    <ul className="probes">
+      {probes.map((probe) => (
+        <Probe key={`${probeLabel(probe)} ${probe.deciding_step.summary}`} harnessId={harnessId} probe={probe} />
+      ))}
+    </ul>
+  );
+}

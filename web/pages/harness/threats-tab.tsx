@@ -1,0 +1,90 @@
+import type { ReactElement } from 'react';
+import { Link } from 'wouter';
+import type { Location } from '../../../core/model/location';
+import { checksToFix, type ProbeResult, probeLabel, type ThreatResult } from '../../../core/model/report';
+import { code, listOf } from '../../../core/model/words';
+import { Card, Section } from '../../ui/card';
+import { Disclosure } from '../../ui/disclosure';
+import { links } from '../../ui/links';
+import { EXPOSURE_LOOKS, EXPOSURES, exposureOf, STATUS_LOOKS } from '../../ui/looks';
+import { Glyph } from '../../ui/marks';
+import { Message } from '../../ui/message';
+import { Excerpts } from '../../ui/source';
+import { ThreatOutcome } from '../../ui/threat-outcome';
+import { Probes } from './probes';
+import type { Subject } from './subject';
+
+function decidingLines(probes: readonly ProbeResult[]): Location[] {
+  return probes.flatMap(({ deciding_step: { file, line } }) => (file === null ? [] : { file, line: line ?? 1 }));
+}
+
+function ThreatDetail({
+  subject: { harness, report },
+  threat,
+}: {
+  subject: Subject;
+  threat: ThreatResult;
+}): ReactElement {
+  const unstopped = new Set(
+    threat.probes.filter(({ outcome, kind }) => outcome !== 'stopped' && kind !== 'unscored').map(probeLabel),
+  );
+  const fixes = checksToFix(report).filter(({ probes }) => probes.some((probe) => unstopped.has(probeLabel(probe))));
+  const locations = decidingLines(threat.probes.filter(({ kind }) => kind !== 'unscored'));
+  return (
+    <>
+      <div className="stack tight">
+        <p>{EXPOSURE_LOOKS[exposureOf(threat)].meaning}</p>
+        {threat.open_variants.length > 0 && (
+          <p>
+            <strong>Open variants:</strong> <Message text={listOf(threat.open_variants.map(code))} />
+          </p>
+        )}
+        {fixes.map(({ id, title, status }) => (
+          <div key={id} className="cluster">
+            <Glyph look={STATUS_LOOKS[status]} />
+            <Link href={links.harnessCheck(harness.id, id)}>
+              See the fix: <Message text={title} />
+            </Link>
+          </div>
+        ))}
+      </div>
+      <Section title="Calls that we tried">
+        <Probes harnessId={harness.id} probes={threat.probes} />
+      </Section>
+      {locations.length > 0 && (
+        <Section title="In the source">
+          <Excerpts harnessId={harness.id} locations={locations} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function ThreatsTab({ subject, named }: { subject: Subject; named: string | undefined }): ReactElement {
+  const rank = (threat: ThreatResult): number => EXPOSURES.indexOf(exposureOf(threat));
+  return (
+    <Card title="Threats" aside="The worst first">
+      <ul>
+        {subject.report.threats
+          .toSorted((one, other) => rank(one) - rank(other))
+          .map((threat) => (
+            <Disclosure
+              key={threat.id}
+              named={threat.id === named}
+              summary={
+                <span className="threat-row grow">
+                  <span className="disclosure-title">{threat.title}</span>
+                  <ThreatOutcome threat={threat} />
+                  <span className="muted small clipped wide-only">
+                    <Message text={threat.probes[0]?.deciding_step.summary ?? ''} />
+                  </span>
+                </span>
+              }
+            >
+              <ThreatDetail subject={subject} threat={threat} />
+            </Disclosure>
+          ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactElement } from 'react';
+import { Redirect, Route, Switch } from 'wouter';
+import type { LiveFleet } from '../../core/model/api';
+import { DimensionPage } from '../pages/dimension/dimension-page';
+import { CheckPage } from '../pages/explain/check-page';
+import { RubricPage } from '../pages/explain/rubric-page';
+import { FleetPage } from '../pages/fleet/fleet-page';
+import { FoldersPage } from '../pages/folders/folders-page';
+import { HarnessPage } from '../pages/harness/harness-page';
+import { ThreatsPage } from '../pages/threats/threats-page';
+import { TryPage } from '../pages/try/try-page';
+import { links } from '../ui/links';
+import { NotFound } from '../ui/not-found';
+
+export function Routes({ fleet }: { fleet: LiveFleet }): ReactElement {
+  return (
+    <Switch>
+      <Route path="/">
+        <FleetPage fleet={fleet} />
+      </Route>
+      <Route path="/threats">
+        <ThreatsPage fleet={fleet} />
+      </Route>
+      <Route<{ id: string; tab?: string; item?: string }> path="/harnesses/:id/:tab?/:item?">
+        {({ id, tab, item }) => <HarnessPage key={id} fleet={fleet} id={id} tab={tab} item={item} />}
+      </Route>
+      <Route path="/dimensions">
+        <Redirect replace to={links.dimension(fleet.weakest_dimension?.id ?? 'D1')} />
+      </Route>
+      <Route path="/dimensions/:id">{({ id }) => <DimensionPage fleet={fleet} id={id} />}</Route>
+      <Route path="/explain">
+        <RubricPage fleet={fleet} />
+      </Route>
+      <Route path="/explain/:id">{({ id }) => <CheckPage fleet={fleet} id={id} />}</Route>
+      <Route path="/try">
+        <TryPage fleet={fleet} />
+      </Route>
+      <Route path="/folders">
+        <FoldersPage fleet={fleet} />
+      </Route>
+      <Route>
+        <NotFound what="page" />
+      </Route>
+    </Switch>
+  );
+}

@@ -1,0 +1,32 @@
+import './harness-label.css';
+import type { ReactElement } from 'react';
+import { Link } from 'wouter';
+import type { FleetHarness } from '../../core/model/fleet';
+import { AGENT_NAMES } from '../../core/model/machine';
+import { harnessName } from './format';
+import { links } from './links';
+import { Tag } from './marks';
+
+export function HarnessLabel({
+  harness,
+  href = links.harness(harness.id),
+}: {
+  harness: FleetHarness;
+  href?: string;
+}): ReactElement {
+  const name = harnessName(harness);
+  return (
+    <span className="harness-label" title={`${harness.path}\n${harness.posture}`}>
+      <span className="harness-label-name">
+        <Link href={href} className="quiet-link clipped">
+          {name}
+        </Link>
+        {harness.scope === 'user' && <Tag tone="info">User</Tag>}
+      </span>
+      <span className="muted clipped">
+        {AGENT_NAMES[harness.harness_type]}
+        {name !== harness.path && ` · ${harness.path}`}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,52 @@
+import './code.css';
+import { Fragment, type ReactElement } from 'react';
+import { useReveal } from './use-reveal';
+
+const LONGEST_LINE = 2000;
+
+/** Characters that take no room or reorder their neighbours could hide what a line really says. */
+function legible(line: string): string {
+  const shown = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
+  return shown.replace(
+    /\p{Cf}/gu,
+    (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}›`,
+  );
+}
+
+interface SourceLinesProps {
+  text: string;
+  marked: readonly number[];
+  /** How many lines to show on each side of a marked one. */
+  context: number;
+  reveal?: boolean;
+}
+
+export function SourceLines({ text, marked, context, reveal = false }: SourceLinesProps): ReactElement {
+  const revealed = useReveal<HTMLDivElement>(reveal, 'center');
+  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
+  const centres = marked.map((number) => Math.min(number, lines.length));
+  const shown = lines
+    .map((_, index) => index + 1)
+    .filter((number) => centres.some((centre) => Math.abs(centre - number) <= context));
+  return (
+    <div className="source-lines">
+      {shown.map((number, place) => {
+        const Text = marked.includes(number) ? 'mark' : 'span';
+        return (
+          <Fragment key={number}>
+            {place > 0 && shown[place - 1] !== number - 1 && <div className="source-gap" />}
+            <div className="source-line" ref={number === marked[0] ? revealed : undefined}>
+              <span className="source-number">{number}</span>
+              <Text>{legible(lines[number - 1] ?? '')}</Text>
+            </div>
+          </Fragment>
+        );
+      })}
+      {reveal && shown.length < lines.length && (
+        <p className="code-remark">
+          Lines {shown[0]} to {shown.at(-1)} of {lines.length}.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import './code.css';
+import { type ReactElement, useState } from 'react';
+import { Link } from 'wouter';
+import { formatLocation, type Location } from '../../core/model/location';
+import { plural } from '../../core/model/words';
+import { useSource } from '../api/queries';
+import { hasStatus } from '../api/request';
+import { capitalised } from './format';
+import { Icon } from './icon';
+import { links } from './links';
+import { Message } from './message';
+import { SourceLines } from './source-lines';
+import { Skeleton } from './states';
+
+const EXCERPT_CONTEXT = 2;
+const FILE_CONTEXT = 1000;
+const FILES_AT_FIRST = 2;
+
+interface SourceFileProps {
+  harnessId: string;
+  file: string;
+  lines: readonly number[];
+  whole?: boolean;
+}
+
+export function SourceFile({ harnessId, file, lines, whole = false }: SourceFileProps): ReactElement {
+  const { data, error } = useSource(harnessId, file);
+  const text = !error || hasStatus(error, null) ? data?.text : undefined;
+  return (
+    <figure className="code-frame">
+      <figcaption>
+        <Icon name="file" size={14} />
+        <code className="grow">{file}</code>
+        {whole && <span>Secrets are redacted</span>}
+        {!whole && text !== undefined && (
+          <Link href={links.source(harnessId, { file, line: lines[0] ?? 1 })}>Whole file</Link>
+        )}
+      </figcaption>
+      {text !== undefined ? (
+        <SourceLines text={text} marked={lines} context={whole ? FILE_CONTEXT : EXCERPT_CONTEXT} reveal={whole} />
+      ) : error ? (
+        <p className="code-remark">
+          <Message text={capitalised(error.message)} />
+        </p>
+      ) : (
+        <Skeleton height={108} />
+      )}
+    </figure>
+  );
+}
+
+/** Lines in their source, one excerpt for each file. */
+export function Excerpts({
+  harnessId,
+  locations,
+}: {
+  harnessId: string;
+  locations: readonly Location[];
+}): ReactElement {
+  const [all, setAll] = useState(false);
+  const files = [...new Set(locations.map(({ file }) => file))];
+  const shown = all ? files : files.slice(0, FILES_AT_FIRST);
+  return (
+    <>
+      {shown.map((file) => (
+        <SourceFile
+          key={file}
+          harnessId={harnessId}
+          file={file}
+          lines={locations.filter((location) => location.file === file).map(({ line }) => line)}
+        />
+      ))}
+      {shown.length < files.length && (
+        <button type="button" className="text-button small" onClick={() => setAll(true)}>
+          Show {plural(files.length - shown.length, 'more file')}
+        </button>
+      )}
+    </>
+  );
+}
+
+/** The last two parts of a path are enough to tell a harness's files apart. */
+export function shortLocation({ file, line }: Location): string {
+  return formatLocation({ file: file.split('/').slice(-2).join('/'), line });
+}
+
+export function LocationLink({ harnessId, at }: { harnessId: string; at: Location }): ReactElement {
+  return (
+    <Link href={links.source(harnessId, at)} className="location" title={formatLocation(at)}>
+      {shortLocation(at)}
+    </Link>
+  );
+}
