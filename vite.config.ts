@@ -1,5 +1,5 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 
 const page: ViteUserConfig = {
   root: 'web',
@@ -7,10 +7,26 @@ const page: ViteUserConfig = {
   build: { outDir: '../dist/web', emptyOutDir: true, license: true },
 };
 
+/** A worker thread starts from a file of its own, which the module that starts it knows by name. */
+const engineThread: Plugin = {
+  name: 'engine-thread',
+  moduleParsed({ id }) {
+    if (id.endsWith('/server/fleet/threaded-engine.ts'))
+      this.emitFile({ type: 'chunk', id: id.replace(/[^/]+$/, 'engine-thread.ts'), fileName: 'engine-thread.js' });
+  },
+};
+
 // One bundle starts several times faster than the same modules loaded one by one.
 const cli: ViteUserConfig = {
-  ssr: { noExternal: true, external: ['fastify', '@fastify/static', 'open'] },
-  build: { outDir: 'dist/cli', target: 'node20', license: true },
+  plugins: [engineThread],
+  ssr: { noExternal: true, external: ['fastify', '@fastify/static', 'open', 'playwright'] },
+  build: {
+    outDir: 'dist/cli',
+    target: 'node20',
+    license: true,
+    // With every chunk in one folder, `import.meta.url` leads to the page and the thread from any module.
+    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+  },
 };
 
 const tests: ViteUserConfig = {

@@ -1,0 +1,78 @@
+import type { Fleet, FleetFix, FleetHarness } from '../model/fleet';
+import { AGENT_NAMES } from '../model/machine';
+import { GRADES, type Grade, THREAT_IDS } from '../model/rubric';
+import { plural } from '../model/words';
+import { gradeColour, type Paint, plain } from './terminal';
+
+const FIXES_SHOWN = 3;
+
+export interface Bar {
+  readonly bar: Grade;
+  /** How many harnesses are graded worse. */
+  readonly below: number;
+}
+
+const COLUMNS: readonly (readonly [heading: string, cell: (harness: FleetHarness) => string])[] = [
+  ['Grade', ({ grade, score_truth }) => (score_truth.status === 'publishable' ? grade : `${grade}?`)],
+  ['Score', ({ overall_score }) => overall_score.toFixed(2)],
+  ['Open threats', ({ threats }) => String(THREAT_IDS.filter((id) => threats[id].outcome === 'open').length)],
+  ['Dead guards', ({ dead_guards }) => String(dead_guards)],
+  ['Weakest', ({ weakest_dimension: { id, score } }) => `${id} ${score.toFixed(2)}`],
+  ['Agent', ({ harness_type }) => AGENT_NAMES[harness_type]],
+  ['Harness', ({ path }) => plain(path)],
+];
+
+export function renderFleet(fleet: Fleet, { bar, below }: Bar, paint: Paint): string {
+  const { errors, fixes, harnesses } = fleet;
+  const isUnsure = harnesses.some(({ score_truth }) => score_truth.status !== 'publishable');
+  const legend = paint.dim('? marks a grade that an undecided guard or an unreadable file could change.');
+  const sections = [
+    overview(fleet, paint),
+    [...table(harnesses, paint), ...(isUnsure ? [legend] : [])],
+    fixes.length > 0 ? [paint.bold('Fixes that help the most'), ...fixes.slice(0, FIXES_SHOWN).map(fixLine)] : [],
+    errors.length > 0
+      ? [paint.bold('Not graded'), ...errors.map(({ path, message }) => `  ${plain(path)}: ${plain(message)}`)]
+      : [],
+    [below > 0 ? `${below} of ${harnesses.length} below the bar of ${bar}.` : `None below the bar of ${bar}.`],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function overview({ harness_count, grades, weakest_dimension, worst_offender }: Fleet, paint: Paint): string[] {
+  const spread = GRADES.map((grade) => `${gradeColour(grade, paint)(grade)} ${grades[grade]}`).join('   ');
+  const lines = [
+    `${paint.bold(`Fleet of ${harness_count} ${harness_count === 1 ? 'harness' : 'harnesses'}`)}   ${spread}`,
+  ];
+  if (weakest_dimension) {
+    const { id, name, avg_score } = weakest_dimension;
+    lines.push(`Weakest dimension: ${id} ${name} (average ${avg_score.toFixed(2)})`);
+  }
+  if (worst_offender) {
+    const { path, grade, overall_score } = worst_offender;
+    lines.push(`Worst offender:    ${plain(path)} (${grade}, ${overall_score.toFixed(2)})`);
+  }
+  return lines;
+}
+
+function table(harnesses: readonly FleetHarness[], paint: Paint): string[] {
+  const headings = COLUMNS.map(([heading]) => heading);
+  const cellsOf = (harness: FleetHarness): string[] => COLUMNS.map(([, cell]) => cell(harness));
+  const widths = COLUMNS.map(([heading, cell]) =>
+    harnesses.reduce((width, harness) => Math.max(width, cell(harness).length), heading.length),
+  );
+  const padded = (cells: readonly string[]): string[] =>
+    cells.map((cell, column) => (column === cells.length - 1 ? cell : cell.padEnd(widths[column] ?? 0)));
+  const rows = harnesses.map((harness) => {
+    const [grade = '', ...rest] = padded(cellsOf(harness));
+    return [gradeColour(harness.grade, paint)(grade), ...rest].join('  ');
+  });
+  return [paint.dim(padded(headings).join('  ')), ...rows];
+}
+
+function fixLine({ id, title, is_gate, harness_count, inherited_count }: FleetFix): string {
+  const inherited = inherited_count > 0 ? `; ${plural(inherited_count, 'project')} by way of the user harness` : '';
+  return `  ${id} ${title}${is_gate ? ' (gate)' : ''}: short in ${harness_count}${inherited}`;
+}

@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
+import { InputError } from '../../core/model/errors';
+import { plain } from '../../core/report/terminal';
+import { createDemo } from '../demo/demo';
+import { requestFor, thisMachine } from '../files/machine';
+import { Dashboard } from '../fleet/dashboard';
+import { ThreadedEngine } from '../fleet/threaded-engine';
+import { createApp, LOOPBACK, listen } from '../http/app';
+import { FolderWatcher } from '../watch/folder-watcher';
+import { rootsFrom, storeAt } from './fleet-places';
+import type { ServeFlags } from './serve';
+
+const TOKEN_BYTES = 24;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** Relative to the bundle's folder. */
+const PAGE_FOLDER = '../web';
+
+/** Runs until a signal stops it. */
+export async function serve(paths: readonly string[], flags: ServeFlags): Promise<void> {
+  if (flags.demo && (paths.length > 0 || flags.root || flags.dataDir))
+    throw new InputError('--demo shows only its made-up fleet, so it takes no paths, --root or --data-dir');
+  const stopped = new Promise((resolve) => {
+    for (const signal of STOP_SIGNALS) process.once(signal, resolve);
+  });
+  const demo = flags.demo ? createDemo() : undefined;
+  try {
+    await serveUntil(stopped, paths, flags, demo?.env ?? process.env);
+  } finally {
+    demo?.remove();
+  }
+}
+
+async function serveUntil(
+  stopped: Promise<unknown>,
+  paths: readonly string[],
+  flags: ServeFlags,
+  env: NodeJS.ProcessEnv,
+): Promise<void> {
+  const machine = thisMachine(env);
+  const dashboard = new Dashboard({
+    machine,
+    paths: paths.map((path) => requestFor(path, machine).path),
+    roots: rootsFrom(flags.root, machine),
+    store: storeAt(flags.dataDir, machine, env),
+    isDemo: flags.demo === true,
+    watcher: new FolderWatcher(),
+    engine: new ThreadedEngine(env),
+  });
+  const token = randomBytes(TOKEN_BYTES).toString('hex');
+  const app = createApp({ dashboard, token, pageFolder: fileURLToPath(new URL(PAGE_FOLDER, import.meta.url)) });
+  try {
+    const port = await listen(app, flags.port);
+    // Network and container mounts raise no events. This is chokidar's own switch for them.
+    if (!/^(?:0|false|)$/i.test(env.CHOKIDAR_USEPOLLING ?? ''))
+      dashboard.monitor.poll('Files are polled, as CHOKIDAR_USEPOLLING asks, so changes show a little later.');
+    dashboard.start();
+    const address = `http://${LOOPBACK}:${port}/?token=${token}`;
+    process.stdout.write(`${address}\n`);
+    tell(`${flags.demo ? 'Showing a made-up fleet' : 'Watching your harnesses'}. Press Ctrl+C to stop.`);
+    relayNotices(dashboard);
+    if (flags.open) void openBrowser(address);
+    await stopped;
+  } finally {
+    await Promise.all([app.close(), dashboard.close()]);
+  }
+}
+
+function tell(message: string): void {
+  process.stderr.write(`${plain(message)}\n`);
+}
+
+function relayNotices(dashboard: Dashboard): void {
+  const told = new Set<string>();
+  const relay = (): void => {
+    const barren = [...dashboard.monitor.barrenPaths.values()].map(({ message }) => message);
+    for (const notice of [...barren, ...dashboard.status.notices]) {
+      if (!told.has(notice)) tell(`note: ${notice}`);
+      told.add(notice);
+    }
+  };
+  relay();
+  dashboard.on('change', relay);
+}
+
+async function openBrowser(address: string): Promise<void> {
+  const advise = (): void => tell('No browser could be opened. Open the address above yourself.');
+  try {
+    const { default: open } = await import('open');
+    const launcher = await open(address);
+    launcher.once('error', advise).once('exit', (code) => code && advise());
+  } catch {
+    advise();
+  }
+}

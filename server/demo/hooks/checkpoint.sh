@@ -1,0 +1,3 @@
+#!/bin/bash
+mkdir -p "$HOME/.local/state/agent"
+cp "$(jq -r '.transcript_path')" "$HOME/.local/state/agent/last-transcript.jsonl"

@@ -1,0 +1,207 @@
+import { EventEmitter } from 'node:events';
+import { inflateRawSync } from 'node:zlib';
+import { isAbsolute, resolve } from 'pathe';
+import { fleetOf } from '../../core/grade/fleet';
+import type {
+  Configuration,
+  FleetEvent,
+  LiveFleet,
+  Rubric,
+  ServerStatus,
+  SourceText,
+  TryRequest,
+} from '../../core/model/api';
+import type { Answer } from '../../core/model/decision';
+import { InputError } from '../../core/model/errors';
+import type { FleetHarness } from '../../core/model/fleet';
+import { AGENTS, MODES } from '../../core/model/machine';
+import { expandHome } from '../../core/model/paths';
+import { RUBRIC_VERSION } from '../../core/model/rubric';
+import { redact } from '../../core/redact';
+import type { PreferenceStore } from '../store/preferences';
+import { checksByAgent } from './checks';
+import { type Harness, Monitor, type MonitorOptions } from './monitor';
+import { rosterOf } from './roster';
+import { sourceOf } from './source';
+
+/** Each announcement makes every open page fetch the fleet, so routine ones are spaced by its size. */
+const ANNOUNCE_MILLISECONDS = 100;
+const ANNOUNCE_MILLISECONDS_PER_HARNESS = 1;
+
+export class NotFound extends Error {}
+
+export interface DashboardOptions extends MonitorOptions {
+  readonly store: PreferenceStore;
+  /** Absolute paths of harnesses to list wherever they lie. */
+  readonly paths: readonly string[];
+  /** Absolute paths of folders to search, beside the home folder. */
+  readonly roots: readonly string[];
+  readonly isDemo: boolean;
+}
+
+/** What the page can ask and do. Everything that it returns is redacted. */
+export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
+  readonly monitor: Monitor;
+  readonly rubric: Rubric = { rubric_version: RUBRIC_VERSION, checks: checksByAgent(), modes: MODES };
+  private readonly roots: readonly string[];
+  private readonly changed = new Set<string>();
+  private readonly rowJson = new WeakMap<FleetHarness, Buffer>();
+  private cachedFleet: Buffer[] | undefined;
+  private announced = '';
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly options: DashboardOptions) {
+    super();
+    this.setMaxListeners(0);
+    this.roots = [...new Set([options.machine.home, ...options.roots])];
+    this.monitor = new Monitor(options);
+    this.monitor.on('harness', (id) => this.changed.add(id));
+    this.monitor.on('update', (isUrgent) => this.noteUpdate(isUrgent));
+  }
+
+  start(): void {
+    const { paths, store } = this.options;
+    this.monitor.start(paths, this.roots);
+    for (const folder of store.current.folders) this.monitor.addFolder(folder);
+  }
+
+  async close(): Promise<void> {
+    this.monitor.removeAllListeners();
+    clearTimeout(this.timer);
+    await this.monitor.close();
+  }
+
+  get status(): ServerStatus {
+    const { store, isDemo } = this.options;
+    const { status, harnesses } = this.monitor;
+    return {
+      ...status,
+      found: status.found - store.current.hidden.filter(({ id }) => harnesses.has(id)).length,
+      notices: [...(store.notice ? [store.notice] : []), ...status.notices].map((notice) => this.redact(notice)),
+      demo: isDemo,
+    };
+  }
+
+  /** A `LiveFleet` as JSON, in pieces: a row is serialised once, however often the fleet around it changes. */
+  fleetJson(): readonly Buffer[] {
+    this.cachedFleet ??= this.serialiseFleet();
+    return this.cachedFleet;
+  }
+
+  /** A `Report` as JSON. */
+  async reportJson(id: string): Promise<Buffer> {
+    this.monitor.hurry(id);
+    while (!this.harness(id).verdict) await new Promise((resolve) => this.once('change', resolve));
+    const { verdict } = this.harness(id);
+    if (verdict && 'report' in verdict) return inflateRawSync(verdict.report);
+    throw new InputError(verdict?.failure);
+  }
+
+  async configuration(id: string): Promise<Configuration> {
+    return { settings: await this.options.engine.run('configuration', this.harness(id).target) };
+  }
+
+  tryCall(id: string, request: TryRequest): Promise<Answer> {
+    return this.options.engine.run('tryCall', this.harness(id).target, request);
+  }
+
+  source(id: string, file: string): SourceText {
+    const source = sourceOf(this.options.machine, this.monitor.filesRead(this.harness(id).id), file);
+    if (!source) throw new NotFound('Only files that the scan read are shown, and never one that holds sign-in state.');
+    return source;
+  }
+
+  addFolder(typed: string): void {
+    const { machine, store } = this.options;
+    const expanded = expandHome(typed.trim(), machine.home);
+    if (!isAbsolute(expanded)) throw new InputError('Give the full path of the folder, starting with / or ~/.');
+    const path = resolve(expanded);
+    const kind = machine.files.stat(path)?.kind;
+    if (!kind) throw new InputError(`${path} does not exist, or its folder may not be read.`);
+    if (kind !== 'directory') throw new InputError(`${path} is not a folder; give the folder that holds it.`);
+    store.update((saved) => ({ ...saved, folders: [...new Set([...saved.folders, path])] }));
+    this.monitor.addFolder(path);
+    this.noteChoice();
+  }
+
+  removeFolder(typed: string): void {
+    const { machine, store } = this.options;
+    const meant = resolve('/', expandHome(typed, machine.home));
+    const path = store.current.folders.find((folder) => folder === meant || this.redact(folder) === typed);
+    if (path === undefined) throw new NotFound(`${typed} is not one of the added folders.`);
+    store.update((saved) => ({ ...saved, folders: saved.folders.filter((folder) => folder !== path) }));
+    if (!this.roots.includes(path)) this.monitor.removeFolder(path);
+    this.noteChoice();
+  }
+
+  hide(id: string): void {
+    const barren = [...this.monitor.barrenPaths.values()].find((row) => row.id === id);
+    const { path, agent } = barren ? { path: barren.path, agent: AGENTS[0] } : this.harness(id).target;
+    const entry = { id, path: this.redact(path), harness_type: agent };
+    this.options.store.update((saved) => ({
+      ...saved,
+      hidden: [...saved.hidden.filter((one) => one.id !== id), entry],
+    }));
+    this.noteChoice();
+  }
+
+  show(id: string): void {
+    this.options.store.update((saved) => ({ ...saved, hidden: saved.hidden.filter((one) => one.id !== id) }));
+    this.noteChoice();
+  }
+
+  redact(text: string): string {
+    return redact(text, this.options.machine.home);
+  }
+
+  private harness(id: string): Harness {
+    const harness = this.monitor.harnesses.get(id);
+    if (!harness) throw new NotFound('There is no such harness in the fleet.');
+    return harness;
+  }
+
+  private serialiseFleet(): Buffer[] {
+    const { machine, store } = this.options;
+    const { folders, hidden } = store.current;
+    const hiddenIds = new Set(hidden.map(({ id }) => id));
+    const roster = rosterOf(machine, this.monitor.harnesses, hiddenIds);
+    const barren = [...this.monitor.barrenPaths.values()].filter(({ id }) => !hiddenIds.has(id));
+    const { harnesses, ...rest }: LiveFleet = {
+      ...fleetOf(roster.harnesses, [...barren, ...roster.errors], this.rubric.checks),
+      status: this.status,
+      roots: this.roots.map((root) => this.redact(root)),
+      folders: folders.map((folder) => this.redact(folder)),
+      hidden: hidden.map((entry) => ({ ...entry, path: this.redact(entry.path) })),
+    };
+    const rows = harnesses.map((row, index) => {
+      const json = this.rowJson.get(row) ?? Buffer.from(`,${JSON.stringify(row)}`);
+      this.rowJson.set(row, json);
+      return index === 0 ? json.subarray(1) : json;
+    });
+    return [Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"harnesses":[`), ...rows, Buffer.from(']}')];
+  }
+
+  private noteChoice(): void {
+    this.announced = '';
+    this.cachedFleet = undefined;
+    this.announce();
+  }
+
+  private noteUpdate(isUrgent: boolean): void {
+    this.cachedFleet = undefined;
+    const delay = ANNOUNCE_MILLISECONDS + ANNOUNCE_MILLISECONDS_PER_HARNESS * this.monitor.harnesses.size;
+    if (isUrgent && this.changed.size > 0) this.announce();
+    else this.timer ??= setTimeout(() => this.announce(), delay);
+  }
+
+  private announce(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const event: FleetEvent = { changed: [...this.changed], status: this.status };
+    const state = JSON.stringify([event.status, [...this.monitor.barrenPaths.values()]]);
+    if (this.changed.size === 0 && state === this.announced) return;
+    this.announced = state;
+    this.changed.clear();
+    this.emit('change', event);
+  }
+}

@@ -1,0 +1,71 @@
+import { deflateRawSync } from 'node:zlib';
+import { type HarnessSummary, summarise } from '../../core/grade/fleet';
+import { parseCall } from '../../core/harness/calls';
+import { stateFile } from '../../core/harness/claude/layout';
+import type { Target } from '../../core/harness/target';
+import type { TryRequest } from '../../core/model/api';
+import type { Setting } from '../../core/model/configuration';
+import type { Answer } from '../../core/model/decision';
+import type { Machine } from '../../core/model/machine';
+import { isInside } from '../../core/model/paths';
+import { effectiveConfiguration, tryCalls } from '../../core/scan';
+import { type PackedObservations, pack } from '../watch/footprints';
+import { type Observation, record } from '../watch/observations';
+import { grade } from './grade';
+
+export type Verdict =
+  /** The report is deflated JSON: as objects, a thousand of them would take hundreds of megabytes. */
+  { readonly summary: HarnessSummary; readonly report: Uint8Array } | { readonly failure: string };
+
+export interface Grading {
+  readonly verdict: Verdict;
+  readonly footprints: readonly PackedObservations[];
+}
+
+/** The work that runs the engine. Arguments and results can cross between threads. */
+export interface Jobs {
+  grade(id: string, target: Target): Grading;
+  configuration(target: Target): Setting[];
+  tryCall(target: Target, request: TryRequest): Answer;
+}
+
+export interface Engine {
+  run<Name extends keyof Jobs>(name: Name, ...args: Parameters<Jobs[Name]>): Promise<ReturnType<Jobs[Name]>>;
+  close(): Promise<void>;
+}
+
+export function jobsOn(machine: Machine): Jobs {
+  return {
+    grade(id, target) {
+      const file = stateFile(machine.home, machine.userFolders['claude-code']);
+      const { files, observations } = record(machine.files, { file, project: target.project ?? '' });
+      const graded = grade({ ...machine, files }, target, { effective: true });
+      const footprints = footprintsOf(observations(), target);
+      if ('failure' in graded) return { verdict: graded, footprints };
+      // The copy leaves zlib's larger buffer behind.
+      const report = new Uint8Array(deflateRawSync(JSON.stringify(graded.report)));
+      return { verdict: { summary: summarise(id, graded.report), report }, footprints };
+    },
+    configuration: (target) => effectiveConfiguration(machine, target),
+    tryCall: (target, { call, mode }) => tryCalls(machine, target, [parseCall(call)], { mode })[0] as Answer,
+  };
+}
+
+/** Apart: the harness's own files, those that it shares with other harnesses, and the ever-changing state file. */
+function footprintsOf(observations: readonly Observation[], target: Target): PackedObservations[] {
+  const parts: [Observation[], Observation[], Observation[]] = [[], [], []];
+  const [own, shared, state] = parts;
+  for (const observation of observations) {
+    const [kind, path] = observation;
+    (kind === 'state' ? state : isInside(path, target.project ?? target.folder) ? own : shared).push(observation);
+  }
+  return parts.filter((part) => part.length > 0).map(pack);
+}
+
+export function runJob<Name extends keyof Jobs>(
+  jobs: Jobs,
+  name: Name,
+  args: Parameters<Jobs[Name]>,
+): ReturnType<Jobs[Name]> {
+  return Reflect.apply(jobs[name], jobs, args);
+}

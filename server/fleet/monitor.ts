@@ -1,0 +1,228 @@
+import { EventEmitter } from 'node:events';
+import { findTargets, requireTargets, type Target } from '../../core/harness/target';
+import type { ServerStatus } from '../../core/model/api';
+import type { FleetError } from '../../core/model/fleet';
+import type { Machine } from '../../core/model/machine';
+import { redact } from '../../core/redact';
+import { harnessId, idOf } from '../files/discovery-places';
+import type { FolderWatcher } from '../watch/folder-watcher';
+import { Footprints, pack } from '../watch/footprints';
+import { ABSENT, type Observation, record } from '../watch/observations';
+import { Poller } from '../watch/poller';
+import { failureOf } from './grade';
+import { GradingQueue } from './grading-queue';
+import type { Engine, Grading, Verdict } from './jobs';
+import { Scout } from './scout';
+
+/** A change that reaches no more harnesses than this is someone's edit, and they are waiting to see it. */
+const MOST_URGENT = 3;
+const POLL_MILLISECONDS = 1000;
+const POLLED_SEARCH_MILLISECONDS = 10_000;
+const FRESH_SEARCH_MILLISECONDS = 60_000;
+const GIVEN = 'given';
+
+const OUT_OF_WATCHES =
+  'The system has run out of file watches, so files are polled and changes show a little later. On Linux, raise fs.inotify.max_user_watches and max_user_instances.';
+
+export interface Harness {
+  readonly id: string;
+  readonly target: Target;
+  /** The roots, records and arguments that led to it. It leaves the fleet with the last of them. */
+  readonly sources: Set<string>;
+  verdict?: Verdict;
+}
+
+export interface MonitorOptions {
+  readonly machine: Machine;
+  readonly engine: Engine;
+  readonly watcher: FolderWatcher;
+}
+
+interface Events {
+  /** A harness has a new verdict, or has left the fleet. */
+  harness: [id: string];
+  /** Anything may have changed. With `isUrgent`, someone is waiting to see it. */
+  update: [isUrgent: boolean];
+}
+
+/** Keeps a current verdict for every harness on the machine. */
+export class Monitor extends EventEmitter<Events> {
+  readonly harnesses = new Map<string, Harness>();
+  /** By path: those given on the command line that hold no harness yet. */
+  readonly barrenPaths = new Map<string, FleetError>();
+  private readonly queue: GradingQueue;
+  private readonly footprints: Footprints;
+  private readonly scout: Scout;
+  private pollers: Poller[] = [];
+  private pollingNotice: string | undefined;
+  private lastSearch = Number.NEGATIVE_INFINITY;
+  /** A search that only catches up is not shown as progress. */
+  private isRepeatSearch = false;
+  private isClosed = false;
+
+  constructor(private readonly options: MonitorOptions) {
+    super();
+    const { machine, watcher } = options;
+    this.queue = new GradingQueue(
+      (id) => this.regrade(id),
+      (wasUrgent) => this.emit('update', wasUrgent),
+    );
+    this.footprints = new Footprints({ ...machine, watcher, onStale: (owners) => this.refresh(owners) });
+    this.scout = new Scout({
+      machine,
+      watcher,
+      onFound: (target, source, isNews) => this.admit(target, source, isNews),
+      onStatus: () => this.emit('update', false),
+    });
+    watcher.on('exhausted', () => this.poll(OUT_OF_WATCHES));
+  }
+
+  get status(): Omit<ServerStatus, 'demo'> {
+    return {
+      discovering: this.scout.isSearching && !this.isRepeatSearch,
+      found: this.harnesses.size,
+      pending: this.queue.pending,
+      watching: this.pollingNotice ? 'polling' : 'events',
+      notices: [...(this.pollingNotice ? [this.pollingNotice] : []), ...this.scout.notices],
+    };
+  }
+
+  start(paths: readonly string[], roots: readonly string[]): void {
+    for (const root of roots) this.scout.addRoot(root);
+    this.lastSearch = performance.now();
+    void this.scout.search();
+    for (const path of paths) this.admitGiven(path);
+  }
+
+  /** Finds what was made beyond the watched folders. It runs when a page opens, so that an idle server does nothing. */
+  async searchAgain(unlessWithin = FRESH_SEARCH_MILLISECONDS): Promise<void> {
+    if (this.scout.isSearching || performance.now() - this.lastSearch < unlessWithin) return;
+    this.isRepeatSearch = true;
+    await this.scout.search();
+    this.isRepeatSearch = false;
+    this.lastSearch = performance.now();
+  }
+
+  /** Takes the folder as a harness if it is one, as `scan` would, and searches below it. */
+  addFolder(path: string): void {
+    this.isRepeatSearch = false;
+    for (const target of findTargets(this.options.machine, { path, label: path })) this.admit(target, path, true);
+    this.scout.addRoot(path);
+    void this.scout.search(path);
+  }
+
+  removeFolder(path: string): void {
+    this.scout.removeRoot(path);
+    for (const { id, sources } of this.harnesses.values()) {
+      if (!sources.delete(path) || sources.size > 0) continue;
+      this.harnesses.delete(id);
+      this.queue.remove(id);
+      this.footprints.track(id, []);
+      this.emit('harness', id);
+    }
+  }
+
+  /** Someone is looking at this harness, so it should not wait for the rest. */
+  hurry(id: string): void {
+    if (this.queue.isWaiting(id)) this.queue.add(id, true);
+  }
+
+  /** The files whose text the last scan of a harness asked for and found. The agent's state file is not one. */
+  filesRead(id: string): string[] {
+    const wasRead = ([kind, , digest]: Observation): boolean => kind === 'read' && digest !== ABSENT;
+    return this.footprints
+      .observationsOf(id)
+      .filter(wasRead)
+      .map(([, path]) => path);
+  }
+
+  /** Gives up on events. */
+  poll(notice: string): void {
+    if (this.pollingNotice || this.isClosed) return;
+    this.pollingNotice = notice;
+    void this.options.watcher.close();
+    this.pollers = [
+      new Poller(POLL_MILLISECONDS, () => Promise.all([this.footprints.checkAll(), this.scout.readRecords(true)])),
+      new Poller(POLLED_SEARCH_MILLISECONDS, () => this.searchAgain(0)),
+    ];
+    this.emit('update', false);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    for (const poller of this.pollers) poller.stop();
+    for (const id of this.harnesses.keys()) this.queue.remove(id);
+    this.scout.close();
+    this.footprints.close();
+    await Promise.all([this.options.watcher.close(), this.options.engine.close()]);
+  }
+
+  private admit(target: Target, source: string, isUrgent: boolean): void {
+    if (this.isClosed) return;
+    const id = harnessId(this.options.machine, target);
+    const known = this.harnesses.get(id);
+    if (known) {
+      known.sources.add(source);
+      return;
+    }
+    this.harnesses.set(id, { id, target, sources: new Set([source]) });
+    this.queue.add(id, isUrgent);
+    this.emit('update', false);
+  }
+
+  /** The path is watched under its own name, since it may gain a harness, or a second one. */
+  private admitGiven(path: string): void {
+    const { machine } = this.options;
+    const { files, observations } = record(machine.files);
+    try {
+      for (const target of requireTargets({ ...machine, files }, { path, label: path }))
+        this.admit(target, GIVEN, true);
+      this.barrenPaths.delete(path);
+    } catch (error) {
+      const isListed = [...this.harnesses.values()].some(({ target }) => target.path === path);
+      const row = { id: idOf(path), path: redact(path, machine.home), message: failureOf(error, machine.home) };
+      if (!isListed) this.barrenPaths.set(path, row);
+    }
+    this.footprints.track(path, [pack(observations())]);
+    this.emit('update', false);
+  }
+
+  private refresh(owners: readonly string[]): void {
+    for (const owner of owners) {
+      const harness = this.harnesses.get(owner);
+      if (harness) this.queue.add(owner, owners.length <= MOST_URGENT || harness.target.scope === 'user');
+      else this.admitGiven(owner);
+    }
+    this.emit('update', false);
+  }
+
+  private async regrade(id: string): Promise<void> {
+    const { engine, machine } = this.options;
+    const harness = this.harnesses.get(id);
+    if (!harness) return;
+    const { verdict, footprints } = await engine.run('grade', id, harness.target).catch(
+      (error: unknown): Grading => ({
+        verdict: { failure: failureOf(error, machine.home) },
+        footprints: [pack(this.configObservations(harness.target))],
+      }),
+    );
+    if (this.isClosed || this.harnesses.get(id) !== harness) return;
+    this.footprints.track(id, footprints);
+    if (harness.verdict && isSameVerdict(harness.verdict, verdict)) return;
+    harness.verdict = verdict;
+    this.emit('harness', id);
+  }
+
+  /** A scan that took its thread down left no record of what it read, so the files of its folder stand in. */
+  private configObservations({ folder }: Target): Observation[] {
+    const { files, observations } = record(this.options.machine.files);
+    for (const name of files.list(folder))
+      if (/^(?:settings|config|hooks)\./.test(name)) files.read(`${folder}/${name}`);
+    return observations();
+  }
+}
+
+function isSameVerdict(one: Verdict, other: Verdict): boolean {
+  if ('failure' in one) return 'failure' in other && one.failure === other.failure;
+  return 'report' in other && Buffer.compare(one.report, other.report) === 0;
+}

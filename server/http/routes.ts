@@ -1,0 +1,58 @@
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { TryRequest } from '../../core/model/api';
+import { InputError } from '../../core/model/errors';
+import { isJsonObject } from '../../core/model/json';
+import type { Dashboard } from '../fleet/dashboard';
+
+interface OfHarness {
+  Params: { id: string };
+}
+
+export function addRoutes(app: FastifyInstance, dashboard: Dashboard): void {
+  const sendJson = (reply: FastifyReply, json: Buffer): FastifyReply =>
+    reply.type('application/json; charset=utf-8').send(json);
+  const sendFleet = (reply: FastifyReply): FastifyReply => sendJson(reply, Buffer.concat(dashboard.fleetJson()));
+
+  app.get('/api/fleet', (_request, reply) => sendFleet(reply));
+  app.get('/api/rubric', async () => dashboard.rubric);
+
+  app.get<OfHarness>('/api/harnesses/:id', async ({ params }, reply) =>
+    sendJson(reply, await dashboard.reportJson(params.id)),
+  );
+  app.get<OfHarness>('/api/harnesses/:id/configuration', async ({ params }) => dashboard.configuration(params.id));
+  app.get<OfHarness>('/api/harnesses/:id/source', async ({ params, query }) =>
+    dashboard.source(params.id, text(query, 'file')),
+  );
+  app.post<OfHarness>('/api/harnesses/:id/try', async ({ params, body }) =>
+    dashboard.tryCall(params.id, tryRequestIn(body)),
+  );
+
+  // Each choice is answered with the fleet as it then stands.
+  app.post('/api/folders', ({ body }, reply) => {
+    dashboard.addFolder(text(body, 'path'));
+    return sendFleet(reply);
+  });
+  app.delete('/api/folders', ({ body }, reply) => {
+    dashboard.removeFolder(text(body, 'path'));
+    return sendFleet(reply);
+  });
+  app.put<OfHarness>('/api/hidden/:id', ({ params }, reply) => {
+    dashboard.hide(params.id);
+    return sendFleet(reply);
+  });
+  app.delete<OfHarness>('/api/hidden/:id', ({ params }, reply) => {
+    dashboard.show(params.id);
+    return sendFleet(reply);
+  });
+}
+
+function text(fields: unknown, key: string): string {
+  const value = isJsonObject(fields) ? fields[key] : undefined;
+  if (typeof value !== 'string' || value.trim() === '') throw new InputError(`The request needs "${key}" as text.`);
+  return value;
+}
+
+function tryRequestIn(body: unknown): TryRequest {
+  const call = text(body, 'call');
+  return isJsonObject(body) && body.mode ? { call, mode: text(body, 'mode') } : { call };
+}
