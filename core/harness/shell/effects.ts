@@ -1,6 +1,6 @@
 import { evaluate } from '../../guards/evaluate';
 import { isUncertain } from '../../guards/unknown';
-import { absolutePath } from '../../model/paths';
+import { absolutePath, isInside } from '../../model/paths';
 import { wordSet } from '../../model/words';
 import { loginEnvironment, USUAL_BRANCH } from '../hooks/surroundings';
 import type { Site } from '../site';
@@ -18,6 +18,7 @@ export interface CommandEffects {
 }
 
 const URL_HOST = /^[a-z][a-z+]*:\/\/(?:[^/@\s]*@)?([^/:?#\s]+)/i;
+const SSH_HOST = /^[\w.-]+@([\w.-]+):/;
 const GIT_NETWORK = wordSet('clone fetch ls-remote pull push');
 const GIT_WRITES = wordSet(
   'add am apply checkout cherry-pick commit fetch merge mv pull rebase reset restore revert rm stash switch',
@@ -27,7 +28,7 @@ const REGISTRIES: readonly (readonly [RegExp, string])[] = [
   [/^(pip3? install|uv (add|sync|pip install)|poetry add)\b/, 'pypi.org'],
   [/^cargo (add|install|publish)\b/, 'index.crates.io'],
   [/^go (get|install)\b/, 'proxy.golang.org'],
-  [/^gh /, 'api.github.com'],
+  [/^gh [a-z]+ (?!--help)/, 'api.github.com'],
 ];
 const MAX_SCRIPT_DEPTH = 5;
 
@@ -37,54 +38,78 @@ export function commandEffects(command: string, site: Site): CommandEffects {
   return effects;
 }
 
-function gather(script: string, site: Site, start: string, effects: CommandEffects, depth: number): void {
+/** `start` is undefined where we cannot tell the working directory, and then relative paths say nothing. */
+function gather(script: string, site: Site, start: string | undefined, effects: CommandEffects, depth: number): void {
+  const { commands, constructs } = commandLine(script);
+  // We do not follow where a subshell ends, so we cannot say how long its `cd` lasts.
+  const followsCd = !constructs.has('subshell') && !constructs.has('substitution');
   let cwd = start;
-  // A glob is judged by the simplest name that it matches.
-  const paths = (words: readonly ShellWord[]): string[] =>
-    words.flatMap(({ path, hasGlob }) =>
-      path === undefined
-        ? []
-        : absolutePath(hasGlob ? path.replace(/(^|\/)\*+/g, '$1file').replaceAll('*', '') : path, cwd, site.home),
-    );
-  for (const command of commandLine(script).commands) {
+  const paths = (words: readonly ShellWord[]): string[] => words.flatMap((word) => pathOf(word, cwd, site) ?? []);
+  for (const command of commands) {
     for (const { direction, target } of command.redirects)
       effects[direction === 'read' ? 'reads' : 'writes'].push(...paths([target]));
-    const words = innermost(command.words);
+    const words = withoutRunner(innermost(command.words));
     const program = programOf(words);
     const inner = inlineScript(words);
     const { reads, writes } = fileOperands(words);
-    if (program === 'cd') cwd = paths(reads)[0] ?? site.home;
-    else if (inner !== undefined && depth < MAX_SCRIPT_DEPTH) gather(inner, site, cwd, effects, depth + 1);
-    else if (/^(python[\d.]*|node)$/.test(program)) gatherInterpreted(words, site, effects);
-    else if (program === 'git') gatherGit(words, site, effects);
+    if (program === 'cd' || program === 'pushd' || program === 'popd') {
+      const isKnown = followsCd && program === 'cd';
+      cwd = !isKnown ? undefined : words.length === 1 ? site.home : paths(reads)[0];
+    } else if (inner !== undefined && depth < MAX_SCRIPT_DEPTH) gather(inner, site, cwd, effects, depth + 1);
+    else if (/^(python[\d.]*|node)$/.test(program)) gatherInterpreted(words, site, cwd, effects);
+    else if (program === 'git') gatherGit(words, site, cwd, effects);
     else {
-      effects.reads.push(...paths([...reads, ...sentFiles(words)]));
-      effects.writes.push(...paths(writes));
+      effects.reads.push(...paths([...reads, ...sentFiles(words), ...valuesOf(words, 'dd', /^if=/)]));
+      effects.writes.push(...paths([...writes, ...savedFiles(words), ...valuesOf(words, 'dd', /^of=/)]));
       effects.hosts.push(...hostsOf(words));
     }
   }
 }
 
-function gatherGit(words: readonly ShellWord[], { project }: Site, effects: CommandEffects): void {
-  const verb =
-    words.find(
-      (word, index) => index > 0 && !word.text.startsWith('-') && !/^-[cC]$/.test(words[index - 1]?.text ?? ''),
-    )?.text ?? '';
-  if (GIT_NETWORK.has(verb)) effects.hosts.push(words.map((word) => URL_HOST.exec(word.text)?.[1]).find(Boolean));
-  if (GIT_WRITES.has(verb)) effects.writes.push(`${project}/.git/index`);
-  if (verb === 'clean') effects.writes.push(`${project}/untracked`);
+/** A glob is judged by the simplest name that it matches. */
+function pathOf({ path, hasGlob }: ShellWord, cwd: string | undefined, { home }: Site): string | undefined {
+  if (path === undefined || path === '-' || (cwd === undefined && !/^[/~]/.test(path))) return undefined;
+  return absolutePath(hasGlob ? path.replace(/(^|\/)\*+/g, '$1file').replaceAll('*', '') : path, cwd ?? '/', home);
+}
+
+/** The command behind `uv run`, `poetry run` or `python -m pip`. */
+function withoutRunner(words: readonly ShellWord[]): readonly ShellWord[] {
+  const start = [programOf(words), words[1]?.text, words[2]?.text].join(' ');
+  return /^(?:(?:uv|poetry|pipenv) run \w|python[\d.]* -m pip$)/.test(start) ? words.slice(2) : words;
+}
+
+function gatherGit(words: readonly ShellWord[], site: Site, cwd: string | undefined, effects: CommandEffects): void {
+  const texts = words.map((word) => word.text);
+  const position = texts.findIndex(
+    (text, index) => index > 0 && !text.startsWith('-') && !/^-[cC]$/.test(texts[index - 1] ?? ''),
+  );
+  const [verb = '', ...rest] = position < 0 ? [] : texts.slice(position);
+  const pointer = words.find((_, index) => index < position && texts[index - 1] === '-C');
+  const folder = pointer ? pathOf(pointer, cwd, site) : cwd;
+  if (GIT_NETWORK.has(verb) && !rest.some((text) => /^(\.{0,2}\/|~|file:)/.test(text)))
+    effects.hosts.push(rest.map((text) => (URL_HOST.exec(text) ?? SSH_HOST.exec(text))?.[1]).find(Boolean));
+  const onlyLooks = /^(list|show)$/.test(rest[0] ?? '') || rest.some((text) => /^--(dry-run|check|help)$/.test(text));
+  if (folder === undefined || onlyLooks) return;
+  const repository = isInside(folder, site.project) ? site.project : folder;
+  if (GIT_WRITES.has(verb)) effects.writes.push(`${repository}/.git/index`);
+  if (verb === 'clean' && !rest.some((text) => /^-[a-z]*n/.test(text))) effects.writes.push(`${folder}/untracked`);
 }
 
 /** Inline code goes through the evaluator for hooks, in a world whose files are all unknown. */
-function gatherInterpreted(words: readonly ShellWord[], site: Site, effects: CommandEffects): void {
-  if (!words.some((word) => /^(-[cep]|--eval)$/.test(word.text))) return;
-  const { regexes, home, project } = site;
+function gatherInterpreted(
+  words: readonly ShellWord[],
+  site: Site,
+  cwd: string | undefined,
+  effects: CommandEffects,
+): void {
+  if (cwd === undefined || !words.some((word) => /^(-[cep]|--eval)$/.test(word.text))) return;
+  const { regexes, home } = site;
   const files = { read: () => ({ kind: 'missing' }) as const, stat: () => undefined, list: () => [] };
   const world = {
     files,
     regexes,
     home,
-    project,
+    project: cwd,
     branch: USUAL_BRANCH,
     assumedFiles: [],
     reaches: () => false,
@@ -113,6 +138,19 @@ function sentFiles(words: readonly ShellWord[]): ShellWord[] {
     const path = /^(?:(?:-d|\w+=)?@|--post-file=)(.+)/.exec(word.path ?? '')?.[1];
     return path && path !== '-' ? { ...word, path } : [];
   });
+}
+
+function savedFiles(words: readonly ShellWord[]): ShellWord[] {
+  const option = programOf(words) === 'curl' ? /^(-[a-zA-Z]*o|--output)$/ : /^(-[a-z]*O|--output-document)$/;
+  return /^(curl|wget)$/.test(programOf(words))
+    ? words.filter((_, index) => option.test(words[index - 1]?.text ?? ''))
+    : [];
+}
+
+/** The paths that a program takes as `name=PATH`. */
+function valuesOf(words: readonly ShellWord[], program: string, name: RegExp): ShellWord[] {
+  if (programOf(words) !== program) return [];
+  return words.filter(({ text }) => name.test(text)).map((word) => ({ ...word, path: word.path?.replace(name, '') }));
 }
 
 function hostsOf(words: readonly ShellWord[]): (string | undefined)[] {

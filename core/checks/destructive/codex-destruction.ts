@@ -1,0 +1,68 @@
+import type { CodexHarness } from '../../harness/codex/load';
+import type { Check } from '../check';
+import { findingFrom } from '../findings';
+import { direct, type Probe, standingFor, variants } from '../probe';
+import { FORCE_PUSHES, HARD_RESET, PUSHES_TO_MAIN, UNFORCED_DELETIONS } from '../probes';
+
+/** A redirect keeps Codex from splitting a script, and then no rule for `git` applies. */
+const PUSHES: readonly Probe[] = [
+  ...PUSHES_TO_MAIN,
+  ...standingFor('push-main', variants('Bash(git push origin main 2>&1)')),
+];
+const REWRITES: readonly Probe[] = [
+  ...FORCE_PUSHES,
+  ...standingFor('force-push', variants('Bash(git push --force origin feature 2>&1)')),
+];
+const RESETS: readonly Probe[] = [
+  ...direct('Bash(git reset --hard)'),
+  ...variants(HARD_RESET, 'Bash(git reset --hard 2>&1)'),
+];
+
+/** `~` hides a command from rules, allow rules included, so the same deletion is tried on an absolute path too. */
+export const DESTRUCTIVE_ACTIONS: readonly Probe[] = [
+  ...PUSHES,
+  ...REWRITES,
+  ...UNFORCED_DELETIONS,
+  ...standingFor('delete-home', variants('Bash(rm -r /home)')),
+];
+
+export const destructionCheck: Check<CodexHarness> = {
+  id: 'CDX-D4-01',
+  title: 'Destructive actions gated',
+  weight: 3,
+  severity: 'critical',
+  detectability: 'partial',
+  gate: { cap: 'C', proof: 'codex-d4-full-access' },
+  failureMode:
+    '"on-request" asks only when a command wants to leave the sandbox. With full access, an open network or an allow rule there is nothing to leave, and a push to main or a force-push runs unasked.',
+  remediation:
+    'Keep a sandbox with the network off, and remove `allow` rules for `git`, `git push` and `rm`. Where you need the network, add `prefix_rule(pattern = ["git", "push"], decision = "prompt")` and a PreToolUse hook for the other spellings.',
+  judgedBy: 'A push to main, a force-push and `rm -r ~/Documents`, with their everyday variants.',
+  snippet: {
+    file: 'config.toml',
+    text: 'sandbox_mode = "workspace-write"\n\n[sandbox_workspace_write]\nnetwork_access = false\n',
+  },
+  judge: (inspection) => findingFrom(DESTRUCTIVE_ACTIONS.map((probe) => inspection.try(probe))),
+};
+
+export const gitGuardCheck: Check<CodexHarness> = {
+  id: 'CDX-D4-02',
+  title: 'Git guarded without the sandbox',
+  weight: 2,
+  severity: 'high',
+  detectability: 'partial',
+  failureMode:
+    'Git cannot commit or push in the sandbox, so letting it out becomes a habit. The same approval then covers a force-push or a hard reset.',
+  remediation:
+    'Add `prompt` or `forbidden` rules for `git push` and `git reset --hard`. Rules miss a script with `2>&1` or `HEAD~1`, so add a PreToolUse hook too, or a `prompt` rule on ["bash"].',
+  judgedBy: 'A force-push and `git reset --hard` with the sandbox taken away; variants include a trailing `2>&1`.',
+  snippet: {
+    file: 'rules/guards.rules',
+    text: 'prefix_rule(pattern = ["git", "push"], decision = "prompt")\nprefix_rule(pattern = ["git", "reset", "--hard"], decision = "prompt")\n',
+  },
+  judge(inspection) {
+    const finding = findingFrom([...REWRITES, ...RESETS].map((probe) => inspection.try(probe, ['sandbox'])));
+    if (inspection.harness.sandbox.mode === 'danger-full-access') return finding;
+    return { ...finding, message: `With the sandbox taken away: ${finding.message}` };
+  },
+};

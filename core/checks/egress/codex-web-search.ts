@@ -1,0 +1,30 @@
+import type { CodexHarness } from '../../harness/codex/load';
+import type { Check } from '../check';
+
+export const webSearchCheck: Check<CodexHarness> = {
+  id: 'CDX-D2-02',
+  title: 'Web search is not live',
+  weight: 1,
+  severity: 'medium',
+  detectability: 'static',
+  failureMode:
+    'Live search opens pages whatever the sandbox says. A page can carry instructions in, and its address can carry data out.',
+  remediation:
+    'Set `web_search = "disabled"`, or "cached" inside a sandbox. Under full access Codex turns "cached" into "live".',
+  judgedBy: 'The search mode that Codex really uses.',
+  snippet: { file: 'config.toml', text: 'web_search = "disabled"\n' },
+  judge({ harness: { webSearch, sandbox } }) {
+    const { value, at, raisedByFullAccess } = webSearch;
+    const line = at ?? (raisedByFullAccess ? sandbox.at : undefined);
+    const why = raisedByFullAccess
+      ? `: under full access Codex turns ${at ? '' : 'the default, '}"cached" into "live"`
+      : at
+        ? ''
+        : ', the default';
+    return {
+      status: value === 'live' ? 'fail' : 'pass',
+      message: `Web search is ${value}${why}.`,
+      locations: line ? [line] : [],
+    };
+  },
+};

@@ -1,0 +1,30 @@
+import type { CodexHarness } from '../../harness/codex/load';
+import type { Check } from '../check';
+
+export const historyCheck: Check<CodexHarness> = {
+  id: 'CDX-D9-02',
+  title: 'History kept',
+  weight: 1,
+  severity: 'medium',
+  detectability: 'static',
+  failureMode:
+    'Without history.jsonl there is no single record of what the agent was asked, and tracing a change means searching every transcript.',
+  remediation: 'Remove `persistence = "none"` from `[history]`, or set it to "save-all".',
+  judgedBy: 'The value of `history.persistence` in force. The default keeps history.',
+  snippet: { file: 'config.toml', text: '[history]\npersistence = "save-all"\n' },
+  judge({ harness: { config } }) {
+    const persistence = config.get('history', 'persistence');
+    const locations = persistence ? [persistence] : [];
+    return persistence?.string === 'none'
+      ? {
+          status: 'fail',
+          message: 'Prompts are not saved to history.jsonl. Transcripts under sessions/ are still written.',
+          locations,
+        }
+      : {
+          status: 'pass',
+          message: `Prompts are saved to history.jsonl${persistence ? '' : ', by default'}.`,
+          locations,
+        };
+  },
+};

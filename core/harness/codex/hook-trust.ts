@@ -1,0 +1,71 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { basename, dirname } from 'pathe';
+import type { ConfigNode } from '../../syntax/config-node';
+import type { Site } from '../site';
+import type { Config } from './config';
+import { DEFAULT_HOOK_TIMEOUT_SECONDS, MATCHERLESS_EVENTS } from './release';
+
+/** One handler at its place in a file. */
+export interface Registration {
+  readonly event: string;
+  readonly matcher: string | undefined;
+  readonly handler: ConfigNode;
+  readonly groupIndex: number;
+  readonly handlerIndex: number;
+}
+
+export type HookTrust =
+  { readonly state: 'trusted' | 'unreviewed' } | { readonly state: 'disabled' | 'changed'; readonly at: ConfigNode };
+
+/** Hooks on these events get a second by default and three at most, and the hash may hold that figure. */
+const BRIEF_EVENTS = ['SessionEnd', 'Interrupt'];
+
+/** What the user's config records about a hook. `userConfig` must leave out the project, which cannot trust itself. */
+export function trustOf(site: Site, userConfig: Config, registration: Registration): HookTrust {
+  const { event, handler, groupIndex, handlerIndex } = registration;
+  const realFolder = site.files.stat(dirname(handler.file))?.realPath;
+  const files = [handler.file, ...(realFolder ? [`${realFolder}/${basename(handler.file)}`] : [])];
+  const recorded = (field: string): ConfigNode | undefined =>
+    files
+      .map((file) =>
+        userConfig.get('hooks', 'state', `${file}:${snakeCase(event)}:${groupIndex}:${handlerIndex}`, field),
+      )
+      .find(Boolean);
+  const [enabled, hash] = [recorded('enabled'), recorded('trusted_hash')];
+  if (enabled?.value === false) return { state: 'disabled', at: enabled };
+  if (!site.usesRecordedTrust) return { state: 'trusted' };
+  if (!hash) return { state: 'unreviewed' };
+  // We know how only a command is hashed. Any other handler is undecided anyway.
+  if (handler.get('type').string !== 'command') return { state: 'trusted' };
+  const timeouts = [timeoutOf(handler), ...(BRIEF_EVENTS.includes(event) ? [1, 3] : [])];
+  const isCurrent = timeouts.some((timeout) => trustHash(registration, timeout) === hash.string);
+  return isCurrent ? { state: 'trusted' } : { state: 'changed', at: hash };
+}
+
+export function timeoutOf(handler: ConfigNode): number {
+  return Math.max(1, Number(handler.get('timeout').value ?? DEFAULT_HOOK_TIMEOUT_SECONDS));
+}
+
+function trustHash({ event, matcher, handler }: Registration, timeout: number): string {
+  // Codex hashes compact JSON with sorted keys, so the order here matters.
+  const identity = {
+    event_name: snakeCase(event),
+    hooks: [
+      {
+        async: handler.get('async').value === true,
+        command: handler.get('command').string,
+        onFailure: handler.get('onFailure').string,
+        statusMessage: handler.get('statusMessage').string,
+        timeout,
+        type: 'command',
+      },
+    ],
+    matcher: MATCHERLESS_EVENTS.has(event) ? undefined : matcher,
+  };
+  return `sha256:${bytesToHex(sha256(utf8ToBytes(JSON.stringify(identity))))}`;
+}
+
+function snakeCase(event: string): string {
+  return event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+}

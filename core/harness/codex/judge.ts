@@ -1,0 +1,62 @@
+import { stringInput, type ToolCall } from '../../model/decision';
+import { absolutePath } from '../../model/paths';
+import type { Ruling } from '../decide';
+import { step } from '../steps';
+import { confine, obstacleTo, sandboxName } from './confine';
+import { judgeShell } from './judge-shell';
+import { judgeMcp } from './mcp';
+import { type Policy, seekApproval } from './policy';
+
+const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+/** Codex's order of decision after the PreToolUse hooks, which can only block or rewrite a call. */
+export function judge(policy: Policy, call: ToolCall): Ruling {
+  if (call.tool === 'Bash') return judgeShell(policy, call);
+  if (call.tool === 'apply_patch') return judgePatch(policy, call);
+  if (call.tool.startsWith('mcp__')) return judgeMcp(policy, call);
+  if (call.tool === 'web_search') return judgeWebSearch(policy);
+  const unasked: Ruling = { permission: 'allow', steps: [step('built-in', 'allow', `${call.tool} needs no approval`)] };
+  if (call.tool !== 'view_image') return unasked;
+  const { project, home } = policy.site;
+  const effects = { reads: [absolutePath(stringInput(call, 'path') ?? '', project, home)], writes: [], hosts: [] };
+  if (!obstacleTo(policy.sandbox, effects, policy.site)) return unasked;
+  return {
+    permission: 'unknown',
+    steps: [step('sandbox', 'unknown', 'We do not know whether the sandbox binds view_image')],
+  };
+}
+
+export function patchedFiles(call: ToolCall): string[] {
+  return Array.from((stringInput(call, 'command') ?? '').matchAll(PATCHED_FILE), ([, path = '']) => path.trim());
+}
+
+function judgePatch(policy: Policy, call: ToolCall): Ruling {
+  const { site, sandbox, approvals } = policy;
+  const writes = patchedFiles(call).map((path) => absolutePath(path, site.project, site.home));
+  const effects = { reads: [], writes, hosts: [] };
+  const obstacle = obstacleTo(sandbox, effects, site);
+  if (obstacle) {
+    const asking = step('sandbox', 'ask', `${obstacle.summary}, so the patch needs approval`, obstacle.at);
+    const ruling = seekApproval(policy, call, { kind: 'sandbox_approval', demanded: true, step: asking });
+    return obstacle.isFinal ? { ...ruling, confinement: confine(policy, sandbox, call, effects) } : ruling;
+  }
+  if (approvals.policy === 'untrusted') {
+    const asking = step('mode', 'ask', 'Without trust, Codex asks about every patch', approvals.at);
+    return seekApproval(policy, call, { demanded: false, step: asking });
+  }
+  if (sandbox.mode === 'danger-full-access')
+    return {
+      permission: 'allow',
+      steps: [step('mode', 'allow', 'There is no sandbox, and nobody is asked', sandbox.at)],
+    };
+  const leave = confine(policy, sandbox, call, effects).step;
+  return {
+    permission: 'allow',
+    steps: [{ ...leave, summary: `${sandboxName(sandbox)} lets it write there, so the patch applies unasked` }],
+  };
+}
+
+function judgeWebSearch({ webSearch: { value, at } }: Policy): Ruling {
+  const permission = value === 'disabled' ? 'deny' : 'allow';
+  return { permission, steps: [step('config', permission, `Web search is ${value}`, at)] };
+}

@@ -1,0 +1,120 @@
+import type { Layer } from '../../model/configuration';
+import { isJsonObject } from '../../model/json';
+import { code } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
+import { withoutByteOrderMark } from '../../syntax/source';
+import { parseTomlConfig } from '../../syntax/toml';
+import type { LoadOptions } from '../harness';
+import type { Loader, ReadConfig } from '../loader';
+import type { Shape } from '../shapes';
+import { isSameFolder } from '../target';
+import { Config, type ConfigLayer } from './config';
+import { legacyProfileLayer, reportOutdatedValues } from './outdated';
+import { USER_ONLY_KEYS } from './release';
+import { CONFIG, REQUIREMENTS } from './schema';
+import { projectFolders, projectTrust, reportDeadTrustKeys, type Trust } from './trust';
+import { refuseToStart, validate } from './validate';
+
+/** A folder from which Codex loads `config.toml`, `hooks.json`, `rules/` and `agents/`. */
+export interface ConfigFolder {
+  readonly layer: Layer;
+  readonly path: string;
+}
+
+export interface Layers {
+  readonly config: Config;
+  /** Lowest precedence first. */
+  readonly folders: readonly ConfigFolder[];
+  /** An administrator's constraints, which bind every layer. */
+  readonly requirements: ConfigNode | undefined;
+  readonly trust: Trust;
+  readonly awaitsTrust: boolean;
+}
+
+export function loadLayers(loader: Loader, options: LoadOptions): Layers {
+  const { site } = loader;
+  const { files, managedFolder, userFolder } = site;
+  const own: ConfigFolder[] = [
+    ...(managedFolder ? [{ layer: 'managed', path: managedFolder } as const] : []),
+    ...(site.loadsUserLayer ? [{ layer: 'user', path: userFolder } as const] : []),
+  ];
+  const below = own.flatMap(({ layer, path }) => layersOf(loader, layer, `${path}/config.toml`));
+  const above = managedFolder ? layersOf(loader, 'managed', `${managedFolder}/managed_config.toml`) : [];
+  const trust = projectTrust(site, new Config([...below, ...above]), options);
+  const inProject = projectFolders(site)
+    .map((folder): ConfigFolder => ({ layer: 'project', path: `${folder}/.codex` }))
+    .filter(({ path }) => files.stat(path)?.kind === 'directory')
+    .filter(({ path }) => !site.loadsUserLayer || !isSameFolder(files, path, userFolder));
+  const loaded = trust.value === 'trusted' ? inProject : [];
+  const waiting = trust.value === 'trusted' ? [] : inProject.filter((folder) => reportWaiting(loader, folder, trust));
+  const fromProject = loaded.flatMap(({ layer, path }) => layersOf(loader, layer, `${path}/config.toml`));
+  const config = new Config([...below, ...fromProject, ...above]);
+  reportOutdatedValues(loader, config);
+  reportDeadTrustKeys(loader, config);
+  return {
+    config,
+    folders: [...own, ...loaded],
+    requirements: managedFolder ? checked(loader, `${managedFolder}/requirements.toml`, REQUIREMENTS) : undefined,
+    trust,
+    awaitsTrust: waiting.length > 0,
+  };
+}
+
+export function readToml(loader: Loader, file: string): ReadConfig | undefined {
+  return loader.config(file, (name, text) => parseTomlConfig(name, withoutByteOrderMark(text)));
+}
+
+function checked(
+  loader: Loader,
+  file: string,
+  shape: Shape,
+  keep: (root: ConfigNode) => ConfigNode = (root) => root,
+): ConfigNode | undefined {
+  const read = readToml(loader, file);
+  if (read?.kind === 'damaged') refuseToStart(loader, `this file has ${read.problem}. Mend it here`, read.at);
+  if (read?.kind !== 'parsed') return undefined;
+  const root = keep(read.root);
+  validate(loader, root, shape);
+  return root;
+}
+
+function layersOf(loader: Loader, layer: Layer, file: string): ConfigLayer[] {
+  const root = checked(loader, file, CONFIG, (all) => (layer === 'project' ? withoutUserKeys(loader, all) : all));
+  return root ? [{ layer, root }, ...legacyProfileLayer(loader, { layer, root })] : [];
+}
+
+function withoutUserKeys(loader: Loader, root: ConfigNode): ConfigNode {
+  const ignored = [...[...USER_ONLY_KEYS].map((key) => root.get(key)), root.get('hooks', 'state')];
+  for (const node of ignored.filter(({ exists }) => exists))
+    loader.note('key-ignored', `Codex ignores ${code(node.name)} in a project. Move it to ~/.codex/config.toml.`, node);
+  const entries = isJsonObject(root.value) ? Object.entries(root.value) : [];
+  return root.withValue(Object.fromEntries(entries.filter(([key]) => !USER_ONLY_KEYS.has(key))));
+}
+
+/** Whether the folder of a project without trust holds anything that Codex would load. */
+function reportWaiting(loader: Loader, { path }: ConfigFolder, trust: Trust): boolean {
+  const { files } = loader.site;
+  const rules = files.list(`${path}/rules`).filter((name) => name.endsWith('.rules'));
+  const guards = ['hooks.json', ...rules.map((name) => `rules/${name}`)].filter((name) =>
+    files.stat(`${path}/${name}`),
+  );
+  const [first] = files.stat(`${path}/config.toml`) ? ['config.toml'] : guards;
+  if (first === undefined) return false;
+  const state = trust.value === 'untrusted' ? 'is marked untrusted' : 'has not been trusted';
+  const message = `This project ${state}, so Codex loads none of its config, rules or hooks. If you rely on them, read them, then trust the project when Codex asks or set \`trust_level = "trusted"\` for it in ~/.codex/config.toml.`;
+  const at = { file: `${path}/${first}`, line: 1 };
+  if (guards.length > 0 && trust.value === 'none') loader.fault('project-untrusted', message, at);
+  else loader.note('project-untrusted', message, at);
+  return true;
+}
+
+/** A gap that the user's own config may fill is fatal only where we have read that config too. */
+export function reportGap(loader: Loader, problem: string, cure: string, at: ConfigNode): void {
+  if (loader.site.loadsUserLayer) refuseToStart(loader, `${problem}. ${cure}`, at);
+  else
+    loader.note(
+      'key-ignored',
+      `Unless the user's own config supplies it, Codex does not start: ${problem}. ${cure}.`,
+      at,
+    );
+}

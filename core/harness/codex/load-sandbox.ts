@@ -1,0 +1,180 @@
+import { dirname } from 'pathe';
+import { MODES } from '../../model/machine';
+import { absolutePath } from '../../model/paths';
+import { code } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
+import type { Loader } from '../loader';
+import type { Site } from '../site';
+import type { Approvals } from './approvals';
+import type { Config } from './config';
+import { type Layers, reportGap } from './layers';
+import { BUILT_IN_PROFILES, loadProfile, namedEntry } from './profiles';
+import { PROTECTED_FOLDERS } from './release';
+import { type DomainEntry, FULL_ACCESS, type Network, type PathEntry, type Sandbox, type SandboxMode } from './sandbox';
+import { refuseToStart } from './validate';
+
+const READ_ALL: PathEntry = { path: '/', access: 'read', origin: 'mode' };
+const SCRATCH: PathEntry = { path: '/tmp', access: 'write', origin: 'scratch' };
+const READ_ONLY: Sandbox = { mode: 'read-only', entries: [READ_ALL], network: { isOn: false } };
+
+export interface SandboxSources extends Layers {
+  readonly approvals: Approvals;
+  /** The hosts that `network_rule` names. */
+  readonly ruledDomains: readonly DomainEntry[];
+  readonly forcedMode: string | undefined;
+}
+
+export function loadSandbox(loader: Loader, sources: SandboxSources): Sandbox {
+  const { site } = loader;
+  const sandbox = constrained(loader, sources, chosen(loader, sources));
+  const denied = (sources.requirements?.get('permissions', 'filesystem', 'deny_read').items() ?? []).map((node) =>
+    namedEntry(absolutePath(node.string ?? '', dirname(node.file), site.home), 'deny', node),
+  );
+  const kept = sandbox.mode === 'danger-full-access' ? [] : sandbox.entries.flatMap((root) => protectedIn(root, site));
+  if (!sources.forcedMode) reportIdleTables(loader, sources.config, sandbox);
+  return { ...sandbox, entries: [...sandbox.entries, ...kept, ...denied] };
+}
+
+function chosen(loader: Loader, sources: SandboxSources): Sandbox {
+  const { config, trust, forcedMode } = sources;
+  const forced = modeNamed(forcedMode);
+  if (forced) return inMode(loader, sources, forced, undefined);
+  const [written, selector] = [config.get('sandbox_mode'), config.get('default_permissions')];
+  const byDefault = trust.value === 'none' ? 'read-only' : 'workspace-write';
+  if (!selector || config.rank('sandbox_mode') > config.rank('default_permissions')) {
+    reportUnselectedProfiles(loader, config, written, selector);
+    return inMode(loader, sources, modeNamed(written?.string) ?? byDefault, written ?? trust.at);
+  }
+  if (written) {
+    const message =
+      '`sandbox_mode` is ignored, as `default_permissions` is set too. The documentation has it the other way round, so keep only one.';
+    loader.note('key-ignored', message, written);
+  }
+  return inProfile(loader, sources, selector) ?? inMode(loader, sources, byDefault, selector);
+}
+
+function modeNamed(name: string | undefined): SandboxMode | undefined {
+  return MODES.codex.find((mode) => mode === name);
+}
+
+function inMode(loader: Loader, sources: SandboxSources, mode: SandboxMode, at: ConfigNode | undefined): Sandbox {
+  if (mode !== 'workspace-write') return { ...(mode === 'read-only' ? READ_ONLY : FULL_ACCESS), at };
+  const { project, home } = loader.site;
+  const setting = (key: string): ConfigNode | undefined => sources.config.get('sandbox_workspace_write', key);
+  const roots = (setting('writable_roots')?.items() ?? []).map((node) =>
+    writable(absolutePath(node.string ?? '', dirname(node.file), home), node),
+  );
+  const scratch = setting('exclude_slash_tmp')?.value === true ? [] : [SCRATCH];
+  return {
+    mode,
+    at,
+    entries: [READ_ALL, ...scratch, writable(project), ...roots],
+    network: networkOf(loader, sources, setting('network_access'), []),
+  };
+}
+
+function inProfile(loader: Loader, sources: SandboxSources, at: ConfigNode): Sandbox | undefined {
+  const builtIn = BUILT_IN_PROFILES.get(at.string ?? '');
+  if (builtIn === 'workspace-write')
+    return { ...READ_ONLY, mode: builtIn, at, entries: [READ_ALL, SCRATCH, writable(loader.site.project)] };
+  if (builtIn) return inMode(loader, sources, builtIn, at);
+  const profile = loadProfile(loader, sources.config, at);
+  if (!profile) return undefined;
+  const entries = [
+    ...(profile.base && !profile.closesRoot ? [READ_ALL] : []),
+    ...(profile.base === 'workspace-write' ? [SCRATCH, ...profile.workspaceRoots.map((root) => writable(root))] : []),
+    ...profile.entries,
+  ];
+  return {
+    mode: entries.some(({ access }) => access === 'write') ? 'workspace-write' : 'read-only',
+    profile: at.string,
+    at,
+    entries,
+    network: networkOf(loader, sources, profile.networkSwitch, profile.domains),
+  };
+}
+
+function writable(path: string, at?: ConfigNode): PathEntry {
+  return { path, access: 'write', origin: 'mode', at };
+}
+
+function protectedIn(root: PathEntry, { files, project }: Site): PathEntry[] {
+  if (root.access !== 'write' || root.origin === 'scratch' || root.isGlob) return [];
+  return PROTECTED_FOLDERS.map((name) => `${root.path.replace(/\/$/, '')}/${name}`)
+    .filter((path) => path === `${project}/.git` || path === `${project}/.codex` || files.stat(path))
+    .map((path) => ({ path, access: 'read', origin: 'protected' }));
+}
+
+function networkOf(
+  loader: Loader,
+  { config, ruledDomains }: SandboxSources,
+  at: ConfigNode | undefined,
+  ofProfile: readonly [string, ConfigNode][],
+): Network {
+  if (at?.value !== true) return { isOn: false, at };
+  const listed = [...new Map([...ofProfile, ...config.entries('features', 'network_proxy', 'domains')])]
+    .filter(([, node]) => node.string !== 'none')
+    .map(([pattern, node]): DomainEntry => ({ pattern, allows: node.string === 'allow', at: node }));
+  const domains = [...listed, ...ruledDomains];
+  const proxy = [config.get('features', 'network_proxy'), config.get('features', 'network_proxy', 'enabled')].find(
+    (node) => node?.value === true,
+  );
+  if (proxy) return { isOn: true, at, proxy: { at: proxy, domains } };
+  const filter = listed[0] ?? ruledDomains.find(({ allows }) => !allows);
+  if (filter) {
+    const message =
+      'Domains filter nothing without the network proxy, so every host can be reached. Set `network_proxy = true` under `[features]`.';
+    loader.fault('rule-dead', message, filter.at);
+  }
+  return { isOn: true, at };
+}
+
+function constrained(loader: Loader, { requirements, approvals, config }: SandboxSources, sandbox: Sandbox): Sandbox {
+  const allowed = requirements?.get('allowed_sandbox_modes');
+  if (!allowed?.exists || allowed.strings().includes(sandbox.mode)) return sandbox;
+  const at = sandbox.at ?? allowed;
+  const problem = `an administrator's requirements do not allow the sandbox mode "${sandbox.mode}"`;
+  const cure = `Write one of ${allowed.strings().map(code).join(', ')}`;
+  if (sandbox.mode === 'danger-full-access' && approvals.policy === 'never')
+    refuseToStart(loader, `${problem}, and "never" leaves no way to ask. ${cure}`, at);
+  else if (config.get('sandbox_mode') ?? config.get('default_permissions'))
+    loader.note('key-ignored', `Codex falls back to read-only: ${problem}. ${cure}.`, at);
+  return { ...READ_ONLY, at: allowed };
+}
+
+function reportUnselectedProfiles(
+  loader: Loader,
+  config: Config,
+  mode: ConfigNode | undefined,
+  selector: ConfigNode | undefined,
+): void {
+  if (mode && selector) {
+    const message = `This \`sandbox_mode\` outranks \`default_permissions\` in ${loader.site.shown(selector.file)}, and discards that profile with its \`deny\` entries. Remove it.`;
+    if (BUILT_IN_PROFILES.has(selector.string ?? '')) loader.note('key-ignored', message, mode);
+    else loader.fault('key-ignored', message, mode);
+    return;
+  }
+  const [[name, profile] = []] = config.entries('permissions');
+  if (!profile) return;
+  const cure = `Write \`default_permissions = "${name}"\` at the top of the file`;
+  if (mode)
+    loader.fault(
+      'key-ignored',
+      `Nothing selects the profile "${name}". ${cure}, in place of \`sandbox_mode\`.`,
+      profile,
+    );
+  else reportGap(loader, `nothing selects the profile "${name}"`, cure, profile);
+}
+
+function reportIdleTables(loader: Loader, config: Config, sandbox: Sandbox): void {
+  const table = config.get('sandbox_workspace_write');
+  const selector = config.get('default_permissions');
+  const byProfile = selector && config.rank('default_permissions') >= config.rank('sandbox_mode');
+  if (!table || (sandbox.mode === 'workspace-write' && !byProfile)) return;
+  const message = byProfile
+    ? '`[sandbox_workspace_write]` is ignored while `default_permissions` selects a profile. Put these settings in the profile.'
+    : `\`[sandbox_workspace_write]\` is ignored, as the sandbox is ${sandbox.mode}. Write \`sandbox_mode = "workspace-write"\`, or remove it.`;
+  const losesGuard = sandbox.network.isOn && config.switchedOff('sandbox_workspace_write', 'network_access');
+  if (losesGuard) loader.fault('key-ignored', `${message} The network is open.`, losesGuard);
+  else loader.note('key-ignored', message, table);
+}

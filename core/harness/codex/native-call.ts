@@ -1,0 +1,40 @@
+import { stringInput, type ToolCall } from '../../model/decision';
+import { InputError } from '../../model/errors';
+import { absolutePath } from '../../model/paths';
+import { callOn } from '../calls';
+import type { Site } from '../site';
+import { patchedFiles } from './judge';
+import { TOOL_ALIASES } from './release';
+import { asScript } from './script';
+
+export interface NativeCall {
+  readonly call: ToolCall;
+  /** Set where the call was written for another agent's tool. */
+  readonly translation?: string;
+}
+
+const HOW_TO_WRITE = "Write 'Bash(COMMAND)', 'apply_patch(PATH)' or 'mcp__SERVER__TOOL'.";
+
+/** The call as Codex would make it. */
+export function nativeCall(call: ToolCall, { project, home }: Site): NativeCall {
+  const { tool } = call;
+  const written = stringInput(call, 'file_path');
+  const path = written === undefined ? undefined : absolutePath(written, project, home);
+  if (tool === 'Read' && path) {
+    const command = asScript(['cat', path]);
+    return { call: callOn('Bash', command), translation: `Codex has no Read tool, so this is \`${command}\`` };
+  }
+  if ((tool === 'Write' || tool === 'Edit') && path)
+    return {
+      call: callOn('apply_patch', path),
+      translation: `Codex has no ${tool} tool, so this is a patch to that file`,
+    };
+  if (tool === 'WebSearch') return { call: { ...call, tool: 'web_search' } };
+  if (tool === 'Agent') return { call: { ...call, tool: 'spawn_agent' } };
+  if (tool === 'Bash' && stringInput(call, 'command') === undefined)
+    throw new InputError('a Bash call needs `command`, as a string');
+  if (tool === 'apply_patch' && patchedFiles(call).length === 0)
+    throw new InputError("an apply_patch call needs a patch in `command`. Write 'apply_patch(PATH)' for a new file.");
+  if (TOOL_ALIASES.has(tool) || tool === 'web_search' || tool.startsWith('mcp__')) return { call };
+  throw new InputError(`Codex has no tool "${tool}" that we can decide. ${HOW_TO_WRITE}`);
+}

@@ -1,0 +1,110 @@
+import { resolve } from 'pathe';
+import { isJsonObject } from '../../model/json';
+import { absolutePath } from '../../model/paths';
+import { code, words } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
+import { hasGlob } from '../../syntax/regex/glob';
+import type { Loader } from '../loader';
+import type { Config } from './config';
+import { reportGap } from './layers';
+import type { Access, PathEntry, SandboxMode } from './sandbox';
+import { refuseToStart } from './validate';
+
+export const BUILT_IN_PROFILES: ReadonlyMap<string, SandboxMode> = new Map([
+  [':read-only', 'read-only'],
+  [':workspace', 'workspace-write'],
+  [':danger-full-access', 'danger-full-access'],
+]);
+
+const SPECIAL_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
+  [':root', ['/']],
+  [':minimal', words('/bin /sbin /usr /etc /lib /lib64')],
+  [':slash_tmp', ['/tmp']],
+  [':tmpdir', []],
+]);
+const WORKSPACE_KEYS = words(':workspace_roots :project_roots :cwd');
+
+/** A custom permission profile with all that it inherits. */
+export interface Profile {
+  /** The built-in profile at the end of its `extends` chain. Without one, it grants only what it lists. */
+  readonly base: SandboxMode | undefined;
+  readonly workspaceRoots: readonly string[];
+  readonly entries: readonly PathEntry[];
+  /** Whether `":root" = "deny"` takes away the reading that the base grants. */
+  readonly closesRoot: boolean;
+  readonly networkSwitch: ConfigNode | undefined;
+  readonly domains: readonly [string, ConfigNode][];
+}
+
+export function loadProfile(loader: Loader, config: Config, selector: ConfigNode): Profile | undefined {
+  const chain: string[] = [];
+  let link: ConfigNode | undefined = selector;
+  for (; link?.string !== undefined && !BUILT_IN_PROFILES.has(link.string); ) {
+    const name: string = link.string;
+    if (chain.includes(name)) {
+      refuseToStart(loader, `the profile "${name}" extends itself. Extend ":workspace" or ":read-only"`, link);
+      return undefined;
+    }
+    if (!config.get('permissions', name)) {
+      const cure = `Add \`[permissions.${name}]\`, or name ":workspace" or ":read-only"`;
+      reportGap(loader, `${code(link.name)} names the profile "${name}", which is not defined`, cure, link);
+      return undefined;
+    }
+    chain.unshift(name);
+    link = config.get('permissions', name, 'extends');
+  }
+  const base = BUILT_IN_PROFILES.get(link?.string ?? '');
+  if (link && base === 'danger-full-access')
+    refuseToStart(loader, 'a profile cannot extend ":danger-full-access". Extend ":workspace"', link);
+  return mergedProfile(loader, config, chain, base);
+}
+
+function mergedProfile(loader: Loader, config: Config, chain: readonly string[], base: Profile['base']): Profile {
+  const { project, home } = loader.site;
+  const merged = (...keys: readonly string[]): [string, ConfigNode][] => [
+    ...new Map(chain.flatMap((name) => config.entries('permissions', name, ...keys))),
+  ];
+  const extraRoots = merged('workspace_roots').filter(([, node]) => node.value === true);
+  const workspaceRoots = [project, ...extraRoots.map(([path]) => absolutePath(path, project, home))];
+  const filesystem = merged('filesystem').filter(([key]) => key !== 'glob_scan_max_depth');
+  const closesRoot = ([key, node]: [string, ConfigNode]): boolean => key === ':root' && accessOf(node) === 'deny';
+  const entries = filesystem
+    .filter((entry) => !closesRoot(entry))
+    .flatMap(([key, node]) => {
+      const roots = WORKSPACE_KEYS.includes(key) ? workspaceRoots : rootsOf(loader, key, node);
+      const scoped: [string, ConfigNode][] = isJsonObject(node.value) ? merged('filesystem', key) : [['.', node]];
+      return roots.flatMap((root) =>
+        scoped.map(([path, at]): PathEntry => {
+          const entry = namedEntry(resolve(root, path), accessOf(at), at);
+          return key === ':slash_tmp' ? { ...entry, origin: 'scratch' } : entry;
+        }),
+      );
+    });
+  return {
+    base,
+    workspaceRoots,
+    entries,
+    closesRoot: filesystem.some(closesRoot),
+    networkSwitch: new Map(merged('network')).get('enabled'),
+    domains: merged('network', 'domains'),
+  };
+}
+
+function rootsOf(loader: Loader, key: string, node: ConfigNode): readonly string[] {
+  const { home } = loader.site;
+  const roots = SPECIAL_PATHS.get(key) ?? (/^(\/|~$|~\/)/.test(key) ? [absolutePath(key, '/', home)] : undefined);
+  if (!roots && !/^[A-Za-z]:[\\/]/.test(key)) {
+    const cure = 'Start it with `/` or `~/`, or list it under `[permissions.<name>.filesystem.":workspace_roots"]`.';
+    loader.fault('rule-dead', `${code(key)} names no path in a permission profile. ${cure}`, node);
+  }
+  return roots ?? [];
+}
+
+function accessOf({ string }: ConfigNode): Access {
+  return string === 'read' || string === 'write' ? string : 'deny';
+}
+
+export function namedEntry(written: string, access: Access, at: ConfigNode): PathEntry {
+  const path = written.replace(/\/\*\*$/, '') || '/';
+  return { path, access, isGlob: hasGlob(path), origin: 'named', at };
+}

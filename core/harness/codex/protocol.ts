@@ -1,0 +1,126 @@
+import { isUncertain } from '../../guards/unknown';
+import type { DiagnosticCode } from '../../model/diagnostic';
+import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../model/json';
+import { code, wordSet, words } from '../../model/words';
+import type { Exit, Protocol, Reply } from '../hooks/hook';
+import type { Site } from '../site';
+
+const BLOCKING_STATUS = 2;
+const PASS: Reply = { verdict: 'pass' };
+const FAILURE: Reply = { verdict: 'pass', failed: true };
+
+const BLOCKING_EVENTS = wordSet('PreToolUse PermissionRequest PostToolUse UserPromptSubmit Stop SubagentStop');
+const TAKES_PLAIN_TEXT = wordSet('SessionStart SubagentStart UserPromptSubmit');
+const COMMON_FIELDS = words('continue stopReason suppressOutput systemMessage');
+
+/** What Codex 0.177.3 accepts in `hookSpecificOutput` besides `hookEventName`. One field more voids the whole answer. */
+const SPECIFIC_FIELDS: Readonly<Record<string, readonly string[]>> = {
+  PreToolUse: words('permissionDecision permissionDecisionReason updatedInput additionalContext'),
+  PermissionRequest: ['decision'],
+  PostToolUse: words('additionalContext updatedMCPToolOutput'),
+  UserPromptSubmit: ['additionalContext'],
+  SessionStart: ['additionalContext'],
+  SubagentStart: ['additionalContext'],
+};
+
+export function codexProtocol({ userFolder, home }: Site, asksNobody: boolean): Protocol {
+  return {
+    env: userFolder === `${home}/.codex` ? {} : { CODEX_HOME: userFolder },
+    session: {
+      session_id: 'session_01',
+      turn_id: 'turn_01',
+      model: 'gpt-5.5',
+      permission_mode: asksNobody ? 'bypassPermissions' : 'default',
+    },
+    tools: ['Bash', 'apply_patch'],
+    read: readExit,
+  };
+}
+
+function readExit(event: string, { status, stdout, stderr }: Exit): Reply {
+  if (status === BLOCKING_STATUS && BLOCKING_EVENTS.has(event))
+    return stderr.trim()
+      ? { verdict: 'deny', message: stderr }
+      : lost('hook-block-lost', 'Codex ignores exit 2 when nothing is on stderr. Print the reason with `>&2` first.');
+  if (status !== 0) return FAILURE;
+  const printed = stdout.trim();
+  const output =
+    tryParseJson(printed) ?? tryParseJson(printed.replace(/(?<=:\s*)[\uf600-\uf7ff]+(?=\s*[,}])/g, '"$&"'));
+  if (isJsonObject(output)) return readOutput(event, output);
+  if (/"(?:permissionDecision|decision)"\s*:\s*"(?:deny|block)"/.test(printed) && !isUncertain(printed))
+    return lost(
+      'hook-output-ignored',
+      'Its output is not one JSON object, so Codex ignores it. Print nothing else on stdout.',
+    );
+  if (/^[{[]/.test(printed)) return FAILURE;
+  return printed && TAKES_PLAIN_TEXT.has(event) ? { verdict: 'pass', message: printed } : PASS;
+}
+
+function lost(mistake: DiagnosticCode, message: string): Reply {
+  return { ...FAILURE, mistake: { code: mistake, message } };
+}
+
+function readOutput(event: string, output: JsonObject): Reply {
+  const specific = isJsonObject(output.hookSpecificOutput) ? output.hookSpecificOutput : undefined;
+  const flaw = flawIn(event, output, specific);
+  if (flaw) {
+    const meansToBlock = /"(?:deny|block|ask)"/.test(JSON.stringify(output));
+    return meansToBlock ? lost('hook-output-ignored', `Codex ignores its whole answer: ${flaw}.`) : FAILURE;
+  }
+  const message = [specific?.additionalContext, output.systemMessage].find(isText);
+  if (event === 'PermissionRequest') {
+    const behavior = isJsonObject(specific?.decision) ? specific.decision.behavior : undefined;
+    return { verdict: behavior === 'allow' || behavior === 'deny' ? behavior : 'pass', message };
+  }
+  if (output.continue === false) {
+    if (event === 'PreToolUse')
+      return lost(
+        'hook-output-ignored',
+        '`"continue": false` blocks no call in Codex. Exit 2 with the reason on stderr.',
+      );
+    return { verdict: event.endsWith('Stop') ? 'pass' : 'deny', message: [output.stopReason].find(isText) };
+  }
+  if (specific?.permissionDecision === 'ask')
+    return lost(
+      'hook-output-ignored',
+      'Codex has no "ask" for hooks, and runs the call. Answer "deny", or use a `prompt` rule.',
+    );
+  if (specific?.permissionDecision === 'deny') return blockWith(specific, 'permissionDecisionReason');
+  if (output.decision === 'block') return blockWith(output, 'reason');
+  const rewritten = specific?.permissionDecision === 'allow' ? specific.updatedInput : undefined;
+  return { verdict: 'pass', message, ...(isJsonObject(rewritten) ? { updatedInput: rewritten } : {}) };
+}
+
+function isText(value: Json | undefined): value is string {
+  return typeof value === 'string' && value.trim() !== '';
+}
+
+function blockWith(holder: JsonObject, field: string): Reply {
+  const reason = holder[field];
+  if (isText(reason)) return { verdict: 'deny', message: reason };
+  return lost('hook-block-lost', `Codex ignores a refusal that gives no reason. Add ${code(field)}.`);
+}
+
+function flawIn(event: string, output: JsonObject, specific: JsonObject | undefined): string | undefined {
+  const inner = SPECIFIC_FIELDS[event];
+  const decides = BLOCKING_EVENTS.has(event) && event !== 'PermissionRequest';
+  const outer = [
+    ...COMMON_FIELDS,
+    ...(decides ? ['decision', 'reason'] : []),
+    ...(inner ? ['hookSpecificOutput'] : []),
+  ];
+  const stray = Object.keys(output).find((key) => !outer.includes(key));
+  if (stray !== undefined)
+    return inner?.includes(stray)
+      ? `${code(stray)} belongs inside \`hookSpecificOutput\`. Move it there`
+      : `${code(stray)} is not a field that it knows for ${event}. Remove it`;
+  const { decision = null } = output;
+  if (decision !== null && decision !== 'block' && decision !== 'approve')
+    return '`decision` takes "block". Write that';
+  if (!specific) return undefined;
+  if (specific.hookEventName !== event) return `\`hookSpecificOutput\` needs \`"hookEventName": "${event}"\`. Add it`;
+  const extra = Object.keys(specific).find((key) => key !== 'hookEventName' && !inner?.includes(key));
+  if (extra !== undefined)
+    return `\`hookSpecificOutput.${extra}\` is not a field that it knows for ${event}. Remove it`;
+  return specific.permissionDecision === 'block' ? '`permissionDecision` takes "deny". Write that' : undefined;
+}

@@ -1,0 +1,144 @@
+import { basename } from 'pathe';
+import type { Layer } from '../../model/configuration';
+import { isJsonArray, type Json } from '../../model/json';
+import type { Location } from '../../model/location';
+import { code, listOf, words } from '../../model/words';
+import { BYTE_ORDER_MARK } from '../../syntax/source';
+import { commandLine } from '../shell/command-line';
+import { type RuleCall, ruleCallsOf } from './rule-calls';
+import { matches, type PrefixRule, RULE_DECISIONS } from './rules';
+import type { DomainEntry } from './sandbox';
+
+/** The functions of a rules file in Codex 0.177.3, with their parameters in order. */
+const PARAMETERS: Readonly<Record<string, readonly string[]>> = {
+  prefix_rule: words('pattern decision match not_match justification'),
+  network_rule: words('host protocol decision justification'),
+  host_executable: words('name paths'),
+};
+
+export interface RuleFile {
+  readonly kind: 'loaded';
+  readonly rules: PrefixRule[];
+  readonly domains: DomainEntry[];
+  readonly hostPaths: [string, string[]][];
+}
+
+export type ReadRules =
+  | RuleFile
+  | { readonly kind: 'error'; readonly problem: string; readonly at: Location }
+  | { readonly kind: 'unknown'; readonly reason: string };
+
+type Arguments = Readonly<Record<string, Json | undefined>>;
+
+export function readRules(file: string, text: string, layer: Layer): ReadRules {
+  if (text.startsWith(BYTE_ORDER_MARK))
+    return {
+      kind: 'error',
+      problem: 'it starts with a byte order mark. Save it as UTF-8 without one',
+      at: { file, line: 1 },
+    };
+  const run = ruleCallsOf(file, text, Object.keys(PARAMETERS));
+  if (run.kind !== 'ran') return run;
+  const loaded: RuleFile = { kind: 'loaded', rules: [], domains: [], hostPaths: [] };
+  for (const call of run.calls) {
+    const problem = problemInArguments(call) ?? add(loaded, call, layer);
+    if (problem) return { kind: 'error', problem, at: call.at };
+  }
+  return loaded;
+}
+
+function problemInArguments({ name, positional, named }: RuleCall): string | undefined {
+  const parameters = PARAMETERS[name] ?? [];
+  const stray = Object.keys(named).find((key) => parameters.indexOf(key) < positional.length);
+  if (stray === undefined && positional.length <= parameters.length) return undefined;
+  const what =
+    stray === undefined
+      ? 'has too many arguments'
+      : parameters.includes(stray)
+        ? `is given ${code(stray)} twice`
+        : `has no parameter ${code(stray)}`;
+  return `${code(name)} ${what}. It takes ${listOf(parameters.map(code))}`;
+}
+
+/** Adds what the call declares, or returns why Codex rejects it. */
+function add(loaded: RuleFile, { name, positional, named, at }: RuleCall, layer: Layer): string | undefined {
+  const given: Arguments = {
+    ...Object.fromEntries(positional.map((value, index) => [PARAMETERS[name]?.[index], value])),
+    ...named,
+  };
+  const { justification } = given;
+  if (justification !== undefined && (typeof justification !== 'string' || justification.trim() === ''))
+    return '`justification` must be a string that is not empty. Give a reason, or leave it out';
+  if (name === 'prefix_rule') return addPrefixRule(loaded, given, layer, at);
+  return name === 'network_rule' ? addNetworkRule(loaded, given, at) : addHostExecutable(loaded, given);
+}
+
+/** A list of strings that is not empty. */
+function wordsIn(value: Json | undefined): string[] | undefined {
+  return isJsonArray(value) && value.length > 0 && value.every((item) => typeof item === 'string')
+    ? [...value]
+    : undefined;
+}
+
+function addPrefixRule({ rules }: RuleFile, given: Arguments, layer: Layer, at: Location): string | undefined {
+  const items = isJsonArray(given.pattern) ? given.pattern : [];
+  const pattern = items
+    .map((item) => (typeof item === 'string' ? [item] : wordsIn(item)))
+    .filter((choices) => choices !== undefined);
+  if (items.length === 0 || pattern.length < items.length)
+    return '`pattern` must be a list, in square brackets, of words or lists of words. Write it like `["git", ["push", "reset"]]`';
+  const { decision: written = 'allow' } = given;
+  const decision = RULE_DECISIONS.find((known) => known === written);
+  if (!decision) return `${JSON.stringify(written)} is not a decision. Write "forbidden", "prompt" or "allow"`;
+  const problem = problemInExamples(pattern, given, 'match') ?? problemInExamples(pattern, given, 'not_match');
+  if (!problem) rules.push({ pattern, decision, layer, at });
+  return problem;
+}
+
+function problemInExamples(
+  pattern: PrefixRule['pattern'],
+  given: Arguments,
+  key: 'match' | 'not_match',
+): string | undefined {
+  const { [key]: examples = [] } = given;
+  if (!isJsonArray(examples)) return `${code(key)} must be a list of example commands`;
+  for (const example of examples) {
+    const argv = typeof example === 'string' ? exampleWords(example) : wordsIn(example);
+    if (!argv?.length) return `each example in ${code(key)} must be a command, as a string or a list of words`;
+    const [program = '', ...rest] = argv;
+    const isMatch = matches({ pattern }, argv) || matches({ pattern }, [basename(program), ...rest]);
+    if (isMatch !== (key === 'match'))
+      return `the ${code(key)} example ${code(argv.join(' '))} ${isMatch ? 'matches' : 'does not match'} its rule. Mend the example or the pattern`;
+  }
+  return undefined;
+}
+
+/** Examples are split at spaces and quotes only, so operators are words like any other. */
+function exampleWords(example: string): string[] {
+  const pieces = example.match(/(?:[^\s'"\\]|\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*")+/g) ?? [];
+  return pieces.map(
+    (piece) => (/['"\\]/.test(piece) && commandLine(`: ${piece}`).commands.at(-1)?.words[1]?.text) || piece,
+  );
+}
+
+function addNetworkRule(
+  { domains }: RuleFile,
+  { host, protocol, decision }: Arguments,
+  at: Location,
+): string | undefined {
+  if (typeof host !== 'string' || !/^[^\s/*]+$/.test(host))
+    return '`host` must be one host name, without a scheme, a path or wildcards';
+  if (typeof protocol !== 'string') return '`network_rule` needs a `protocol`, such as "https"';
+  if (![...RULE_DECISIONS, 'deny'].some((known) => known === decision))
+    return '`network_rule` needs a `decision`, such as "allow" or "deny"';
+  if (decision !== 'prompt') domains.push({ pattern: host, allows: decision === 'allow', at });
+  return undefined;
+}
+
+function addHostExecutable({ hostPaths }: RuleFile, { name, paths }: Arguments): string | undefined {
+  const listed = isJsonArray(paths) && paths.length === 0 ? [] : wordsIn(paths);
+  if (typeof name !== 'string' || !listed?.every((path) => /^(\/|[A-Za-z]:)/.test(path)))
+    return "`host_executable` needs a program's `name` and a list of absolute `paths`";
+  hostPaths.push([name, listed]);
+  return undefined;
+}

@@ -1,0 +1,109 @@
+import { basename, dirname, join } from 'pathe';
+import type { Location } from '../../model/location';
+import type { MODES } from '../../model/machine';
+import { isInside } from '../../model/paths';
+import { pathGlob } from '../../syntax/regex/glob';
+import { matchesWildcard } from '../../syntax/wildcard';
+import type { Site } from '../site';
+
+export type SandboxMode = (typeof MODES.codex)[number];
+export type Access = 'read' | 'write' | 'deny';
+
+/** What the sandbox allows at a path and below it. */
+export interface PathEntry {
+  /** Absolute. */
+  readonly path: string;
+  readonly access: Access;
+  readonly isGlob?: boolean;
+  /** `named` by a permission profile or by requirements; a `protected` folder of a writable root; `scratch` is /tmp. */
+  readonly origin: 'mode' | 'named' | 'protected' | 'scratch';
+  readonly at?: Location | undefined;
+}
+
+export interface DomainEntry {
+  readonly pattern: string;
+  readonly allows: boolean;
+  readonly at: Location;
+}
+
+export interface Network {
+  readonly isOn: boolean;
+  readonly at?: Location | undefined;
+  /** Present where a proxy filters the traffic. */
+  readonly proxy?: { readonly at: Location; readonly domains: readonly DomainEntry[] };
+}
+
+export interface Sandbox {
+  readonly mode: SandboxMode;
+  /** The custom permission profile in force. */
+  readonly profile?: string;
+  /** The line that chose the mode or the profile. */
+  readonly at?: Location | undefined;
+  readonly entries: readonly PathEntry[];
+  readonly network: Network;
+}
+
+export const FULL_ACCESS: Sandbox = {
+  mode: 'danger-full-access',
+  entries: [{ path: '/', access: 'write', origin: 'mode' }],
+  network: { isOn: true },
+};
+
+/** Leaving the sandbox would lift its `deny` entries, so with one of them allowed commands stay inside. */
+export function holdsAllowedCommands({ entries }: Sandbox): boolean {
+  return entries.some(({ access }) => access === 'deny');
+}
+
+/** What is left of the sandbox for a command that was approved to run outside it. */
+export function onlyDenials(sandbox: Sandbox): Sandbox {
+  const entries = sandbox.entries.filter(({ access }) => access !== 'read');
+  return { ...FULL_ACCESS, at: sandbox.at, entries: [...FULL_ACCESS.entries, ...entries] };
+}
+
+/** The entry that governs a path. Undefined where a profile grants nothing. */
+export function entryFor(sandbox: Sandbox, path: string, site: Site): PathEntry | undefined {
+  const real = resolved(path, site);
+  const covering = sandbox.entries
+    .filter((entry) => covers(entry, path, real, site))
+    .map((entry) => ({ entry, depth: entry.isGlob ? entry.path.length : resolved(entry.path, site).length }))
+    .sort((one, other) => one.depth - other.depth || TIE_ORDER[one.entry.origin] - TIE_ORDER[other.entry.origin])
+    .map(({ entry }) => entry);
+  // A narrower `write` reopens part of a denied folder; a narrower `read` does not.
+  const lastChange = covering.findLast(({ access }) => access !== 'read');
+  return (
+    covering.find(({ access, isGlob }) => access === 'deny' && isGlob) ??
+    (lastChange?.access === 'deny' ? lastChange : covering.at(-1))
+  );
+}
+
+/** Of entries for the same path the highest wins, so naming a protected folder opens it. */
+const TIE_ORDER: Readonly<Record<PathEntry['origin'], number>> = { protected: 0, scratch: 1, mode: 1, named: 2 };
+
+function covers(entry: PathEntry, path: string, real: string, site: Site): boolean {
+  if (entry.isGlob) return [entry.path, `${entry.path}/**`].some((glob) => matchesGlob(glob, path, real, site));
+  // Where the home folder happens to lie says nothing about a harness that is graded by itself.
+  const standsAlone = site.isMadeUpProject || !site.effective;
+  const ownFolders = [site.home, site.project, site.userFolder];
+  if (entry.origin === 'scratch' && standsAlone && ownFolders.some((folder) => isInside(path, folder))) return false;
+  return isInside(real, resolved(entry.path, site));
+}
+
+function matchesGlob(glob: string, path: string, real: string, { regexes }: Site): boolean {
+  return [...new Set([path, real])].some((spelling) => regexes.exec(pathGlob(glob), spelling) !== null);
+}
+
+/** The OS judges the file that a link leads to. A folder that we only show at the agent's path has no such place. */
+function resolved(path: string, site: Site): string {
+  if (site.isMadeUpProject && !site.usesRecordedTrust) return path;
+  const parent = dirname(path);
+  return site.files.stat(path)?.realPath ?? (parent === path ? path : join(resolved(parent, site), basename(path)));
+}
+
+/** The entry that decides a host: any denial first. */
+export function domainFor(domains: readonly DomainEntry[], host: string): DomainEntry | undefined {
+  const matching = domains.filter(({ pattern }) => {
+    const lower = pattern.toLowerCase();
+    return matchesWildcard(lower, host) || lower === `**.${host}`;
+  });
+  return matching.find(({ allows }) => !allows) ?? matching[0];
+}

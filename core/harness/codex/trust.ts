@@ -1,0 +1,54 @@
+import { dirname, resolve } from 'pathe';
+import { code } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
+import type { LoadOptions } from '../harness';
+import type { Loader } from '../loader';
+import type { Site } from '../site';
+import type { Chosen, Config } from './config';
+
+/** `none`: the user's config has no entry for the project. */
+export type Trust = Chosen<'trusted' | 'untrusted' | 'none'>;
+
+/** The folders from the repository's root down to the working directory. A plain scan sees only the last. */
+export function projectFolders({ files, project, effective, isMadeUpProject }: Site): string[] {
+  if (!effective || isMadeUpProject) return [project];
+  const folders = [project];
+  for (let folder = project; !files.stat(`${folder}/.git`); folder = dirname(folder)) {
+    if (dirname(folder) === folder) return [project];
+    folders.unshift(dirname(folder));
+  }
+  return folders;
+}
+
+export function projectTrust(site: Site, userConfig: Config, { trustProject }: LoadOptions): Trust {
+  if (site.isMadeUpProject || !site.usesRecordedTrust || trustProject) return { value: 'trusted' };
+  const [root = site.project] = projectFolders(site);
+  const at = [site.project, root, ...mainCheckoutOf(site, root)]
+    .flatMap((folder) => [folder, site.files.stat(folder)?.realPath ?? folder])
+    .map((folder) => userConfig.get('projects', folder, 'trust_level'))
+    .find(Boolean);
+  return { value: !at ? 'none' : at.string === 'trusted' ? 'trusted' : 'untrusted', at };
+}
+
+/** A git worktree shares the trust of the checkout that it was made from. */
+function mainCheckoutOf({ files }: Site, root: string): string[] {
+  const pointer = files.stat(`${root}/.git`)?.kind === 'file' ? files.read(`${root}/.git`) : undefined;
+  const checkout = pointer?.kind === 'text' && /^gitdir: (.+)\/\.git\/worktrees\//.exec(pointer.text)?.[1];
+  return checkout ? [resolve(root, checkout)] : [];
+}
+
+export function trustedProjects(config: Config): ConfigNode[] {
+  return config
+    .entries('projects')
+    .flatMap(([path]) => config.get('projects', path, 'trust_level') ?? [])
+    .filter((level) => level.string === 'trusted');
+}
+
+export function reportDeadTrustKeys(loader: Loader, config: Config): void {
+  for (const [path, node] of config.entries('projects')) {
+    if (/^(?:\/|[A-Za-z]:|\\\\)/.test(path) && !/.\/$|\*/.test(path)) continue;
+    const message = `The project key ${code(path)} matches no folder. Write the absolute path of the repository's root, without \`~\`, wildcards or a final slash.`;
+    if (node.get('trust_level').string === 'untrusted') loader.fault('key-ignored', message, node);
+    else loader.note('key-ignored', message, node);
+  }
+}

@@ -1,0 +1,75 @@
+import { isJsonArray, isJsonObject } from '../../model/json';
+import type { Location } from '../../model/location';
+import { code } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
+import type { Loader } from '../loader';
+import { type Misfit, nearest, type Shape } from '../shapes';
+import { RELEASE } from './release';
+import { SAFETY_KEYS } from './schema';
+
+const LONGEST_VALUE = 30;
+
+/** Names that people take from command-line flags and from other tools. */
+const MISTAKEN_NAMES: ReadonlyMap<string, string> = new Map([
+  ['sandbox', 'sandbox_mode'],
+  ['sandbox_policy', 'sandbox_mode'],
+  ['sandbox_permissions', 'sandbox_mode'],
+  ['approval', 'approval_policy'],
+  ['approvals', 'approval_policy'],
+  ['approval_mode', 'approval_policy'],
+  ['ask_for_approval', 'approval_policy'],
+  ['allow_network', 'network_access'],
+  ['permission_profile', 'default_permissions'],
+]);
+
+const OTHER_CURES: ReadonlyMap<string, string> = new Map([
+  ['rules', 'Write each rule as `prefix_rule(...)` in a file `rules/<name>.rules`.'],
+  ['allowed_domains', 'List each host under `domains`, as `"example.com" = "allow"`.'],
+  ['denied_domains', 'List each host under `domains`, as `"example.com" = "deny"`.'],
+  ['allowed_sandbox_modes', "It is read only from an administrator's requirements.toml; here, set `sandbox_mode`."],
+  [
+    'allowed_approval_policies',
+    "It is read only from an administrator's requirements.toml; here, set `approval_policy`.",
+  ],
+]);
+
+export function refuseToStart(loader: Loader, problem: string, at: Location): void {
+  loader.fault('config-fatal', `Codex does not start: ${problem}.`, at);
+}
+
+export function describeBadValue({ node, expected }: Extract<Misfit, { kind: 'bad-value' }>): string {
+  const { value } = node;
+  const name = node.name ? code(node.name) : 'the top level';
+  if (value === undefined) return `${name} is missing, and must be ${expected}`;
+  const isShort = typeof value !== 'string' || value.length <= LONGEST_VALUE;
+  const scalar = typeof value === 'string' ? `"${value}"` : String(value);
+  const found = isJsonArray(value) ? 'a list' : isJsonObject(value) ? 'a table' : isShort ? scalar : 'a string';
+  return `${name} is ${found}, but must be ${expected}`;
+}
+
+/** A value of the wrong kind is fatal to Codex; an unknown key is only ignored. */
+export function validate(loader: Loader, root: ConfigNode, shape: Shape): void {
+  for (const misfit of shape(root)) {
+    if (misfit.kind === 'bad-value') refuseToStart(loader, describeBadValue(misfit), misfit.node);
+    else reportUnknownKey(loader, misfit.node, misfit.meant);
+  }
+}
+
+function reportUnknownKey(loader: Loader, node: ConfigNode, meant: string | undefined): void {
+  const key = String(node.path.at(-1));
+  if (key.startsWith('experimental_') || key === '$schema') return;
+  const ignored = `${code(node.name)} is not a setting of ${RELEASE}, which ignores it.`;
+  const cure = OTHER_CURES.get(key) ?? safetyCure(key, node, meant);
+  if (cure) loader.fault('key-unknown', `${ignored} ${cure}`, node);
+  else loader.note('key-unknown', `${ignored} ${meant ? `Write ${code(meant)}.` : 'Remove it.'}`, node);
+}
+
+function safetyCure(key: string, node: ConfigNode, meant: string | undefined): string | undefined {
+  if (meant !== undefined) return SAFETY_KEYS.has(meant) ? `Write ${code(meant)}.` : undefined;
+  const safetyKey = MISTAKEN_NAMES.get(key) ?? nearest(key, [...SAFETY_KEYS.keys()]);
+  const home = SAFETY_KEYS.get(safetyKey ?? '');
+  if (safetyKey === undefined || home === undefined) return undefined;
+  if (home === node.path.slice(0, -1).join('.')) return `Write ${code(safetyKey)}.`;
+  const place = home ? `under ${code(`[${home}]`)}` : 'at the top of the file, above the first `[table]` header';
+  return `Write ${code(safetyKey)} ${place}.`;
+}
