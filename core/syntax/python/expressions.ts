@@ -1,210 +1,136 @@
-import type { Argument, Comprehension, Expression, Parameter, Replacement } from './ast';
-import { decodeEscapes, quotingOf } from './strings';
-import { commaSeparated, type Nodes, type PythonNode, splitAt } from './tree';
+import { wordSet } from '../../model/words';
+import type { Expression } from './ast';
+import { atom, callArguments, subscript } from './atoms';
+import { type Cursor, ParsedScope } from './cursor';
+import { parameters } from './parameters';
 
-/** One expression, or a tuple if the nodes are separated by commas. */
-export function expressionList(nodes: Nodes): Expression {
-  if (!nodes.some((node) => node.type === ',')) return element(nodes);
-  return { kind: 'tuple', items: commaSeparated(nodes).map(element) };
+const BINDING_POWER = new Map(
+  ['|', '^', '&', '<< >>', '+ -', '* / // % @'].flatMap((level, power) =>
+    level.split(' ').map((operator) => [operator, power] as const),
+  ),
+);
+const COMPARISONS = wordSet('== != < <= > >= in not is');
+const OPENERS = wordSet('( [ { - + ~ * ... not lambda await None True False');
+
+export function startsExpression({ token }: Cursor): boolean {
+  return token.type === 'name' || token.type === 'number' || token.type === 'string' || OPENERS.has(token.text);
 }
 
-function element(nodes: Nodes): Expression {
-  const [first, second] = nodes;
-  if (first?.text === '*' && second) return { kind: 'starred', value: expression(second) };
-  return nodes.length === 1 ? expression(first) : { kind: 'unsupported', what: 'this expression' };
+/** One item, or a tuple if there are commas. */
+export function tupleOf(cursor: Cursor, item: (cursor: Cursor) => Expression): Expression {
+  const first = item(cursor);
+  if (!cursor.at(',')) return first.kind === 'starred' ? cursor.fail('a starred expression needs a list') : first;
+  const items = [first];
+  while (cursor.take(',') && startsExpression(cursor)) items.push(item(cursor));
+  return { kind: 'tuple', items };
 }
 
-export function expression(node: PythonNode | undefined): Expression {
-  if (!node) return { kind: 'unsupported', what: 'this expression' };
-  const [first, second, third] = node.children;
-  switch (node.type) {
-    case 'VariableName':
-      return { kind: 'name', name: node.text };
-    case 'Number':
-      return { kind: 'constant', value: Number(node.text.replaceAll('_', '')) };
-    case 'Boolean':
-      return { kind: 'constant', value: node.text === 'True' };
-    case 'None':
-    case 'Ellipsis':
-      return { kind: 'constant', value: null };
-    case 'String':
-    case 'FormatString':
-    case 'ContinuedString':
-      return stringExpression(node);
-    case 'ParenthesizedExpression':
-      return element(node.inner);
-    case 'TupleExpression':
-      return { kind: 'tuple', items: commaSeparated(node.inner).map(element) };
-    case 'ArrayExpression':
-      return { kind: 'list', items: commaSeparated(node.inner).map(element) };
-    case 'SetExpression':
-      return { kind: 'set', items: commaSeparated(node.inner).map(element) };
-    case 'DictionaryExpression':
-      return { kind: 'dict', entries: commaSeparated(node.inner).map(dictEntry) };
-    case 'ComprehensionExpression':
-      return comprehension('generator', node.inner);
-    case 'ArrayComprehensionExpression':
-      return comprehension('list', node.inner);
-    case 'SetComprehensionExpression':
-      return comprehension('set', node.inner);
-    case 'DictionaryComprehensionExpression':
-      return comprehension('dict', node.inner);
-    case 'MemberExpression':
-      if (second?.type === 'Subscript') return subscript(expression(first), second.inner);
-      return { kind: 'attribute', target: expression(first), name: third?.text ?? '' };
-    case 'CallExpression':
-      return { kind: 'call', callee: expression(first), args: callArguments(second?.inner ?? []), offset: node.from };
-    case 'NamedExpression':
-      return { kind: 'walrus', name: first?.text ?? '', value: expression(third) };
-    case 'LambdaExpression':
-      return {
-        kind: 'lambda',
-        parameters: parameters(node.child('ParamList')?.children ?? []),
-        body: expression(node.children.at(-1)),
-      };
-    case 'BinaryExpression':
-    case 'UnaryExpression':
-    case 'ConditionalExpression':
-      return new OperatorParser(flatten(node)).conditional();
-    default:
-      return { kind: 'unsupported', what: node.type };
-  }
-}
-
-function dictEntry([first, second, third]: Nodes): { key?: Expression; value: Expression } {
-  return third ? { key: expression(first), value: expression(third) } : { value: expression(second) };
-}
-
-function subscript(target: Expression, nodes: Nodes): Expression {
-  const [only] = nodes;
-  if (nodes.length > 1 || only?.type !== 'Slice') return { kind: 'index', target, index: expressionList(nodes) };
-  return { kind: 'slice', target, bounds: splitAt(only.children, ':').map(([bound]) => bound && expression(bound)) };
-}
-
-export function callArguments(nodes: Nodes): Argument[] {
-  if (nodes.some((node) => node.type === 'for')) return [{ value: comprehension('generator', nodes) }];
-  return commaSeparated(nodes).map((group) => {
-    const [first, second, third] = group;
-    if (first?.text === '**') return { name: '**', value: expression(second) };
-    if (second?.text === ':=') return { value: { kind: 'walrus', name: first?.text ?? '', value: expression(third) } };
-    return second?.type === 'AssignOp' ? { name: first?.text, value: expression(third) } : { value: element(group) };
-  });
-}
-
-export function parameters(nodes: Nodes): Parameter[] {
-  return commaSeparated(nodes).flatMap((group): Parameter[] => {
-    const name = group.find((node) => node.type === 'VariableName')?.text;
-    const stars = group[0]?.text;
-    if (name === undefined) return [];
-    if (stars === '*' || stars === '**') return [{ name, collects: stars === '*' ? 'positional' : 'keywords' }];
-    return [{ name, fallback: group.at(-2)?.type === 'AssignOp' ? expression(group.at(-1)) : undefined }];
-  });
-}
-
-function comprehension(into: Comprehension['into'], nodes: Nodes): Expression {
-  const [head = [], ...loops] = splitAt(nodes, 'for');
-  const clauses = loops.flatMap((loop) => {
-    const [source = [], ...conditions] = splitAt(loop, 'if');
-    const [target = [], items = []] = splitAt(source, 'in');
-    return [
-      { target: expressionList(target), value: element(items) },
-      ...conditions.map((test) => ({ value: element(test) })),
-    ];
-  });
-  const item: Expression = into === 'dict' ? { kind: 'tuple', items: splitAt(head, ':').map(element) } : element(head);
-  return { kind: 'comprehension', into, element: item, clauses };
-}
-
-function stringExpression(node: PythonNode): Expression {
-  const pieces = (node.type === 'ContinuedString' ? node.children : [node]).flatMap(stringPieces);
-  return pieces.every((piece) => typeof piece === 'string')
-    ? { kind: 'constant', value: pieces.join('') }
-    : { kind: 'template', pieces };
-}
-
-function stringPieces(node: PythonNode): (string | Replacement)[] {
-  const { raw, openLength, closeLength } = quotingOf(node.text);
-  const literal = (from: number, to: number): string => {
-    const text = node.source.slice(from, to);
-    const body = node.type === 'FormatString' ? text.replace(/([{}])\1/g, '$1') : text;
-    return raw ? body : decodeEscapes(body);
+export function expressionList(cursor: Cursor): Expression {
+  if (!cursor.at('yield')) return tupleOf(cursor, (at) => (at.at('*') ? element(at) : expression(at)));
+  if (cursor.scope.kind === 'module' || cursor.scope.kind === 'class') cursor.fail('`yield` is outside a function');
+  cursor.next();
+  cursor.scope.yields = true;
+  const delegates = cursor.take('from');
+  return {
+    kind: 'yield',
+    delegates,
+    value: delegates || startsExpression(cursor) ? expressionList(cursor) : undefined,
   };
-  const pieces: (string | Replacement)[] = [];
-  let from = node.from + openLength;
-  for (const field of node.children.filter((child) => child.type === 'FormatReplacement')) {
-    const value = expression(field.children[1]);
-    const selfDescribing = field.child('FormatSelfDoc') !== undefined;
-    const quoted = selfDescribing || field.child('FormatConversion')?.text === '!r';
-    pieces.push(literal(from, field.from), selfDescribing ? `${field.children[1]?.text}=` : '');
-    pieces.push({ value, quoted, format: field.child('FormatSpec')?.text.slice(1) ?? '' });
-    from = field.to;
-  }
-  return [...pieces, literal(from, node.to - closeLength)];
 }
 
-const OPERATOR_NODES = new Set(['BinaryExpression', 'UnaryExpression', 'ConditionalExpression']);
-const BINARY_LEVELS = [['|'], ['^'], ['&'], ['<<', '>>'], ['+', '-'], ['*', '/', '//', '%', '@']];
-const COMPARISONS = ['==', '!=', '<', '<=', '>', '>=', 'in', 'not', 'is'];
-
-function flatten(node: PythonNode): PythonNode[] {
-  return OPERATOR_NODES.has(node.type) ? node.children.flatMap(flatten) : [node];
+/** What stands between `for` and `in`. */
+export function targetList(cursor: Cursor): Expression {
+  return tupleOf(cursor, (at) => (at.at('*') ? element(at) : binary(at, 0)));
 }
 
-/** Lezer's grammar serves highlighting and reads `not a and b` as `not (a and b)`, so operators are grouped anew. */
-class OperatorParser {
-  private position = 0;
+/** An item of a list or a call, which may be starred. */
+export function element(cursor: Cursor): Expression {
+  return cursor.take('*') ? { kind: 'starred', value: binary(cursor, 0) } : namedExpression(cursor);
+}
 
-  constructor(private readonly tokens: Nodes) {}
+export function namedExpression(cursor: Cursor): Expression {
+  if (cursor.ahead(1)?.text !== ':=') return expression(cursor);
+  const name = cursor.bindName(cursor.name());
+  cursor.next();
+  return { kind: 'walrus', name, value: expression(cursor) };
+}
 
-  conditional(): Expression {
-    const whenTrue = this.logical('or');
-    if (!this.take('if')) return whenTrue;
-    const test = this.logical('or');
-    this.take('else');
-    return { kind: 'conditional', test, whenTrue, whenFalse: this.conditional() };
+export function expression(cursor: Cursor): Expression {
+  return cursor.nested(() => {
+    if (cursor.at('lambda')) return lambda(cursor);
+    const whenTrue = disjunction(cursor);
+    if (!cursor.take('if')) return whenTrue;
+    const test = disjunction(cursor);
+    cursor.expect('else');
+    return { kind: 'conditional', test, whenTrue, whenFalse: expression(cursor) };
+  });
+}
+
+function lambda(cursor: Cursor): Expression {
+  const { offset } = cursor.next();
+  const names = new ParsedScope('function');
+  const signature = parameters(cursor, ':', names);
+  const body = [{ kind: 'return', value: cursor.inScope(names, () => expression(cursor)), offset } as const];
+  return { kind: 'lambda', definition: { name: '<lambda>', ...signature, body, names, flavor: 'plain' } };
+}
+
+export function disjunction(cursor: Cursor): Expression {
+  let left = conjunction(cursor);
+  while (cursor.take('or')) left = { kind: 'logical', operator: 'or', left, right: conjunction(cursor) };
+  return left;
+}
+
+function conjunction(cursor: Cursor): Expression {
+  let left = comparison(cursor);
+  while (cursor.take('and')) left = { kind: 'logical', operator: 'and', left, right: comparison(cursor) };
+  return left;
+}
+
+function comparison(cursor: Cursor): Expression {
+  if (cursor.take('not')) return { kind: 'unary', operator: 'not', operand: cursor.nested(() => comparison(cursor)) };
+  const first = binary(cursor, 0);
+  if (!COMPARISONS.has(cursor.token.text)) return first;
+  const operands = [first];
+  const operators: string[] = [];
+  while (COMPARISONS.has(cursor.token.text)) {
+    const { text } = cursor.next();
+    if (text === 'not') cursor.expect('in');
+    operators.push(text === 'not' ? 'not in' : text === 'is' && cursor.take('not') ? 'is not' : text);
+    operands.push(binary(cursor, 0));
   }
+  return { kind: 'compare', operands, operators };
+}
 
-  private take(...operators: readonly string[]): string | undefined {
-    const text = this.tokens[this.position]?.text;
-    if (text === undefined || !operators.includes(text)) return undefined;
-    this.position += 1;
-    return text;
+export function binary(cursor: Cursor, leastPower: number): Expression {
+  let left = unary(cursor);
+  for (;;) {
+    const power = BINDING_POWER.get(cursor.token.text);
+    if (power === undefined || power < leastPower) return left;
+    left = { kind: 'binary', operator: cursor.next().text, left, right: binary(cursor, power + 1) };
   }
+}
 
-  private logical(operator: 'or' | 'and'): Expression {
-    const operand = (): Expression => (operator === 'or' ? this.logical('and') : this.negation());
-    let left = operand();
-    while (this.take(operator)) left = { kind: 'logical', operator, left, right: operand() };
-    return left;
+function unary(cursor: Cursor): Expression {
+  const { text } = cursor.token;
+  if (text === '-' || text === '+' || text === '~')
+    return { kind: 'unary', operator: cursor.next().text, operand: cursor.nested(() => unary(cursor)) };
+  if (text === 'await') {
+    if (cursor.scope.kind !== 'async') cursor.fail('`await` is outside an async function');
+    cursor.next();
+    primary(cursor);
+    return { kind: 'unsupported', what: 'async code' };
   }
+  const left = primary(cursor);
+  return cursor.take('**') ? { kind: 'binary', operator: '**', left, right: cursor.nested(() => unary(cursor)) } : left;
+}
 
-  private negation(): Expression {
-    if (this.take('not')) return { kind: 'unary', operator: 'not', operand: this.negation() };
-    const first = this.binary(0);
-    const operands = [first];
-    const operators: string[] = [];
-    for (let operator = this.take(...COMPARISONS); operator; operator = this.take(...COMPARISONS)) {
-      const secondWord = operator === 'not' ? this.take('in') : operator === 'is' ? this.take('not') : undefined;
-      operators.push(secondWord ? `${operator} ${secondWord}` : operator);
-      operands.push(this.binary(0));
-    }
-    return operators.length > 0 ? { kind: 'compare', operands, operators } : first;
-  }
-
-  private binary(level: number): Expression {
-    const operators = BINARY_LEVELS[level];
-    if (!operators) return this.unary();
-    let left = this.binary(level + 1);
-    for (let operator = this.take(...operators); operator; operator = this.take(...operators)) {
-      left = { kind: 'binary', operator, left, right: this.binary(level + 1) };
-    }
-    return left;
-  }
-
-  private unary(): Expression {
-    const operator = this.take('-', '+', '~');
-    if (operator) return { kind: 'unary', operator, operand: this.unary() };
-    const left = expression(this.tokens[this.position++]);
-    return this.take('**') ? { kind: 'binary', operator: '**', left, right: this.unary() } : left;
+function primary(cursor: Cursor): Expression {
+  const { offset } = cursor.token;
+  let target = atom(cursor);
+  for (;;) {
+    if (cursor.take('.')) target = { kind: 'attribute', target, name: cursor.name() };
+    else if (cursor.take('(')) target = { kind: 'call', callee: target, args: callArguments(cursor), offset };
+    else if (cursor.take('[')) target = subscript(cursor, target);
+    else return target;
   }
 }

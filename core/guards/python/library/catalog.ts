@@ -1,0 +1,137 @@
+import { wordSet } from '../../../model/words';
+import { raise } from '../runtime/errors';
+import type { Interpreter } from '../runtime/interpreter';
+import { harmless, library } from '../runtime/signatures';
+import type { Library } from '../runtime/values';
+import { ARGPARSE } from './argparse';
+import { TOML, YAML } from './config-formats';
+import { ENUM_LIBRARY } from './enums';
+import { DOTENV } from './environment';
+import { IO } from './files';
+import { FNMATCH } from './fnmatch';
+import { ABC, COLLECTIONS_ABC, CONTEXTLIB, COPY, FUNCTOOLS, ITERTOOLS, TYPING } from './functional';
+import { JSON_LIBRARY } from './json';
+import { IMPORTLIB, IMPORTLIB_UTIL, RUNPY } from './loaders';
+import { LOGGING, LOGGING_HANDLERS } from './logging';
+import { REQUESTS, REQUESTS_EXCEPTIONS, URLLIB_ERROR, URLLIB_PARSE, URLLIB_REQUEST } from './network';
+import { GLOB, OS, OS_PATH, SHUTIL, TEMPFILE } from './os';
+import { PATHLIB } from './pathlib';
+import { COLLECTIONS, DATACLASSES } from './records';
+import { RE } from './regex';
+import { SHLEX } from './shlex';
+import { SUBPROCESS } from './subprocess';
+import { PLATFORM, SYS, TIME } from './system';
+import { HASHLIB, STRING, TEXTWRAP, TRACEBACK, UNICODEDATA } from './text';
+
+/** Loaded before any script runs, so no file can hide them. */
+const BUILT_IN = wordSet('abc builtins codecs errno io itertools os posixpath stat sys time');
+
+/** Present on every POSIX system, in every release that is still in use. */
+const STANDARD = wordSet(`
+  argparse array ast asyncio atexit base64 binascii bisect calendar collections concurrent configparser contextlib
+  contextvars copy csv ctypes dataclasses datetime decimal difflib email enum fcntl filecmp fileinput fnmatch fractions
+  ftplib functools gc getopt getpass glob grp gzip hashlib heapq hmac html http importlib inspect ipaddress json keyword
+  locale logging math mimetypes multiprocessing numbers operator pathlib pickle pkgutil platform pprint pty pwd queue
+  random re resource runpy secrets select selectors shlex shutil signal site smtplib socket sqlite3 ssl statistics string
+  struct subprocess sysconfig syslog tarfile tempfile termios textwrap threading tokenize tomllib traceback tty types
+  typing unicodedata unittest urllib uuid warnings weakref webbrowser xml zipfile zlib zoneinfo`);
+
+const WINDOWS_ONLY = wordSet('msvcrt winreg winsound');
+const PACKAGE_NAMES = new Map([
+  ['dotenv', 'python-dotenv'],
+  ['yaml', 'pyyaml'],
+]);
+
+let libraries: ReadonlyMap<string, Library> | undefined;
+
+/** Built on first use, because the modules and this table import each other. */
+export function libraryNamed(name: string): Library | undefined {
+  libraries ??= new Map(
+    Object.entries({
+      abc: ABC,
+      argparse: ARGPARSE,
+      base64: library({}, harmless('base64', 'b64decode b64encode urlsafe_b64decode urlsafe_b64encode')),
+      collections: COLLECTIONS,
+      'collections.abc': COLLECTIONS_ABC,
+      contextlib: CONTEXTLIB,
+      copy: COPY,
+      dataclasses: DATACLASSES,
+      datetime: library({}, harmless('datetime', 'UTC date datetime time timedelta timezone', 'the time')),
+      dotenv: DOTENV,
+      enum: ENUM_LIBRARY,
+      fcntl: library({}, harmless('fcntl', 'LOCK_EX LOCK_NB LOCK_SH LOCK_UN flock lockf')),
+      fnmatch: FNMATCH,
+      functools: FUNCTOOLS,
+      getpass: library({}, harmless('getpass', 'getuser', 'the user name')),
+      glob: GLOB,
+      hashlib: HASHLIB,
+      httpx: REQUESTS,
+      importlib: IMPORTLIB,
+      'importlib.util': IMPORTLIB_UTIL,
+      io: IO,
+      itertools: ITERTOOLS,
+      json: JSON_LIBRARY,
+      'json.decoder': JSON_LIBRARY,
+      logging: LOGGING,
+      'logging.handlers': LOGGING_HANDLERS,
+      math: library({}, harmless('math', 'ceil floor inf log log2 sqrt')),
+      os: OS,
+      'os.path': OS_PATH,
+      pathlib: PATHLIB,
+      platform: PLATFORM,
+      posixpath: OS_PATH,
+      random: library({}, harmless('random', 'choice choices randint random sample uniform', 'chance')),
+      re: RE,
+      requests: REQUESTS,
+      'requests.exceptions': REQUESTS_EXCEPTIONS,
+      runpy: RUNPY,
+      secrets: library({}, harmless('secrets', 'token_hex token_urlsafe', 'chance')),
+      shlex: SHLEX,
+      shutil: SHUTIL,
+      socket: library({}, harmless('socket', 'gethostname', 'the host name')),
+      string: STRING,
+      subprocess: SUBPROCESS,
+      sys: SYS,
+      tempfile: TEMPFILE,
+      textwrap: TEXTWRAP,
+      time: TIME,
+      tomllib: TOML,
+      traceback: TRACEBACK,
+      typing: TYPING,
+      unicodedata: UNICODEDATA,
+      urllib: library({}),
+      'urllib.error': URLLIB_ERROR,
+      'urllib.parse': URLLIB_PARSE,
+      'urllib.request': URLLIB_REQUEST,
+      uuid: library({}, harmless('uuid', 'uuid1 uuid4', 'a random id')),
+      warnings: library({}, harmless('warnings', 'filterwarnings simplefilter warn')),
+      yaml: YAML,
+      zoneinfo: library({}, harmless('zoneinfo', 'ZoneInfo', 'the time')),
+    }),
+  );
+  return libraries.get(name);
+}
+
+export function isBuiltIntoPython(name: string): boolean {
+  return BUILT_IN.has(name);
+}
+
+export function isStandard(name: string): boolean {
+  return STANDARD.has(name);
+}
+
+/** The `dependencies` in a script's inline metadata, which `uv run` installs. */
+function declaresPackage(script: string, name: string): boolean {
+  const start = script.indexOf('# /// script');
+  const metadata = start < 0 ? '' : script.slice(start, script.indexOf('# ///', start + 1)).toLowerCase();
+  const wanted = PACKAGE_NAMES.get(name) ?? name.toLowerCase().replaceAll('_', '-');
+  return Array.from(metadata.matchAll(/["']([\w.-]+)/g), (quoted) => quoted[1]).includes(wanted);
+}
+
+/** A package that is neither standard nor the harness's own may be missing, and then the import fails. */
+export function requirePackage(py: Interpreter, name: string): void {
+  const { run } = py;
+  if (declaresPackage(py.launch.text, name)) return;
+  if (WINDOWS_ONLY.has(name) || !run.choose(run.unknown(`whether the Python package \`${name}\` is installed`), true))
+    raise('ModuleNotFoundError', `No module named '${name}'`);
+}

@@ -1,0 +1,69 @@
+import { dirname } from 'pathe';
+import { isUncertain } from '../../unknown';
+import { raise } from '../runtime/errors';
+import type { Interpreter } from '../runtime/interpreter';
+import type { Value } from '../runtime/values';
+import { absolutePath, pathExists, pathText, raiseMissing, requireParent, requireWritable } from './files';
+
+export function isPresent(py: Interpreter, value: Value, kind?: 'file' | 'directory'): boolean {
+  return pathText(py, value) !== '' && pathExists(py, absolutePath(py, value), kind);
+}
+
+export function existingPath(py: Interpreter, value: Value): string {
+  const path = absolutePath(py, value);
+  return pathExists(py, path) ? path : raiseMissing(path);
+}
+
+export function makeDirectory(py: Interpreter, value: Value, withParents: boolean, mayExist: boolean): null {
+  const path = absolutePath(py, value);
+  const { disk } = py.run;
+  if (mayExist ? disk.presence(path) === 'file' : pathExists(py, path))
+    raise('FileExistsError', `File exists: '${path}'`);
+  if (disk.presence(path) !== 'directory') (withParents ? requireWritable : requireParent)(py, path);
+  disk.makeDirectory(path);
+  return null;
+}
+
+export function remove(py: Interpreter, value: Value, mayBeMissing = false): null {
+  const path = absolutePath(py, value);
+  const wasThere = mayBeMissing || pathExists(py, path);
+  // The attempt is an effect even where the file is not there today.
+  py.run.disk.remove(path);
+  return wasThere ? null : raiseMissing(path);
+}
+
+export function copy(py: Interpreter, from: Value, to: Value): Value {
+  const [source, target] = [existingPath(py, from), absolutePath(py, to)];
+  if (py.run.disk.presence(source) === 'directory') py.run.disk.makeDirectory(dirname(target));
+  else requireParent(py, target);
+  py.run.disk.copy(source, target);
+  return to;
+}
+
+export function move(py: Interpreter, from: Value, to: Value): Value {
+  copy(py, from, to);
+  remove(py, from);
+  return to;
+}
+
+export function fileDetails(py: Interpreter, value: Value): Value {
+  return py.unknown('the size, mode or age of a file', existingPath(py, value));
+}
+
+export function isLink(py: Interpreter, value: Value): Value {
+  const path = absolutePath(py, value);
+  const { disk } = py.run;
+  const isPlain = disk.presence(path) !== 'unknown' && disk.realPath(path) === path;
+  return isPlain ? false : py.unknown('whether a path is a link', path);
+}
+
+export function listDirectory(py: Interpreter, value: Value, entry: (name: string) => Value): Value {
+  const path = existingPath(py, value);
+  if (py.run.disk.presence(path) === 'file') raise('NotADirectoryError', `Not a directory: '${path}'`);
+  return py.run.disk.list(path)?.map(entry) ?? py.unknown('the entries of a folder', path);
+}
+
+/** Undefined where the matches cannot be known. */
+export function globIn(py: Interpreter, folder: string, pattern: string): string[] | undefined {
+  return isUncertain(folder + pattern) || /\*\*|\\/.test(pattern) ? undefined : py.run.disk.glob(folder, pattern);
+}

@@ -1,0 +1,137 @@
+import { Unknown } from '../../unknown';
+import { integerOf, textOf } from '../runtime/conversions';
+import { traceOf } from '../runtime/display';
+import type { Interpreter } from '../runtime/interpreter';
+import { listOf } from '../runtime/iteration';
+import { type Body, builtinClass, harmless, keywordsIn, library, type Method } from '../runtime/signatures';
+import { Native, type Value } from '../runtime/values';
+import { currentStream, openFile, writeTo } from './files';
+
+const LEVELS = { DEBUG: 10, INFO: 20, WARNING: 30, ERROR: 40, CRITICAL: 50 };
+const METHOD_LEVELS = Object.entries({
+  debug: 10,
+  info: 20,
+  warning: 30,
+  warn: 30,
+  error: 40,
+  exception: 40,
+  critical: 50,
+});
+
+/** A logger, or a handler, which has a `stream`. Each record is written as unknown text, as formats are not modelled. */
+class Logger extends Native {
+  readonly type = LOGGER;
+  readonly handlers: Value[] = [];
+  level = 0;
+  propagates = true;
+
+  constructor(
+    readonly parent?: Logger,
+    readonly stream: Value = null,
+  ) {
+    super();
+  }
+
+  override property(_: Interpreter, name: string): Value | undefined {
+    return name === 'handlers' ? this.handlers : name === 'level' ? this.level : undefined;
+  }
+
+  override assign(_: Interpreter, name: string, value: Value): boolean {
+    if (name === 'propagate') this.propagates = value !== false;
+    return name === 'propagate';
+  }
+
+  threshold(): number {
+    return this.level || (this.parent?.threshold() ?? LEVELS.WARNING);
+  }
+
+  allHandlers(): Value[] {
+    return [...this.handlers, ...((this.propagates && this.parent?.allHandlers()) || [])];
+  }
+
+  log(py: Interpreter, level: number, args: Value): null {
+    if (level < this.threshold()) return null;
+    const handlers = this.allHandlers();
+    for (const handler of handlers.length > 0 ? handlers : [new Logger(undefined, currentStream(py, 'stderr'))]) {
+      if (!(handler instanceof Logger)) py.run.cloud('it logs through a handler that is not modelled');
+      else if (handler.stream !== null && level >= handler.level)
+        writeTo(py, handler.stream, `${py.run.unknown('a log record', traceOf(py, [args]))}\n`);
+    }
+    return null;
+  }
+}
+
+/** An unknown level may let everything through. */
+function levelOf(py: Interpreter, level: Value): number {
+  if (level instanceof Unknown) return 1;
+  return typeof level === 'string' ? (new Map(Object.entries(LEVELS)).get(level) ?? 1) : integerOf(py, level);
+}
+
+const LOGGER = builtinClass<Logger>('logging.Logger', {
+  ...Object.fromEntries(
+    METHOD_LEVELS.map(([name, level]): [string, Method<Logger>] => [
+      `${name}(*args, **options)`,
+      (py, self, args) => self.log(py, level, args),
+    ]),
+  ),
+  'log(level, *args, **options)': (py, self, level, args) => self.log(py, levelOf(py, level), args),
+  'setLevel(level)': (py, self, level) => {
+    self.level = levelOf(py, level);
+    return null;
+  },
+  'addHandler(handler)': (_, self, handler) => {
+    self.handlers.push(handler);
+    return null;
+  },
+  'hasHandlers()': (_, self) => self.allHandlers().length > 0,
+  'setFormatter(formatter)': () => null,
+  'flush()': () => null,
+});
+
+function makeLoggers(): Map<string, Logger> {
+  return new Map([['', new Logger()]]);
+}
+
+function loggerNamed(py: Interpreter, name: string): Logger {
+  const loggers = py.state(makeLoggers);
+  const logger = loggers.get(name) ?? new Logger(loggerNamed(py, name.slice(0, Math.max(name.lastIndexOf('.'), 0))));
+  loggers.set(name, logger);
+  return logger;
+}
+
+const fileHandler: Body = (py, path) => new Logger(undefined, openFile(py, path, 'a'));
+
+function configure(py: Interpreter, others: Value): null {
+  const options = keywordsIn(others);
+  const root = loggerNamed(py, '');
+  if (options.get('force') === true) root.handlers.length = 0;
+  if (root.handlers.length > 0) return null;
+  const [file = null, handlers = null] = [options.get('filename'), options.get('handlers')];
+  if (handlers !== null) root.handlers.push(...listOf(py, handlers));
+  else if (file !== null) root.handlers.push(fileHandler(py, file));
+  else root.handlers.push(new Logger(undefined, options.get('stream') ?? currentStream(py, 'stderr')));
+  root.level = levelOf(py, options.get('level') ?? root.level);
+  return null;
+}
+
+export const LOGGING = library(
+  {
+    ...Object.fromEntries(
+      METHOD_LEVELS.map(([name, level]): [string, Body] => [
+        `${name}(*args, **options)`,
+        (py, args) => configure(py, null) ?? loggerNamed(py, '').log(py, level, args),
+      ]),
+    ),
+    'getLogger(name=)': (py, name = null) => loggerNamed(py, textOf(py, name ?? '')),
+    'basicConfig(**options)': configure,
+    'StreamHandler(stream=)': (py, stream = null) => new Logger(undefined, stream ?? currentStream(py, 'stderr')),
+    'FileHandler(path, mode=, encoding=)': fileHandler,
+    'NullHandler()': () => new Logger(),
+  },
+  { ...LEVELS, ...harmless('logging', 'Formatter'), WARN: LEVELS.WARNING, Logger: LOGGER },
+);
+
+export const LOGGING_HANDLERS = library({
+  'RotatingFileHandler(path, **options)': fileHandler,
+  'TimedRotatingFileHandler(path, **options)': fileHandler,
+});

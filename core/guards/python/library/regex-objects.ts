@@ -1,0 +1,161 @@
+import { memoize } from '../../../model/memo';
+import { type Translation, translate } from '../../../syntax/regex/dialects';
+import { isUncertain } from '../../unknown';
+import { doubtIn, integerOf, knownTextOf } from '../runtime/conversions';
+import { dictOf } from '../runtime/dicts';
+import { exceptionClass, raise } from '../runtime/errors';
+import type { Interpreter } from '../runtime/interpreter';
+import { builtinClass } from '../runtime/signatures';
+import { Native, Tuple, type Value } from '../runtime/values';
+import { FLAGS, problemInPattern } from './regex-syntax';
+
+export const REGEX_ERROR = exceptionClass('re.error');
+
+const FLAG_LETTERS = Object.entries({ i: FLAGS.IGNORECASE, m: FLAGS.MULTILINE, s: FLAGS.DOTALL, x: FLAGS.VERBOSE });
+const LAYOUT = /(\[\^?\]?(?:\\[\s\S]|[^\]\\])*\]|\\[\s\S])|\s+|#.*/g;
+/** Characters that are no letter, digit or blank in either engine: punctuation, arrows, symbols. */
+const READ_ALIKE = /^[\t-\r -~\p{P}\p{S}]*$/u;
+const PLAIN_ASCII = /^[\t-\r -~]*$/;
+
+export type Anchoring = 'search' | 'match' | 'fullmatch';
+
+/** A pattern as the native engine runs it. It holds no state of a run, so all runs share it. */
+export class Matcher {
+  private readonly variants = new Map<string, RegExp>();
+  private nonEmpty: RegExp | undefined;
+  readonly groupCount: number;
+
+  constructor(private readonly regex: RegExp) {
+    this.groupCount = (new RegExp(`|${regex.source}`).exec('')?.length ?? 1) - 1;
+  }
+
+  /** Python's classes know Unicode and count code points; JavaScript's, as we use them, do not. */
+  canJudge(text: string): boolean {
+    if (PLAIN_ASCII.test(text)) return true;
+    if (isUncertain(text) || /[\ud800-\udfff]/.test(text)) return false;
+    return READ_ALIKE.test(text) || !(/\\[bBdDsSwW]/.test(this.regex.source) || this.regex.ignoreCase);
+  }
+
+  exec(py: Interpreter, text: string, anchoring: Anchoring, from = 0, withSpans = false): RegExpExecArray | null {
+    const key = withSpans ? `${anchoring} with spans` : anchoring;
+    let regex = this.variants.get(key);
+    if (!regex) {
+      const { source, flags } = this.regex;
+      const added = (anchoring === 'search' ? 'g' : 'y') + (withSpans ? 'd' : '');
+      regex = new RegExp(anchoring === 'fullmatch' ? `(?:${source})$` : source, flags + added);
+      this.variants.set(key, regex);
+    }
+    regex.lastIndex = from;
+    py.run.step(text.length / 5000);
+    return py.run.world.regexes.exec(regex, text);
+  }
+
+  /** After an empty match Python tries for a longer one at the same place, where JavaScript moves on. */
+  hasLongerMatch(py: Interpreter, text: string, at: number): boolean {
+    this.nonEmpty ??= new RegExp(`(?=(?<_rest>[^]*))(?:${this.regex.source})(?!\\k<_rest>$)`, `${this.regex.flags}y`);
+    this.nonEmpty.lastIndex = at;
+    py.run.step(text.length / 500);
+    return /\\[1-9]/.test(this.regex.source) || py.run.world.regexes.exec(this.nonEmpty, text) !== null;
+  }
+}
+
+const compilers = memoize((flags) =>
+  memoize((pattern): Matcher | Exclude<Translation, { kind: 'regex' }> => {
+    const translation = translate('python', pattern, flags);
+    if (translation.kind !== 'regex') return translation;
+    const [inline = ''] = /^\(\?[a-z]+\)/.exec(pattern) ?? [];
+    const body = pattern.slice(inline.length);
+    const reason = problemInPattern((flags + inline).includes('x') ? body.replace(LAYOUT, '$1') : body);
+    return reason ? { kind: 'invalid', reason } : new Matcher(translation.regex);
+  }),
+);
+
+/** Undefined if the pattern is uncertain. */
+export function matcherFor(py: Interpreter, pattern: string, flags: number): Matcher | undefined {
+  if (isUncertain(pattern)) return undefined;
+  const letters =
+    flags === 0 ? '' : FLAG_LETTERS.reduce((all, [letter, bit]) => (flags & bit ? all + letter : all), '');
+  const compiled = compilers(letters)(pattern);
+  if (compiled instanceof Matcher) return compiled;
+  if (compiled.kind === 'untranslatable') py.run.unsupported(`the regex \`${pattern}\` (${compiled.reason})`);
+  py.run.fault(
+    'hook-pattern-dead',
+    `Python rejects the pattern \`${pattern}\` (${compiled.reason}), so it never matches. Mend it, and check it with \`re.compile\`.`,
+  );
+  return raise(REGEX_ERROR, compiled.reason);
+}
+
+export class Match extends Native {
+  readonly type = MATCH;
+
+  constructor(
+    private readonly matcher: Matcher,
+    private readonly anchoring: Anchoring,
+    readonly found: RegExpExecArray,
+  ) {
+    super();
+  }
+
+  override item(py: Interpreter, group: Value): string | null {
+    return this.select(py, group, this.found) ?? null;
+  }
+
+  override property(_: Interpreter, name: string): Value | undefined {
+    return name === 'string' ? this.found.input : undefined;
+  }
+
+  span(py: Interpreter, group: Value = 0): [number, number] {
+    const { input, index, 0: whole } = this.found;
+    if (group === 0) return [index, index + whole.length];
+    const spans = this.matcher.exec(py, input, this.anchoring, index, true)?.indices;
+    return (spans && this.select(py, group, spans)) ?? [-1, -1];
+  }
+
+  private select<T>(py: Interpreter, group: Value, all: readonly T[] & { groups?: Record<string, T> }): T | undefined {
+    if (typeof group === 'string' || doubtIn(group)) {
+      const name = knownTextOf(py, group);
+      return all.groups && name in all.groups ? all.groups[name] : raise('IndexError', 'no such group');
+    }
+    const index = integerOf(py, group);
+    return index >= 0 && index < all.length ? all[index] : raise('IndexError', 'no such group');
+  }
+}
+
+export const MATCH = builtinClass<Match>('re.Match', {
+  'group(*groups)': (py, self, groups) => {
+    const texts = (groups as Value[]).map((group) => self.item(py, group));
+    return texts.length > 1 ? new Tuple(texts) : texts.length === 1 ? (texts[0] ?? null) : self.found[0];
+  },
+  'groups(default=)': (_, { found }, fallback = null) => new Tuple(found.slice(1).map((text) => text ?? fallback)),
+  'groupdict(default=)': (py, { found }, fallback = null) =>
+    dictOf(
+      py,
+      Object.entries(found.groups ?? {}).map(([name, text]) => [name, text ?? fallback]),
+    ),
+  'start(group?)': (py, self, group) => self.span(py, group)[0],
+  'end(group?)': (py, self, group) => self.span(py, group)[1],
+  'span(group?)': (py, self, group) => new Tuple(self.span(py, group)),
+});
+
+/** A match in text that we do not know. */
+export class UnknownMatch extends Native {
+  readonly type = UNKNOWN_MATCH;
+
+  constructor(readonly doubt: string) {
+    super();
+  }
+
+  override item(py: Interpreter): Value {
+    return py.derived(this.doubt);
+  }
+}
+
+const UNKNOWN_MATCH = builtinClass<UnknownMatch>(
+  're.Match',
+  Object.fromEntries(
+    ['group', 'groups', 'groupdict', 'start', 'end', 'span'].map((name) => [
+      `${name}(*groups)`,
+      (py: Interpreter, self: UnknownMatch) => self.item(py),
+    ]),
+  ),
+);

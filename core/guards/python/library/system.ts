@@ -1,0 +1,73 @@
+import { Unknown } from '../../unknown';
+import { knownTextOf, numberIn } from '../runtime/conversions';
+import { raise } from '../runtime/errors';
+import { exitWith } from '../runtime/exits';
+import type { Interpreter } from '../runtime/interpreter';
+import { builtinClass, harmless, library } from '../runtime/signatures';
+import { Module, Native, type Value } from '../runtime/values';
+import { standardStreams } from './files';
+
+/** Hooks run under bash, so on Linux or macOS. */
+function isMac({ run }: Interpreter): boolean {
+  return run.choose(run.unknown('the kind of system'));
+}
+
+/** `sys.modules`. Python loads many modules of its own accord, so only the presence of ours is certain. */
+class LoadedModules extends Native {
+  readonly type = LOADED_MODULES;
+
+  override contains(py: Interpreter, name: Value): boolean {
+    return py.modules.has(knownTextOf(py, name)) || py.run.choose(py.run.unknown('which modules are loaded'));
+  }
+
+  override item(py: Interpreter, name: Value): Value {
+    return py.modules.get(knownTextOf(py, name)) ?? py.run.unsupported('this use of `sys.modules`');
+  }
+
+  override setItem(py: Interpreter, name: Value, module: Value): void {
+    if (!(module instanceof Module || module instanceof Unknown)) py.run.unsupported('this use of `sys.modules`');
+    py.modules.set(knownTextOf(py, name), module);
+  }
+}
+
+const LOADED_MODULES = builtinClass<LoadedModules>('sys.modules', {
+  'get(name)': (py, self, name) => (self.contains(py, name) ? self.item(py, name) : null),
+});
+
+export const SYS = library(
+  { 'exit(code?)': (py, code = null) => exitWith(py, code) },
+  {
+    ...harmless(
+      'sys',
+      'version version_info hexversion prefix base_prefix exc_info getdefaultencoding',
+      'the release of Python',
+    ),
+    argv: (py) => [...py.launch.argv],
+    path: (py) => [...py.launch.importFolders],
+    modules: () => new LoadedModules(),
+    stdin: (py) => py.state(standardStreams).stdin,
+    stdout: (py) => py.state(standardStreams).stdout,
+    stderr: (py) => py.state(standardStreams).stderr,
+    __stdout__: (py) => py.state(standardStreams).stdout,
+    __stderr__: (py) => py.state(standardStreams).stderr,
+    platform: (py) => (py.state(isMac) ? 'darwin' : 'linux'),
+    executable: '/usr/bin/python3',
+    maxsize: Number.MAX_SAFE_INTEGER,
+  },
+);
+
+export const PLATFORM = library(
+  { 'system()': (py) => (py.state(isMac) ? 'Darwin' : 'Linux') },
+  harmless('platform', 'machine node platform python_version release uname version', 'the kind of system'),
+);
+
+export const TIME = library(
+  {
+    'sleep(seconds)': (py, seconds) => {
+      if (seconds instanceof Unknown) py.requireKnown(seconds.text);
+      py.run.slept += numberIn(seconds) ?? raise('TypeError', 'a number is required');
+      return null;
+    },
+  },
+  harmless('time', 'ctime gmtime localtime mktime monotonic perf_counter strftime time time_ns', 'the time'),
+);

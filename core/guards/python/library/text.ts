@@ -1,0 +1,66 @@
+import { isUncertain, Unknown } from '../../unknown';
+import { knownTextOf, textOf } from '../runtime/conversions';
+import { traceOf } from '../runtime/display';
+import type { Interpreter } from '../runtime/interpreter';
+import { type Body, harmless, library } from '../runtime/signatures';
+import { currentStream, writeTo } from './files';
+
+const LOWER = 'abcdefghijklmnopqrstuvwxyz';
+
+export const STRING = library(
+  {},
+  {
+    ascii_lowercase: LOWER,
+    ascii_uppercase: LOWER.toUpperCase(),
+    ascii_letters: LOWER + LOWER.toUpperCase(),
+    digits: '0123456789',
+    hexdigits: '0123456789abcdefABCDEF',
+    whitespace: ' \t\n\r\v\f',
+    punctuation: '!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~',
+  },
+);
+
+function dedent(py: Interpreter, text: string): string {
+  if (isUncertain(text) || text.includes('\t')) return py.run.unknown('dedented text', text);
+  const lines = text.split('\n').map((line) => (/^ *$/.test(line) ? '' : line));
+  const margin = lines.reduce(
+    (least, line) => (line === '' ? least : Math.min(least, line.search(/[^ ]/))),
+    text.length,
+  );
+  return lines.map((line) => line.slice(margin)).join('\n');
+}
+
+export const TEXTWRAP = library(
+  { 'dedent(text)': (py, text) => dedent(py, py.run.bounded(textOf(py, text))) },
+  harmless('textwrap', 'fill indent shorten wrap'),
+);
+
+export const UNICODEDATA = library(
+  {
+    'normalize(form, text)': (py, form, text) =>
+      isUncertain(textOf(py, text))
+        ? py.run.derived(textOf(py, text))
+        : py.run.bounded(textOf(py, text).normalize(knownTextOf(py, form))),
+  },
+  harmless('unicodedata', 'category name'),
+);
+
+/** Noted as a run, since hashing a file is how a hook checks its integrity. */
+function hasher(name: string): [string, Body] {
+  const body: Body = (py, args) => {
+    const input = traceOf(py, [args]);
+    py.run.record({ kind: 'run', argv: [`hashlib.${name}`], input: py.run.trace(input), opaque: false });
+    return new Unknown(py.run.unknown('a hash', input));
+  };
+  return [`${name}(*args, **options)`, body];
+}
+
+export const HASHLIB = library(Object.fromEntries(['blake2b', 'md5', 'new', 'sha1', 'sha256', 'sha512'].map(hasher)));
+
+export const TRACEBACK = library({
+  'format_exc(*args)': (py) => py.run.unknown('a traceback'),
+  'print_exc(limit=, file=)': (py, _, file = null) => {
+    writeTo(py, file ?? currentStream(py, 'stderr'), py.run.unknown('a traceback'));
+    return null;
+  },
+});

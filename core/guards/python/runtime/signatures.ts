@@ -1,0 +1,92 @@
+import { words } from '../../../model/words';
+import { Unknown } from '../../unknown';
+import type { Interpreter } from './interpreter';
+import {
+  Callable,
+  Dict,
+  type Invoke,
+  type Keywords,
+  type LazyMember,
+  type Library,
+  PyClass,
+  type Value,
+} from './values';
+
+/** Optional arguments that were not given are undefined, so that default values apply. */
+export type Body = (py: Interpreter, ...args: Value[]) => Value;
+export type Method<Self> = (py: Interpreter, self: Self, ...args: Value[]) => Value;
+
+/**
+ * Makes a function from a heading such as `split(text, sep=, maxsplit=)`. A parameter is `required`, `optional?`,
+ * `optional_or_keyword=`, `*others` (a list) or `**others` (a dict). A call that does not fit is not modelled:
+ * the real function may take more than we do.
+ */
+export function builtin(heading: string, body: Body, receives: Callable['receives'] = 'nothing'): Callable {
+  const [name = '', ...written] = heading.split(/[(), ]+/).filter(Boolean);
+  const parameters = receives === 'nothing' ? written : ['self', ...written];
+  const required = parameters.filter((parameter) => /^\w+$/.test(parameter)).length;
+  const star = parameters.findIndex((parameter) => /^\*\w/.test(parameter));
+  const doubleStar = parameters.findIndex((parameter) => parameter.startsWith('**'));
+  const most = star >= 0 ? Number.POSITIVE_INFINITY : doubleStar >= 0 ? doubleStar : parameters.length;
+  const invoke: Invoke = (py, args, keywords) => {
+    if (args.length < required || args.length > most) py.run.unsupported(`\`${name}\` with these arguments`);
+    if (!keywords && star < 0 && doubleStar < 0) return body(py, ...args);
+    const bound = args.slice(0, star < 0 ? undefined : star);
+    const others = new Dict();
+    if (star >= 0) bound[star] = args.slice(star);
+    if (doubleStar >= 0) bound[doubleStar] = others;
+    for (const [keyword, value] of keywords ?? []) {
+      const index = parameters.indexOf(`${keyword}=`);
+      if (index >= 0 && bound[index] === undefined) bound[index] = value;
+      else if (index < 0 && doubleStar >= 0) others.entries.set(keyword, [keyword, value]);
+      else py.run.unsupported(`\`${name}\` with \`${keyword}=\``);
+    }
+    return body(py, ...bound);
+  };
+  return new Callable(name, invoke, receives);
+}
+
+function table(bodies: Readonly<Record<string, Body>>, receives: Callable['receives']): Map<string, Value> {
+  const callables = Object.entries(bodies).map(([heading, body]) => builtin(heading, body, receives));
+  return new Map(callables.map((callable) => [callable.name, callable]));
+}
+
+export function functions(bodies: Readonly<Record<string, Body>>): Map<string, Value> {
+  return table(bodies, 'nothing');
+}
+
+/** Their headings leave out `self`. */
+export function methods<Self>(bodies: Readonly<Record<string, Method<Self>>>): Map<string, Value> {
+  return table(bodies as Readonly<Record<string, Body>>, 'instance');
+}
+
+export function builtinClass<Self>(
+  name: string,
+  bodies: Readonly<Record<string, Method<Self>>>,
+  construct?: Callable,
+): PyClass {
+  const type = new PyClass(name, [], methods(bodies));
+  type.construct = construct?.invoke;
+  return type;
+}
+
+export function library(
+  bodies: Readonly<Record<string, Body>>,
+  others: Readonly<Record<string, Value | LazyMember>> = {},
+): Library {
+  return new Map([...functions(bodies), ...Object.entries(others)]);
+}
+
+/** Members whose results we cannot know, but which neither print, exit nor change what they are given. */
+export function harmless(module: string, names: string, reason = `\`${module}\``): Record<string, LazyMember> {
+  const member =
+    (name: string): LazyMember =>
+    (py) =>
+      new Unknown(py.run.unknown(reason), `${module}.${name}`);
+  return Object.fromEntries(words(names).map((name) => [name, member(name)]));
+}
+
+/** The keyword arguments that a `**others` parameter collected. */
+export function keywordsIn(others: Value): NonNullable<Keywords> {
+  return new Map(others instanceof Dict ? ([...others.entries.values()] as [string, Value][]) : []);
+}

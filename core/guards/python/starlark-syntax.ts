@@ -1,0 +1,96 @@
+import { wordSet } from '../../model/words';
+import { boundByLoops, type Expression, type Statement, walk } from '../../syntax/python/ast';
+import { type ParsedModule, parsePython } from '../../syntax/python/parse';
+import { SyntaxProblem } from '../../syntax/python/problem';
+import type { Token } from '../../syntax/python/tokens';
+import { BYTE_ORDER_MARK } from '../../syntax/source';
+
+const PYTHON_ONLY = wordSet('as class del except finally from global import is nonlocal raise try while with yield');
+const DOUBTFUL_TOKENS = wordSet('assert async await := ... @ -> / /= **=');
+/** Methods that mean the same in both languages. */
+const SHARED_METHODS = wordSet(`
+  append endswith extend format get insert items join keys lower lstrip partition removeprefix removesuffix replace
+  rstrip setdefault split splitlines startswith strip update upper values`);
+/** Built into some builds of Starlark, or with a meaning that we do not model. */
+const DOUBTFUL_NAMES = wordSet(`
+  abs breakpoint call_stack chr debug dir enum eval_type field filter float getattr hasattr hash isinstance json load
+  map namespace ord partial pprint prepr print pstr record repr set struct type typing`);
+
+function checkTokens(text: string, tokens: readonly Token[]): void {
+  for (const [index, { type, text: word, offset, literal }] of tokens.entries()) {
+    if (PYTHON_ONLY.has(word)) throw new SyntaxProblem(`Starlark has no \`${word}\``, offset);
+    if (DOUBTFUL_TOKENS.has(word)) throw new SyntaxProblem(`\`${word}\` is not modelled`, offset, true);
+    if (literal && tokens[index - 1]?.literal)
+      throw new SyntaxProblem('two strings follow each other; put a comma or a `+` between them', offset);
+    const isDoubtful = literal
+      ? !/^(r|f|fr)?$/.test(text.slice(offset, offset + literal.prefix.length))
+      : type === 'number' && word.includes('_');
+    if (isDoubtful) throw new SyntaxProblem('this way of writing a value is not modelled', offset, true);
+    if (text[offset - 1] === '\t')
+      throw new SyntaxProblem('whether a tab is accepted here is not modelled', offset, true);
+  }
+}
+
+/** What Starlark certainly rejects in a node that Python accepts. */
+function errorIn(node: Expression | Statement): string | undefined {
+  if (node.kind === 'set' || (node.kind === 'comprehension' && node.into === 'set'))
+    return 'Starlark has no sets in braces; write a list';
+  if (node.kind === 'comprehension' && node.into === 'generator')
+    return 'Starlark has no generator expressions; put it in square brackets';
+  if (node.kind === 'compare' && node.operators.length > 1) return 'Starlark cannot chain comparisons; use `and`';
+  if (node.kind === 'binary' && node.operator === '**') return 'Starlark has no `**` operator';
+  return undefined;
+}
+
+function isDoubtful(node: Expression | Statement): boolean {
+  if (node.kind === 'attribute') return !SHARED_METHODS.has(node.name);
+  if (node.kind === 'list' || node.kind === 'tuple') return node.items.some((item) => item.kind === 'starred');
+  if (node.kind === 'dict') return node.entries.some((entry) => !entry.key);
+  if (node.kind === 'assign') return node.targets.length > 1 || node.targets.some((target) => target.kind === 'slice');
+  if (node.kind === 'for') return node.orElse.length > 0;
+  if (node.kind === 'function') return node.definition.annotations.length > 0;
+  if (node.kind === 'template')
+    return node.pieces.some(
+      (piece) => typeof piece !== 'string' && (piece.value.kind !== 'name' || piece.conversion || piece.format),
+    );
+  return node.kind === 'declare' || node.kind === 'match' || node.kind === 'float';
+}
+
+/** Starlark resolves every name before it runs anything, so one that is bound nowhere is an error even if unused. */
+function checkTree({ body, names }: ParsedModule, predefined: ReadonlyMap<string, unknown>): SyntaxProblem | undefined {
+  let problem: SyntaxProblem | undefined;
+  let offset = 0;
+  const check = (tree: unknown, visible: readonly ReadonlySet<string>[]): void =>
+    walk(tree, (node) => {
+      if (problem) return false;
+      if ('offset' in node) offset = node.offset;
+      const error = errorIn(node);
+      if (error || isDoubtful(node))
+        problem = new SyntaxProblem(error ?? 'this syntax is not modelled', offset, !error);
+      else if (node.kind === 'name' && !predefined.has(node.name) && !visible.some((bound) => bound.has(node.name))) {
+        const isBuiltIn = DOUBTFUL_NAMES.has(node.name);
+        const hint = /^(true|false|null)$/.test(node.name) ? '; write True, False or None' : '';
+        problem = new SyntaxProblem(
+          `\`${node.name}\` is not ${isBuiltIn ? 'modelled' : 'defined'}${hint}`,
+          offset,
+          isBuiltIn,
+        );
+      } else if (node.kind === 'function' || node.kind === 'lambda') {
+        check(node.definition.parameters, visible);
+        check(node.definition.body, [...visible, node.definition.names.bound]);
+      } else if (node.kind === 'comprehension')
+        check([node.loops, node.element], [...visible, boundByLoops(node.loops)]);
+      else return true;
+      return false;
+    });
+  check(body, [names.bound]);
+  return problem;
+}
+
+/** Parses the subset of Python that is Starlark. A problem that is `beyondLimits` may be valid Starlark. */
+export function parseStarlark(text: string, predefined: ReadonlyMap<string, unknown>): ParsedModule | SyntaxProblem {
+  if (text.startsWith(BYTE_ORDER_MARK))
+    return new SyntaxProblem('the file starts with a byte order mark; save it as UTF-8 without one', 0);
+  const parsed = parsePython(text, (tokens) => checkTokens(text, tokens));
+  return parsed instanceof SyntaxProblem ? parsed : (checkTree(parsed, predefined) ?? parsed);
+}
