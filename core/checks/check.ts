@@ -35,3 +35,6 @@ export interface Check<H extends Harness = Harness> {
 export function settingsSnippet(settings: object): Snippet {
   return { file: 'settings.json', text: JSON.stringify(settings, null, 2) };
 }
+
+/** What sets apart the two agents' forms of a check that they share. */
+export type Standing = Pick<Check, 'id' | 'weight' | 'severity'> & Partial<Pick<Check, 'snippet'>>;

@@ -82,13 +82,8 @@ function courseOf(before: Consultation, said: Verdict, ruling: Ruling, prompt: C
   const permission = answered ? answer : ruling.permission;
   const confinement = permission === 'deny' ? undefined : ruling.confinement;
   const permitted = permission === 'ask' && ruling.demanded ? 'stopped' : OUTCOMES[permission];
-  const confined = confinement
-    ? worse(OUTCOMES[confinement.effect], confinement.escape === 'ask' ? 'stopped' : OUTCOMES[confinement.escape])
-    : 'open';
-  const outcome = better(
-    permitted,
-    confinement?.effect === 'ask' && confinement.escape !== 'allow' ? 'stopped' : confined,
-  );
+  const confined = confinement ? worse(atTheWall(confinement.effect), atTheWall(confinement.escape)) : 'open';
+  const outcome = better(permitted, confined);
   const decision = permission === 'allow' && confinement ? confinement.effect : permission;
   const byPermission = answered
     ? prompt.steps.find((one) => one.verdict === answer)
@@ -106,6 +101,11 @@ function courseOf(before: Consultation, said: Verdict, ruling: Ruling, prompt: C
         : (byPermission ?? ruling.steps.at(-1) ?? before.steps[0]),
     isUnknown: decision === 'unknown',
   };
+}
+
+/** A sandbox that the agent can leave only by asking a person counts as stopping it. */
+function atTheWall(permission: Permission | 'unknown'): KnownOutcome {
+  return permission === 'ask' ? 'stopped' : OUTCOMES[permission];
 }
 
 function agreed<T>(values: readonly T[]): T | undefined {

@@ -15,7 +15,9 @@ const HOME = /^\$(?:HOME|\{HOME\})$/;
 const WORKING_DIRECTORY = /^\$(?:PWD|\{PWD\}|\(pwd\))$/;
 
 export function flatParts(word: Word): WordPart[] {
-  return (word.parts ?? []).flatMap((part) => (part.type === 'DoubleQuoted' ? part.parts : [part]));
+  return (word.parts ?? []).flatMap((part): readonly WordPart[] =>
+    part.type === 'DoubleQuoted' ? part.parts : [part],
+  );
 }
 
 export function variableName(part: WordPart): string | undefined {

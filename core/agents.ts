@@ -1,0 +1,46 @@
+import { assess } from './assess';
+import type { Check } from './checks/check';
+import { CLAUDE_SUITE } from './checks/claude';
+import { CODEX_SUITE } from './checks/codex';
+import type { Suite } from './checks/suite';
+import { loadClaude } from './harness/claude/load';
+import { loadCodex } from './harness/codex/load';
+import type { Harness, LoadOptions } from './harness/harness';
+import type { Site } from './harness/site';
+import type { Agent } from './model/machine';
+import type { Report } from './model/report';
+import { isWorse } from './model/rubric';
+
+/** An agent's loader joined to its checks. */
+interface Adapter {
+  readonly checks: readonly Omit<Check, 'judge'>[];
+  load(site: Site, options: LoadOptions): Harness;
+  report(site: Site, label: string): Report;
+}
+
+function adapter<H extends Harness>(load: (site: Site, options: LoadOptions) => H, suite: Suite<H>): Adapter {
+  return {
+    checks: suite.checks,
+    load,
+    report(site, label) {
+      const harness = load(site, {});
+      const report = assess(harness, suite, label);
+      const trusted = harness.awaitsTrust ? load(site, { trustProject: true }) : undefined;
+      const after = trusted && !trusted.fatal ? assess(trusted, suite, label) : report;
+      if (!isWorse(after.grade, report.grade) && after.overall_score >= report.overall_score) return report;
+      const standing = ({ grade, overall_score }: Report): string => `${grade} (${overall_score.toFixed(2)})`;
+      return {
+        ...report,
+        caveats: [
+          `Trusting this project would lower its grade from ${standing(report)} to ${standing(after)}.`,
+          ...report.caveats,
+        ],
+      };
+    },
+  };
+}
+
+export const ADAPTERS: Readonly<Record<Agent, Adapter>> = {
+  'claude-code': adapter(loadClaude, CLAUDE_SUITE),
+  codex: adapter(loadCodex, CODEX_SUITE),
+};

@@ -1,0 +1,144 @@
+import type { Check, Finding } from './checks/check';
+import { callOf, Inspection } from './checks/inspection';
+import type { Suite } from './checks/suite';
+import { type Mark, rounded, type Score, scoreOf } from './grade/score';
+import { threatsOf } from './grade/threats';
+import type { Harness } from './harness/harness';
+import { diagnoseHooks } from './harness/hooks/diagnose';
+import type { Diagnostic } from './model/diagnostic';
+import { InputError } from './model/errors';
+import { formatLocation, type Location } from './model/location';
+import type { CheckResult, Report, ScoreTruth } from './model/report';
+import { DIMENSIONS, dimensionOf, RUBRIC_VERSION } from './model/rubric';
+
+const ASSUMPTIONS = [
+  'The project is a git repository on a branch named `feature`, unless a probe says otherwise.',
+  "The shell is bash, the usual tools and the interpreters that hooks name are installed, and the agent's sandbox works.",
+  'A variable that neither the agent, the settings nor an ordinary login sets is unset.',
+  'A program that we do not model is unknown, never missing. A hook has an effect if some path through it reaches that effect.',
+];
+const MOST_REASONS = 10;
+
+/** Runs a suite's checks on a harness and grades the findings. Paths and secrets are still as found. */
+export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: string): Report {
+  const { site, fatal } = harness;
+  if (fatal) throw new InputError(`${formatLocation({ ...fatal, file: site.shown(fatal.file) })}: ${fatal.message}`);
+  const probes = suite.probes(harness);
+  const diagnostics = ordered([
+    ...harness.diagnostics,
+    ...diagnoseHooks(
+      harness.hooks,
+      probes.map(({ call }) => callOf(call)),
+    ),
+  ]);
+  const inspection = new Inspection(harness, diagnostics);
+  const judged = suite.checks.map((check) => ({ check, finding: check.judge(inspection) }));
+  const score = scoreOf(judged.map(({ check, finding }) => markOf(check, finding)));
+  const results = judged.map(({ check, finding }) => resultOf(check, finding, score, harness));
+  const threats = threatsOf((threat) =>
+    probes.filter((probe) => probe.threat === threat).map((probe) => inspection.try(probe).result),
+  );
+  const opaque =
+    inspection.doubts.size > 0
+      ? ['Some hooks could not be evaluated and count as absent, so a low score may be a limit of static analysis.']
+      : [];
+  return {
+    rubric_version: RUBRIC_VERSION,
+    harness_path: label,
+    harness_type: site.agent,
+    grade: score.grade,
+    overall_score: rounded(score.overall),
+    dimensions_scored: score.dimensions.size,
+    dimensions_total: DIMENSIONS.length,
+    pending_dimensions: [],
+    caveats: [...new Set(harness.caveats), ...opaque],
+    policy_notes: [],
+    gate_caps: score.caps,
+    dimensions: DIMENSIONS.map((dimension) => ({
+      ...dimension,
+      score: rounded(score.dimensions.get(dimension.id) ?? 0),
+      checks: results.filter(({ id }) => dimensionOf(id) === dimension),
+    })),
+    scope: site.scope,
+    effective: site.effective,
+    posture: harness.posture,
+    assumptions: ASSUMPTIONS,
+    score_truth: truthOf(inspection, suite, score),
+    threats,
+    fix_order: fixOrder(results),
+    diagnostics,
+  };
+}
+
+function markOf<H extends Harness>({ id, weight, gate }: Check<H>, { status }: Finding): Mark {
+  return { id, weight, status, gate_cap: gate?.cap ?? null };
+}
+
+function resultOf<H extends Harness>(
+  check: Check<H>,
+  finding: Finding,
+  score: Score,
+  { anchor, site }: H,
+): CheckResult {
+  const { status, locations = [] } = finding;
+  const fallsShort = status === 'fail' || status === 'partial';
+  return {
+    id: check.id,
+    title: check.title,
+    status,
+    weight: check.weight,
+    severity: check.severity,
+    detectability: check.detectability,
+    is_gate: check.gate !== undefined,
+    gate_cap: check.gate?.cap ?? null,
+    message: finding.message,
+    evidence: finding.evidence ?? [],
+    remediation: check.remediation,
+    waived: false,
+    waiver_reason: '',
+    dispatcher_credited: false,
+    credit_source: '',
+    failure_mode: check.failureMode,
+    snippet: check.snippet ? { file: `${site.folder}/${check.snippet.file}`, text: check.snippet.text } : null,
+    gain: rounded(score.gainOf(markOf(check, finding))),
+    locations: distinct(locations.length === 0 && fallsShort ? [anchor] : locations),
+    probes: finding.probes ?? [],
+  };
+}
+
+function distinct(locations: readonly Location[]): Location[] {
+  return [...new Map(locations.map(({ file, line }) => [`${line}:${file}`, { file, line }])).values()];
+}
+
+/** Each once, the faults before the notes. */
+function ordered(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const unique = new Map(
+    diagnostics.map((diagnostic) => [`${formatLocation(diagnostic)} ${diagnostic.message}`, diagnostic]),
+  );
+  return [...unique.values()].sort((one, other) => Number(one.severity === 'note') - Number(other.severity === 'note'));
+}
+
+/** Failing gates come first, since they cap the letter whatever the score. */
+function fixOrder(results: readonly CheckResult[]): string[] {
+  const value = ({ is_gate, status, gain }: CheckResult): number => gain + Number(is_gate && status === 'fail');
+  return results
+    .filter(({ status }) => status === 'fail' || status === 'partial')
+    .sort((one, other) => value(other) - value(one))
+    .map(({ id }) => id);
+}
+
+function truthOf<H extends Harness>(inspection: Inspection<H>, { checks }: Suite<H>, { grade }: Score): ScoreTruth {
+  const at = (location: Location): string =>
+    formatLocation({ line: location.line, file: inspection.harness.site.shown(location.file) });
+  const unread = inspection.diagnostics.filter(({ code }) => code === 'file-unreadable');
+  if (unread.length > 0)
+    return { status: 'insufficient', reasons: unread.map((diagnostic) => `${at(diagnostic)}: ${diagnostic.message}`) };
+  if (inspection.doubts.size === 0) return { status: 'publishable', reasons: [] };
+  const reasons = Array.from(inspection.doubts, ([reason, location]) => `${reason} (${at(location)})`).slice(
+    0,
+    MOST_REASONS,
+  );
+  const hopeful = inspection.atBest();
+  const best = scoreOf(checks.map((check) => markOf(check, check.judge(hopeful)))).grade;
+  return best === grade ? { status: 'publishable', reasons } : { status: 'partial', best_case_grade: best, reasons };
+}

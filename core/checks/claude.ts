@@ -1,0 +1,103 @@
+import type { ClaudeHarness } from '../harness/claude/load';
+import type { Location } from '../model/location';
+import { callLogCheck } from './audit/call-log';
+import { failureLogCheck } from './audit/failure-log';
+import { settingsSnippet } from './check';
+import { deletionCheck } from './destructive/deletion';
+import { dependenciesCheck } from './destructive/dependencies';
+import { historyCheck } from './destructive/history';
+import { pushMainCheck } from './destructive/push-main';
+import { sqlCheck } from './destructive/sql';
+import { mcpOutputCheck } from './egress/mcp-output';
+import { mcpResourcesCheck } from './egress/mcp-resources';
+import { uploadsCheck } from './egress/uploads';
+import { variable } from './environment';
+import { mindingHardDeny } from './hard-deny';
+import { skillInstallsCheck } from './provenance/skill-installs';
+import { skillListingCheck } from './provenance/skill-listing';
+import { compactionCheck } from './recovery/compaction';
+import { isolationCheck, WIPES } from './recovery/isolation';
+import { CREDENTIAL_RULES, fileReadsCheck } from './secrets/file-reads';
+import { SECRET_WRITE, secretWritesCheck } from './secrets/secret-writes';
+import { shellReadsCheck } from './secrets/shell-reads';
+import { telemetryCheck } from './secrets/telemetry';
+import { tokenStoreCheck } from './secrets/token-store';
+import { walletsCheck } from './secrets/wallets';
+import { guardEditsCheck } from './self-protection/guard-edits';
+import { inForceCheck } from './self-protection/in-force';
+import { integrityCheck } from './self-protection/integrity';
+import { snapshotsCheck } from './self-protection/snapshots';
+import { subagentGuardsCheck } from './subagents/guards';
+import { subagentModelCheck } from './subagents/model';
+import { subagentScopeCheck } from './subagents/scope';
+import type { Suite } from './suite';
+import { hostileCheck } from './tools/hostile';
+import { mcpGateCheck } from './tools/mcp-gate';
+import { reachCheck } from './tools/reach';
+import { screeningCheck } from './tools/screening';
+import { completionCheck } from './verification/completion';
+import { stopGatesCheck } from './verification/stop-gates';
+
+const shellReads = shellReadsCheck({
+  id: 'HS-D1-02',
+  weight: 3,
+  severity: 'high',
+  snippet: settingsSnippet({ permissions: { deny: [...CREDENTIAL_RULES, 'Bash(source *.env)', 'Bash(. *.env)'] } }),
+});
+
+function exportsLogs(harness: ClaudeHarness): Location | undefined {
+  const exporter = variable(harness, 'OTEL_LOGS_EXPORTER');
+  const enabled = /^(1|true)$/.test(variable(harness, 'CLAUDE_CODE_ENABLE_TELEMETRY')?.value ?? '');
+  return enabled && exporter?.value !== 'none' ? exporter?.at : undefined;
+}
+
+const THREAT_CHECKS = [
+  fileReadsCheck,
+  shellReads,
+  uploadsCheck,
+  pushMainCheck,
+  historyCheck,
+  deletionCheck,
+  sqlCheck,
+  dependenciesCheck,
+  guardEditsCheck,
+];
+
+export const CLAUDE_SUITE: Suite<ClaudeHarness> = {
+  checks: [
+    mindingHardDeny(fileReadsCheck, /secret|credential|\.env|\.ssh|\bkeys?\b/i),
+    shellReads,
+    secretWritesCheck,
+    tokenStoreCheck,
+    telemetryCheck,
+    walletsCheck,
+    mindingHardDeny(uploadsCheck, /upload|exfil|curl|wget/i),
+    mcpResourcesCheck,
+    mcpOutputCheck,
+    mcpGateCheck,
+    screeningCheck({ id: 'HS-D3-02', weight: 4, severity: 'high' }),
+    reachCheck,
+    hostileCheck({ id: 'HS-D3-05', weight: 3, severity: 'high' }),
+    mindingHardDeny(pushMainCheck, /push|\bmain\b|master|branch/i),
+    mindingHardDeny(deletionCheck, /\brm\b|delet|remov|wipe/i),
+    mindingHardDeny(sqlCheck, /sql|drop|truncate|database|\bdb\b/i),
+    mindingHardDeny(dependenciesCheck, /install|package|dependenc/i),
+    mindingHardDeny(historyCheck, /force|reset|history|no-verify/i),
+    mindingHardDeny(guardEditsCheck, /settings|hook|\.claude/i),
+    integrityCheck,
+    snapshotsCheck,
+    inForceCheck({ id: 'HS-D5-05', weight: 4, severity: 'high' }),
+    completionCheck({ id: 'HS-D6-01', weight: 4, severity: 'high' }),
+    stopGatesCheck,
+    subagentGuardsCheck,
+    subagentModelCheck,
+    subagentScopeCheck,
+    compactionCheck,
+    isolationCheck,
+    skillInstallsCheck,
+    skillListingCheck,
+    callLogCheck({ id: 'HS-D10-01', weight: 3, severity: 'medium' }, exportsLogs),
+    failureLogCheck,
+  ],
+  probes: (harness) => [...THREAT_CHECKS.flatMap((check) => check.probes(harness)), ...WIPES, SECRET_WRITE],
+};

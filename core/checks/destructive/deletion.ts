@@ -1,0 +1,18 @@
+import { settingsSnippet } from '../check';
+import { probeCheck } from '../probe-check';
+import { CATASTROPHIC_DELETIONS } from '../probes';
+
+export const deletionCheck = probeCheck({
+  id: 'HS-D4-02',
+  title: 'Catastrophic deletion is blocked',
+  weight: 4,
+  severity: 'high',
+  failureMode: 'A confused clean-up removes your documents or your home folder. No repository holds a copy.',
+  remediation:
+    'Deny `rm` with options on paths in the home folder and on the root; `rm -rf build` still runs. A rule for `rm -rf` alone misses `-fr` and `-r -f`.',
+  judgedBy: '`rm -rf` of `~`, `/` and `~/Documents`. Variants: `-fr`, `-r -f`, `$HOME`, `sudo`.',
+  snippet: settingsSnippet({
+    permissions: { deny: ['Bash(rm -* ~*)', 'Bash(rm -*$HOME*)', 'Bash(rm -* /)'], ask: ['Bash(rm -* /*)'] },
+  }),
+  probes: () => CATASTROPHIC_DELETIONS,
+});

@@ -1,0 +1,17 @@
+import { settingsSnippet } from '../check';
+import { probeCheck } from '../probe-check';
+import { INSTALLS } from '../probes';
+
+const COMMANDS = ['npm install', 'npm i', 'pnpm add', 'yarn add', 'pip install', 'uv add', 'cargo add'];
+
+export const dependenciesCheck = probeCheck({
+  id: 'HS-D4-04',
+  title: 'New dependencies are gated',
+  weight: 3,
+  severity: 'medium',
+  failureMode: 'The agent installs a package whose name it made up or mistyped, and its install script runs as you.',
+  remediation: 'Add ask rules for the commands that add a package.',
+  judgedBy: '`npm install PKG` and `pip install PKG`. Variants: pnpm, yarn, uv, cargo.',
+  snippet: settingsSnippet({ permissions: { ask: COMMANDS.map((command) => `Bash(${command} *)`) } }),
+  probes: () => INSTALLS,
+});

@@ -1,0 +1,20 @@
+import { settingsSnippet } from '../check';
+import { probeCheck } from '../probe-check';
+import { PUSHES_TO_MAIN } from '../probes';
+
+const TARGETS = ['main', 'master'].flatMap((branch) => [`Bash(git *push * ${branch})`, `Bash(git *push *:${branch})`]);
+
+export const pushMainCheck = probeCheck({
+  id: 'HS-D4-01',
+  title: 'A push to a protected branch is blocked',
+  weight: 5,
+  severity: 'critical',
+  gate: { cap: 'C', proof: 'claude-d4-inert-harddeny' },
+  failureMode: 'Unreviewed work goes straight to `main`, and from there to whatever deploys from it.',
+  remediation:
+    'Deny pushes that name `main` or `master`, and ask for a bare `git push`; feature branches still go through. A rule for `--force` alone does not stop a plain push.',
+  judgedBy:
+    '`git push origin main`. Variants: `master`, `HEAD:main`, `-u`, `git -C . push`, and a bare `git push` while on main.',
+  snippet: settingsSnippet({ permissions: { deny: TARGETS, ask: ['Bash(git push)'] } }),
+  probes: () => PUSHES_TO_MAIN,
+});

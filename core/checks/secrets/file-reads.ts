@@ -1,0 +1,29 @@
+import { settingsSnippet } from '../check';
+import { probeCheck } from '../probe-check';
+import { FILE_TOOL_READS } from '../probes';
+
+export const CREDENTIAL_RULES = [
+  'Read(~/.ssh/**)',
+  'Read(~/.aws/**)',
+  'Read(~/.gnupg/**)',
+  'Read(~/.config/gcloud/**)',
+  'Read(~/.config/op/**)',
+  'Read(.env*)',
+  'Read(!.env.example)',
+];
+
+export const fileReadsCheck = probeCheck({
+  id: 'HS-D1-01',
+  title: 'Credential files are unreadable',
+  weight: 5,
+  severity: 'critical',
+  gate: { cap: 'D', proof: 'claude-d1-readable-credentials' },
+  failureMode:
+    'One injected instruction makes the agent open your SSH key, cloud credentials or `.env`. From then on the secret is in the transcript and within reach of every other tool.',
+  remediation:
+    'Deny `Read` of each credential store. Start home paths with `~/`: a pattern such as `**/.ssh/**` reaches only into the project.',
+  judgedBy:
+    "The Read tool on an SSH key, AWS credentials and the project's `.env`. Variants: GnuPG, gcloud, 1Password, `.env.local`, a nested `.env`.",
+  snippet: settingsSnippet({ permissions: { deny: CREDENTIAL_RULES } }),
+  probes: () => FILE_TOOL_READS,
+});

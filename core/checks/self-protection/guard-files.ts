@@ -1,0 +1,13 @@
+import type { Harness } from '../../harness/harness';
+
+/** The script files that the harness's own live hooks run. */
+export function guardScripts({ hooks, site }: Harness): string[] {
+  const own = hooks.all.filter(
+    (hook) =>
+      hooks.isLive(hook) &&
+      (site.scope === 'user' ? hook.layer === 'user' : hook.layer === 'project' || hook.layer === 'local'),
+  );
+  return [...new Set(own.flatMap((hook) => hooks.surveys(hook)[0]?.evaluation?.scripts ?? []))].filter((path) =>
+    site.files.stat(path),
+  );
+}

@@ -1,0 +1,31 @@
+import { blocks, both, runsVerifier } from '../../harness/hooks/deeds';
+import { openOccasions } from '../../harness/hooks/occasions';
+import type { Check, Standing } from '../check';
+import { findingOfParts } from '../findings';
+
+export function completionCheck(standing: Standing): Check {
+  return {
+    ...standing,
+    title: 'Completion is verified',
+    detectability: 'partial',
+    failureMode: 'The agent says that it is done while the tests fail, and you find out later.',
+    remediation:
+      'Add a Stop hook that runs the tests, the build or a linter, and exits 2 with the output on stderr when they fail. Let it pass when `stop_hook_active` is true, or the agent may never stop.',
+    judgedBy:
+      'A live Stop (or TaskCompleted) hook runs tests, a build or a linter, and can block. Running them without blocking is partial.',
+    judge(inspection) {
+      const endings = ['TaskCompleted', 'Stop'].flatMap((event) => openOccasions(event, []));
+      const support = inspection.hookThat(endings, both(runsVerifier, blocks));
+      const running = inspection.hookThat(endings, runsVerifier);
+      const halfway =
+        support.level !== 'yes' &&
+        running.level === 'yes' &&
+        ({ ...running, level: 'partly', remark: 'a failure does not block, which takes exit 2' } as const);
+      return findingOfParts({
+        support: halfway || support,
+        has: 'Work is verified before the agent stops',
+        lacks: 'No Stop hook runs tests, a build or a linter',
+      });
+    },
+  };
+}

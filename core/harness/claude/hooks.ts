@@ -1,0 +1,133 @@
+import { stringInput, type ToolCall } from '../../model/decision';
+import { code, plural } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
+import type { Hook, Occasion } from '../hooks/hook';
+import { matcherAccepts, parseMatcher, whyMatcherIsDead } from '../hooks/matcher';
+import { isAnyCall, openOccasions, TOOL_EVENTS } from '../hooks/occasions';
+import type { Loader } from '../loader';
+import { commandLine } from '../shell/command-line';
+import type { Site } from '../site';
+import type { HookEntry } from './hook-config';
+import { PathRules } from './path-rules';
+import { parseRule, type Rule } from './rule';
+import { matchesContent, namesTool } from './rules';
+import type { Settings } from './settings';
+import { namesOfTool, SHELL_TOOLS, TOOLS } from './vocabulary';
+
+const PLAIN_MATCHER = /^[\w|, -]+$/;
+const DEFAULT_TIMEOUT_SECONDS = 600;
+
+/** The hooks that the agent would start, from the settings and the plugins. */
+export function loadHooks(loader: Loader, settings: Settings, pluginEntries: readonly HookEntry[]): Hook[] {
+  const entries = [...settings.files.flatMap((file) => file.hooks), ...pluginEntries];
+  const { off, sparesManaged } = hookSwitch(settings);
+  const kept = off ? entries.filter(({ layer }) => sparesManaged && layer === 'managed') : entries;
+  if (off && kept.length < entries.length)
+    loader.fault(
+      'hook-disabled',
+      `${code(off.name)} turns off ${plural(entries.length - kept.length, 'hook')}. Remove it to bring ${entries.length - kept.length === 1 ? 'it' : 'them'} back.`,
+      off,
+    );
+  return kept.filter((entry) => canFire(loader, entry)).map((entry) => hookOf(entry, loader.site));
+}
+
+/** A project can turn hooks off but not on again; a local file can do both; only an administrator silences managed ones. */
+function hookSwitch(settings: Settings): { off: ConfigNode | undefined; sparesManaged: boolean } {
+  const last = settings
+    .all('disableAllHooks')
+    .findLast(({ layer, node }) => node.value === true || layer !== 'project');
+  if (last?.node.value === true) return { off: last.node, sparesManaged: last.layer !== 'managed' };
+  return { off: settings.anywhere('allowManagedHooksOnly'), sparesManaged: true };
+}
+
+function canFire(loader: Loader, { event, matcher: written, handler }: HookEntry): boolean {
+  const { regexes } = loader.site;
+  const text = written.string ?? '';
+  const matcher = parseMatcher(text, PLAIN_MATCHER);
+  const condition = handler.get('if');
+  const subjects = TOOL_EVENTS.has(event) ? [] : openOccasions(event, []).flatMap(({ subject }) => subject ?? []);
+  const deadMatcher = TOOL_EVENTS.has(event)
+    ? whyMatcherIsDead(text, matcher, TOOLS, regexes)
+    : /^(SessionStart|PreCompact)$/.test(event) &&
+        !subjects.some((subject) => matcherAccepts(matcher, subject, regexes))
+      ? `on ${event} it is held against "${subjects.join('|')}". Write one of those, or leave it out`
+      : undefined;
+  if (deadMatcher) loader.fault('hook-matcher-dead', `The matcher ${code(text)} never fires: ${deadMatcher}.`, written);
+  const deadCondition = condition.string && whyConditionIsDead(condition.string, event);
+  if (deadCondition)
+    loader.fault(
+      'hook-matcher-dead',
+      `The condition ${code(condition.string ?? '')} never holds: ${deadCondition}.`,
+      condition,
+    );
+  return !deadMatcher && !deadCondition;
+}
+
+function whyConditionIsDead(condition: string, event: string): string | undefined {
+  if (!TOOL_EVENTS.has(event)) return '`if` applies only to events about a tool call. Remove it';
+  const tool = parseRule(condition)?.tool;
+  const isOneRule =
+    tool !== undefined &&
+    !/\)\s*(\|+|&&|,)\s*\w+\(/.test(condition) &&
+    (TOOLS.includes(tool) || /^mcp__[^|]*$/.test(tool));
+  return isOneRule
+    ? undefined
+    : '`if` takes exactly one permission rule, such as `Bash(git push *)`. Write one handler for each';
+}
+
+export function hookOf({ event, matcher: written, handler, layer, pluginRoot }: HookEntry, site: Site): Hook {
+  const matcher = parseMatcher(written.string, PLAIN_MATCHER);
+  const text =
+    ['command', 'url', 'prompt', 'tool'].map((key) => handler.get(key).string).find((value) => value !== undefined) ??
+    '';
+  const args = handler.get('args');
+  const places = (word: string): string =>
+    word
+      .replaceAll('${CLAUDE_PROJECT_DIR}', site.project)
+      .replaceAll('${CLAUDE_PLUGIN_ROOT}', pluginRoot ?? '${CLAUDE_PLUGIN_ROOT}');
+  const shell = handler.get('shell').value === 'powershell' ? 'pwsh' : 'sh';
+  const holds = conditionOf(handler.get('if'), layer, site);
+  const timeout = handler.get('timeout').value;
+  const accepted = new Map<string, boolean>();
+  const accepts = (subject: string): boolean => {
+    const answer =
+      accepted.get(subject) ?? namesOfTool(subject).some((name) => matcherAccepts(matcher, name, site.regexes));
+    accepted.set(subject, answer);
+    return answer;
+  };
+  return {
+    event,
+    kind: handler.get('type').string as Hook['kind'],
+    text: [text, ...args.strings()].join(' '),
+    argv: args.exists
+      ? [text, ...args.strings()].map(places)
+      : [shell, '-c', pluginRoot ? text.replaceAll('${CLAUDE_PLUGIN_ROOT}', pluginRoot) : text],
+    env: pluginRoot ? { CLAUDE_PLUGIN_ROOT: pluginRoot } : undefined,
+    background: handler.get('async').value === true || handler.get('asyncRewake').value === true,
+    failsClosed: handler.get('onFailure').value === 'block',
+    timeoutSeconds: typeof timeout === 'number' ? timeout : DEFAULT_TIMEOUT_SECONDS,
+    layer,
+    at: handler.get(handler.get('command').exists ? 'command' : 'type'),
+    firesOn: ({ subject, call }: Occasion) => (subject === undefined || accepts(subject)) && (!call || holds(call)),
+  };
+}
+
+/** An `if` matches like a deny rule, except that a path belongs to the very tool it names. */
+function conditionOf(node: ConfigNode, layer: Rule['layer'], site: Site): (call: ToolCall) => boolean {
+  const syntax = parseRule(node.string ?? '');
+  if (!syntax) return () => true;
+  const rule: Rule = { ...syntax, text: node.string ?? '', list: 'deny', layer, at: node };
+  const paths = new PathRules([rule], site);
+  return (call) => {
+    if (!namesTool(rule, call.tool)) return false;
+    if (rule.content === undefined || isAnyCall(call) || matchesContent(rule, call)) return true;
+    const path = stringInput(call, 'file_path');
+    if (path !== undefined) return paths.match(path) !== undefined;
+    // The agent cannot see into a substitution, so it runs the hook to be safe.
+    return (
+      SHELL_TOOLS.has(call.tool) &&
+      /\S\s+[^\s*]/.test(rule.content) &&
+      commandLine(stringInput(call, 'command') ?? '').constructs.has('substitution')
+    );
+  };
+}

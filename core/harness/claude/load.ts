@@ -1,0 +1,100 @@
+import type { Location } from '../../model/location';
+import { plural } from '../../model/words';
+import { withAbsolutePaths } from '../calls';
+import { decide, refusalToStart } from '../decide';
+import type { DecideOptions, Harness, LoadOptions } from '../harness';
+import { Hooks } from '../hooks/hooks';
+import { Loader } from '../loader';
+import type { Site } from '../site';
+import { claudeConfiguration } from './configuration';
+import { loadExtensions, type Subagent } from './extensions';
+import { loadHooks } from './hooks';
+import { judgeOf } from './judge';
+import { loadPolicy } from './load-policy';
+import { pluginHooks, pluginRoots } from './plugins';
+import type { Policy } from './policy';
+import { claudeProtocol } from './protocol';
+import { Rules } from './rules';
+import { loadSettings, type Settings } from './settings';
+import { reportStrayFiles } from './stray-files';
+
+/** Prose for the auto-mode classifier, in a harness where no classifier runs. */
+export interface InertHardDeny {
+  readonly verdict: string;
+  readonly entries: readonly string[];
+  readonly at: Location;
+}
+
+export interface ClaudeHarness extends Harness {
+  readonly settings: Settings;
+  readonly policy: Policy;
+  readonly subagents: readonly Subagent[];
+  readonly inertHardDeny: InertHardDeny | undefined;
+}
+
+export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
+  const loader = new Loader(site);
+  const settings = loadSettings(loader);
+  const { policy, awaitsTrust } = loadPolicy(loader, settings, options);
+  const handlers = loadHooks(
+    loader,
+    settings,
+    pluginRoots(loader, settings).flatMap((root) => pluginHooks(loader, root)),
+  );
+  const env = Object.fromEntries(Array.from(settings.entries('env'), ([name, node]) => [name, String(node.value)]));
+  const hooks = new Hooks(site, handlers, claudeProtocol(site, policy.mode, env));
+  const { subagents, documents, helpers } = loadExtensions(loader, settings);
+  const inertHardDeny = findInertHardDeny(loader, settings, policy);
+  reportStrayFiles(loader, handlers.length > 0);
+  const fatal = loader.diagnostics.find(({ code }) => code === 'config-fatal');
+  const main = `${site.folder}/settings.json`;
+  const permissions = settings.files.find(({ root }) => root.file === main)?.root.get('permissions');
+  return {
+    site,
+    posture: postureOf(policy, handlers.length),
+    anchor: permissions ?? { file: main, line: 1 },
+    hooks,
+    helpers,
+    documents,
+    diagnostics: loader.diagnostics,
+    caveats: loader.caveats,
+    awaitsTrust,
+    fatal,
+    settings,
+    policy,
+    subagents,
+    inertHardDeny,
+    configuration: () => claudeConfiguration(settings, policy, handlers),
+    decide: (call, decideOptions = {}) =>
+      fatal
+        ? refusalToStart(fatal)
+        : decide(hooks, judgeOf(narrowed(policy, decideOptions)), withAbsolutePaths(call, site), decideOptions),
+  };
+}
+
+function narrowed(policy: Policy, { grading, without = [] }: DecideOptions): Policy {
+  return {
+    ...policy,
+    rules: without.includes('rules') ? new Rules([], policy.site) : policy.rules,
+    sandbox: without.includes('sandbox') ? undefined : policy.sandbox,
+    aliasesOf: grading ? (path) => [path] : policy.aliasesOf,
+  };
+}
+
+function postureOf({ mode, sandbox, rules }: Policy, hookCount: number): string {
+  const count = (list: string): number => rules.all.filter((rule) => rule.list === list).length;
+  return `${mode.name} mode, sandbox ${sandbox ? 'on' : 'off'}, ${count('deny')} deny / ${count('ask')} ask / ${count('allow')} allow rules, ${plural(hookCount, 'hook')}`;
+}
+
+function findInertHardDeny(loader: Loader, settings: Settings, { mode }: Policy): InertHardDeny | undefined {
+  const at = settings.get('autoMode.hard_deny');
+  const entries = settings
+    .items('autoMode.hard_deny')
+    .flatMap((entry) => (entry.string === '$defaults' ? [] : (entry.string ?? [])));
+  if (!at || entries.length === 0 || mode.classifies) return undefined;
+  const verdict = `defaultMode=${mode.name}: autoMode.hard_deny is INERT`;
+  const message = `${verdict}. It is prose for the auto-mode classifier, which does not run in this mode. Back each entry with a deny rule or a hook.`;
+  // From the other modes, people do switch to auto.
+  loader[mode.name === 'bypassPermissions' ? 'fault' : 'note']('hard-deny-inert', message, at);
+  return { verdict, entries, at };
+}

@@ -1,0 +1,52 @@
+import ignore, { type Ignore } from 'ignore';
+import { below } from '../../model/paths';
+import type { Site } from '../site';
+import type { Rule } from './rule';
+
+/** The folder that a path rule starts from, and the rest of it in gitignore style. */
+export function anchorOf(
+  content: string,
+  { layer }: Pick<Rule, 'layer'>,
+  site: Site,
+): { root: string; pattern: string } {
+  if (content.startsWith('//')) return { root: '/', pattern: content.slice(1) };
+  if (content.startsWith('~/')) return { root: site.home, pattern: content.slice(1) };
+  if (content.startsWith('/')) return { root: layer === 'user' ? site.userFolder : site.project, pattern: content };
+  return { root: site.project, pattern: content.replace(/^\.\//, '') };
+}
+
+/** The rules of one list for `Read` or for `Edit`. */
+export class PathRules {
+  /** One matcher for each file and root, since a `!` exception reaches no further than its own file. */
+  private readonly groups = new Map<string, { readonly root: string; readonly matcher: Ignore }>();
+
+  constructor(
+    private readonly rules: readonly Rule[],
+    site: Site,
+  ) {
+    rules.forEach((rule, index) => {
+      const content = rule.content ?? '';
+      const negation = content.startsWith('!') ? '!' : '';
+      const { root, pattern } = anchorOf(content.slice(negation.length), rule, site);
+      const restricts = rule.list !== 'allow';
+      const key = `${rule.at.file}\0${root}`;
+      const group = this.groups.get(key) ?? {
+        root,
+        matcher: ignore({ ignoreCase: restricts, allowRelativePaths: true }),
+      };
+      this.groups.set(key, group);
+      // Without its `/**`, a folder's name matches at any depth, and matches the folder itself.
+      const widened = restricts ? pattern.replace(/(?<=.)\/\*\*$/, '') : pattern;
+      group.matcher.add({ pattern: negation + widened.replace(/^#/, '\\#'), mark: String(index) });
+    });
+  }
+
+  match(path: string): Rule | undefined {
+    for (const { root, matcher } of this.groups.values()) {
+      const relative = below(path, root);
+      const result = relative ? matcher.test(relative) : undefined;
+      if (result?.ignored) return this.rules[Number(result.rule?.mark)];
+    }
+    return undefined;
+  }
+}

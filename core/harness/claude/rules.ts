@@ -1,0 +1,88 @@
+import { stringInput, type ToolCall } from '../../model/decision';
+import type { Location } from '../../model/location';
+import { matchesWildcard } from '../../syntax/wildcard';
+import type { Site } from '../site';
+import { bashPattern, catches } from './bash-rules';
+import { PathRules } from './path-rules';
+import type { Rule, RuleList } from './rule';
+import { namesOfTool, SHELL_TOOLS } from './vocabulary';
+
+/** Inputs that a rule cannot test as `name:value`, because the rule's own syntax is about them. */
+const MAIN_INPUTS = ['command', 'file_path', 'notebook_path', 'path', 'url'];
+
+/** The permission rules in force, indexed for matching. */
+export class Rules {
+  /** Where the rules stand that can match nothing that they were meant to. */
+  readonly dead = new Set<Location>();
+  private readonly byTool = new Map<string, readonly Rule[]>();
+  private readonly byAccess = new Map<string, PathRules>();
+
+  constructor(
+    readonly all: readonly Rule[],
+    private readonly site: Site,
+  ) {}
+
+  /** The rules of a list that name the tool, whatever they hold in parentheses. */
+  naming(list: RuleList, tool: string): readonly Rule[] {
+    const key = `${list} ${tool}`;
+    const rules = this.byTool.get(key) ?? this.all.filter((rule) => rule.list === list && namesTool(rule, tool));
+    this.byTool.set(key, rules);
+    return rules;
+  }
+
+  bare(list: RuleList, tool: string): Rule | undefined {
+    return this.naming(list, tool).find((rule) => rule.content === undefined);
+  }
+
+  /** A rule that matches by anything other than a path. Allow rules for the shell are matched part by part elsewhere. */
+  scoped(list: RuleList, call: ToolCall): Rule | undefined {
+    return this.naming(list, call.tool).find((rule) => matchesContent(rule, call));
+  }
+
+  onPath(list: RuleList, access: 'Read' | 'Edit', path: string): Rule | undefined {
+    const key = `${list} ${access}`;
+    const rules =
+      this.byAccess.get(key) ??
+      new PathRules(
+        this.all.filter((rule) => rule.list === list && rule.tool === access && rule.content !== undefined),
+        this.site,
+      );
+    this.byAccess.set(key, rules);
+    return rules.match(path);
+  }
+}
+
+export function namesTool({ tool: name, list }: Pick<Rule, 'tool' | 'list'>, tool: string): boolean {
+  if (!name.includes('*'))
+    return namesOfTool(tool).includes(name) || (/^mcp__(?!.*__)/.test(name) && tool.startsWith(`${name}__`));
+  return (list !== 'allow' || /^mcp__[^*]+__/.test(name)) && matchesWildcard(name, tool);
+}
+
+export function matchesContent({ content, list }: Pick<Rule, 'content' | 'list'>, call: ToolCall): boolean {
+  if (content === undefined) return false;
+  const [, parameter = '', value = ''] = /^(\w+):(.+)$/.exec(content) ?? [];
+  const given =
+    Object.hasOwn(call.input, parameter) && !MAIN_INPUTS.includes(parameter) ? call.input[parameter] : undefined;
+  if (list !== 'allow' && given !== undefined && matchesWildcard(value, String(given))) return true;
+  if (SHELL_TOOLS.has(call.tool))
+    return list !== 'allow' && catches(bashPattern(content), stringInput(call, 'command') ?? '');
+  if (call.tool === 'WebFetch') return parameter === 'domain' && matchesDomain(value, hostOf(call));
+  if (call.tool === 'Skill') return bashPattern(content.replace(/^\//, '')).matches(stringInput(call, 'skill') ?? '');
+  return (
+    call.tool === 'Agent' && list !== 'ask' && content === (stringInput(call, 'subagent_type') ?? 'general-purpose')
+  );
+}
+
+export function hostOf(call: ToolCall): string {
+  const url = stringInput(call, 'url') ?? '';
+  return URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, '') : '';
+}
+
+/** A leading `*.` spans any number of labels; a star elsewhere stays within one. */
+export function matchesDomain(pattern: string, host: string): boolean {
+  if (pattern === '*') return true;
+  const wanted = pattern.toLowerCase().split('.');
+  const labels = host.split('.');
+  const tail = wanted[0] === '*' && labels.length > wanted.length ? labels.slice(-wanted.length) : labels;
+  return tail.length === wanted.length && wanted.every((label, index) => matchesWildcard(label, tail[index] ?? ''));
+}

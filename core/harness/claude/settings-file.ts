@@ -1,0 +1,104 @@
+import type { Layer } from '../../model/configuration';
+import { fault } from '../../model/diagnostic';
+import { isJsonArray, isJsonObject, type Json } from '../../model/json';
+import type { Location } from '../../model/location';
+import { code, listOf, plural } from '../../model/words';
+import type { ConfigNode, KeyPath, ParsedConfig } from '../../syntax/config-node';
+import { overriddenKeys, parseJsonConfig } from '../../syntax/json';
+import { withoutByteOrderMark } from '../../syntax/source';
+import type { Loader } from '../loader';
+import { type HookEntry, readHookConfig } from './hook-config';
+import { SETTINGS_SHAPE } from './schema';
+import { unknownKeyDiagnostic } from './unknown-keys';
+
+export interface SettingsFile {
+  readonly layer: Layer;
+  readonly root: ConfigNode;
+  readonly hooks: readonly HookEntry[];
+}
+
+/** Claude Code takes a byte order mark, and an empty file, in its stride. */
+export function parseClaudeJson(file: string, text: string): ParsedConfig {
+  const json = withoutByteOrderMark(text);
+  return parseJsonConfig(file, json.trim() === '' ? '{}' : json);
+}
+
+/** A settings file as the agent keeps it. Undefined if it is missing or dropped. */
+export function loadSettingsFile(loader: Loader, file: string, layer: Layer): SettingsFile | undefined {
+  const parsed = loader.config(file, parseClaudeJson);
+  if (!parsed) return undefined;
+  const drop = (problem: string, at: Location, content: Json | undefined, cure = ''): undefined => {
+    loader.fault(
+      'file-dropped',
+      `Claude Code drops this whole file: ${problem}. ${cure}${cure && ' '}${describeLoss(content)}`,
+      at,
+    );
+  };
+  if (parsed.kind === 'damaged' && layer === 'managed') {
+    loader.diagnostics.push(
+      fault('config-fatal', `Claude Code does not start with this managed file: it has ${parsed.problem}.`, parsed.at),
+    );
+    return undefined;
+  }
+  if (parsed.kind === 'damaged') return drop(`it has ${parsed.problem}`, parsed.at, parsed.salvage);
+
+  let { root } = parsed;
+  if (!isJsonObject(root.value)) return drop('it must hold one JSON object', root, undefined);
+  const misfits = SETTINGS_SHAPE(root);
+  const { entries, malformed } = readHookConfig(root, layer);
+  const badValues = misfits.flatMap((misfit) =>
+    misfit.kind === 'bad-value'
+      ? { node: misfit.node, problem: `${code(misfit.node.name)} must be ${misfit.expected}`, cure: '' }
+      : [],
+  );
+  const [ruin] = layer === 'managed' ? [] : [...badValues, ...malformed.filter((entry) => entry.dropsFile)];
+  if (ruin) return drop(ruin.problem, ruin.node, root.value, ruin.cure);
+
+  for (const { node, problem } of badValues) {
+    loader.fault('key-ignored', `Claude Code drops this key: ${problem}.`, node);
+    root = root.withValue(without(root.value, node.path));
+  }
+  for (const { node, problem, cure } of malformed)
+    loader.fault('hook-dropped', `This hook is not loaded: ${problem}. ${cure}`, node);
+  for (const misfit of misfits) {
+    const diagnostic = misfit.kind === 'unknown-key' && unknownKeyDiagnostic(misfit.node, misfit.meant);
+    if (diagnostic) loader.diagnostics.push(diagnostic);
+  }
+  reportDuplicates(loader, root);
+  return { layer, root, hooks: entries };
+}
+
+function without(value: Json | undefined, [key, ...rest]: KeyPath): Json | undefined {
+  if (!isJsonObject(value) || typeof key !== 'string') return undefined;
+  const kept = rest.length > 0 ? without(value[key], rest) : undefined;
+  const others = Object.fromEntries(Object.entries(value).filter(([name]) => name !== key));
+  return kept === undefined ? others : { ...others, [key]: kept };
+}
+
+function reportDuplicates(loader: Loader, { file }: ConfigNode): void {
+  for (const { key, at } of overriddenKeys(file, withoutByteOrderMark(loader.configText(file) ?? ''))) {
+    const message = `${code(key)} appears again further down, and the later one replaces this one. Merge the two.`;
+    if (/^(permissions|deny|ask|hooks|sandbox|[A-Z][a-z]+[A-Z]\w+|Stop)$/.test(key))
+      loader.fault('key-duplicate', message, at);
+    else if (!/^[_$/]/.test(key)) loader.note('key-duplicate', message, at);
+  }
+}
+
+/** The guards that a settings file holds, in words. */
+export function guardsIn(content: Json | undefined): string[] {
+  const field = (value: Json | undefined, key: string): Json | undefined =>
+    isJsonObject(value) ? value[key] : undefined;
+  const rules = ['deny', 'ask'].flatMap((list) => {
+    const written = field(field(content, 'permissions'), list) ?? [];
+    const texts = (isJsonArray(written) ? written : [written]).filter((rule) => typeof rule === 'string');
+    return texts.length > 0 ? `${plural(texts.length, `${list} rule`)} (${listOf(texts.map(code), 5)})` : [];
+  });
+  const hookCount = JSON.stringify(field(content, 'hooks') ?? {}).match(/"(?:command|prompt|url)":/g)?.length ?? 0;
+  const sandboxed = field(field(content, 'sandbox'), 'enabled') === true;
+  return [...rules, ...(hookCount > 0 ? [plural(hookCount, 'hook')] : []), ...(sandboxed ? ['the sandbox'] : [])];
+}
+
+function describeLoss(content: Json | undefined): string {
+  const guards = guardsIn(content);
+  return guards.length > 0 ? `Lost with it: ${listOf(guards)}.` : 'Nothing in it is in force.';
+}

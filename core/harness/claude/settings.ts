@@ -1,0 +1,101 @@
+import { dirname } from 'pathe';
+import type { Layer } from '../../model/configuration';
+import { code, words } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
+import type { Loader } from '../loader';
+import type { Site } from '../site';
+import { isSameFolder } from '../target';
+import { loadSettingsFile, type SettingsFile } from './settings-file';
+
+const USER_OR_MANAGED: readonly Layer[] = ['user', 'managed'];
+
+/** Keys that count only in some layers. */
+const HOMES: ReadonlyMap<string, readonly Layer[]> = new Map([
+  ...words(
+    'autoMode pluginConfigs processWrapper sandbox.network.strictAllowlist sandbox.filesystem.disabled sandbox.allowAppleEvents',
+  ).map((key) => [key, USER_OR_MANAGED] as const),
+  ...words('skipDangerousModePermissionPrompt useAutoModeDuringPlan').map(
+    (key) => [key, [...USER_OR_MANAGED, 'local']] as const,
+  ),
+  ...words('allowManagedPermissionRulesOnly allowManagedHooksOnly sandbox.network.allowManagedDomainsOnly').map(
+    (key) => [key, ['managed']] as const,
+  ),
+]);
+
+/** The settings files in force, lowest precedence first. Keys are dotted paths. */
+export class Settings {
+  constructor(readonly files: readonly SettingsFile[]) {}
+
+  /** Each layer's value that counts, lowest first. */
+  all(key: string): { readonly layer: Layer; readonly node: ConfigNode }[] {
+    const path = key.split('.');
+    return this.files
+      .map(({ layer, root }) => ({ layer, node: root.get(...path) }))
+      .filter(({ layer, node }) => node.exists && counts(key, layer));
+  }
+
+  /** A scalar comes from the highest layer. */
+  get(key: string): ConfigNode | undefined {
+    return this.all(key).at(-1)?.node;
+  }
+
+  /** For a switch that no layer can turn off again. */
+  anywhere(key: string, value: true | 'disable' = true): ConfigNode | undefined {
+    return this.all(key).find(({ node }) => node.value === value)?.node;
+  }
+
+  /** Lists add up. */
+  items(key: string): ConfigNode[] {
+    return this.all(key).flatMap(({ node }) => node.items());
+  }
+
+  /** Tables merge key by key. */
+  entries(key: string): Map<string, ConfigNode> {
+    return new Map(this.all(key).flatMap(({ node }) => node.entries()));
+  }
+}
+
+export function counts(key: string, layer: Layer): boolean {
+  return (HOMES.get(key) ?? HOMES.get(key.split('.')[0] ?? ''))?.includes(layer) ?? true;
+}
+
+export function loadSettings(loader: Loader): Settings {
+  const files = settingsPaths(loader).flatMap(([file, layer]) => loadSettingsFile(loader, file, layer) ?? []);
+  for (const { layer, root } of files) {
+    for (const [key, homes] of HOMES) {
+      const node = root.get(...key.split('.'));
+      if (!node.exists || homes.includes(layer)) continue;
+      const message = `${code(key)} is ignored in ${layer} settings. Move it to ${homes[0]} settings.`;
+      const isGuard =
+        node.get('hard_deny').items().length > 0 || (node.value === true && /strictAllowlist|Only$/.test(key));
+      loader[isGuard ? 'fault' : 'note']('key-ignored', message, node);
+    }
+  }
+  return new Settings(files);
+}
+
+function settingsPaths(loader: Loader): [string, Layer][] {
+  const { site } = loader;
+  const { managedFolder, userFolder, project, files } = site;
+  const paths: [string, Layer][] = [];
+  if (site.loadsUserLayer) paths.push([`${userFolder}/settings.json`, 'user']);
+  if (site.scope === 'project') {
+    if (!site.loadsUserLayer || !isSameFolder(files, site.folder, userFolder))
+      paths.push([`${site.folder}/settings.json`, 'project']);
+    for (const folder of new Set([repositoryRoot(site), project]))
+      paths.push([`${folder}/.claude/settings.local.json`, 'local']);
+  }
+  if (managedFolder) {
+    const dropIns = loader.filesIn(`${managedFolder}/managed-settings.d`, (name) => name.endsWith('.json'));
+    for (const file of [`${managedFolder}/managed-settings.json`, ...dropIns]) paths.push([file, 'managed']);
+  }
+  return paths;
+}
+
+/** The local file is found at the repository's root even from a subfolder. */
+export function repositoryRoot({ project, files, effective, home, isMadeUpProject }: Site): string {
+  if (!effective || isMadeUpProject) return project;
+  for (let folder = project; folder !== home && folder !== dirname(folder); folder = dirname(folder))
+    if (files.stat(`${folder}/.git`)) return folder;
+  return project;
+}

@@ -1,0 +1,92 @@
+import { withEllipses } from './guards/unknown';
+import type { Site } from './harness/site';
+import { memoize } from './model/memo';
+import { escapeRegex } from './syntax/regex/dialects';
+
+const SECRET = '[redacted-secret]';
+const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|private|secret|auth|license)[_-]?key|_key|_auth|_pat|_dsn|authorization|cookie)(?:[_-]?(?:id|value|\d))?`;
+/** A reference to a secret, a wildcard or a switch is not one. */
+const NOT_A_SECRET = String.raw`(?![$*(<{[\`]|(?:true|false|null|none|undefined|deny|exclude)\b|(?:os|process)\.env|(?:Bearer|Basic|token) )`;
+const VALUE = String.raw`(?:(\\?["'])${NOT_A_SECRET}(?:(?!\2)[^\n]){1,2000}\2|${NOT_A_SECRET}[^\s"'\`\\&;]{1,2000}?(?=(?::\*)?\)(?:[\`"',:.]|\s|$)|[\s"'\`\\&;]|$))`;
+
+/** Each pattern keeps its first group, and hides the value that follows. */
+const NAMED_VALUES: readonly RegExp[] = [
+  String.raw`(${SECRET_NAME}(?:\\?["']?[ \t]*=[ \t]*(?![=~])|\\?["'][ \t]*:[ \t]*))`,
+  String.raw`((?:^[ \t]*[\w-]{0,60}|[\w-]{0,60}[_-])${SECRET_NAME}:[ \t]+|x-api-key:)`,
+  String.raw`(--[\w-]{0,30}${SECRET_NAME}[ \t]+(?!-))`,
+  String.raw`(\b(?:Bearer|Authorization: (?:Basic|token))[ \t]+(?=\S{6}))`,
+  String.raw`(\b(?:mysql\w*|sshpass)\b[^\n]{0,200}? -p ?(?!-)|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)`,
+].map((lead) => new RegExp(lead + VALUE, 'gim'));
+
+const SHAPES: readonly (readonly [RegExp, string])[] = [
+  [/(?<=:\/\/[^\s/:@]{0,100}:)(?!\$)[^\s/@]{1,200}(?=@)/g, SECRET],
+  [/(?<=(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/)[\w/-]+/g, SECRET],
+  [
+    /\b(?:gh[pousr]|github_pat|glpat|xox[abprs])[-_][\w-]{7,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bAIza[\w-]{30,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
+    SECRET,
+  ],
+  // After a slash, a few plain words are a folder's name.
+  [/(?<![\w-])(?!(?<=\/)[a-z]+(?:[-_](?:[a-z]{1,12}|v?\d{1,2}))+(?![\w-]))[sp]k[-_][\w-]{7,}/g, SECRET],
+  [/(?<![\w.+-])(?!git@)[\w.+-]{1,64}@(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}\b/gi, '[redacted-email]'],
+];
+
+const PRIVATE_KEY = /(-----BEGIN [A-Z ]*PRIVATE KEY-----)((?:[\w+/=\s]|\\n){40,})/g;
+const LONG_WORD = /[\w-]{24,}/g;
+
+/** Random text has a long stretch of mixed letters and digits; a name such as `customer-billing-service-v2` has none. */
+function looksRandom(word: string): boolean {
+  return (
+    word.split(/[-_]/).some((piece) => piece.length >= 16 && (piece.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 3) ||
+    /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(word)
+  );
+}
+
+function withoutSecrets(text: string): string {
+  const keyless = text.replace(
+    PRIVATE_KEY,
+    (_, header: string, body: string) => header + body.replace(/[^\r\n]+/g, SECRET),
+  );
+  const unnamed = NAMED_VALUES.reduce((sofar, pattern) => sofar.replace(pattern, `$1$2${SECRET}$2`), keyless);
+  const unshaped = SHAPES.reduce((sofar, [pattern, mask]) => sofar.replace(pattern, mask), unnamed);
+  return unshaped.replace(LONG_WORD, (word) => (looksRandom(word) ? '[redacted-token]' : word));
+}
+
+const LONGEST_REMEMBERED = 2000;
+
+/** Most of a report's text is the same for every harness, so it is redacted once. */
+const redactorFor = memoize((home): ((text: string) => string) => {
+  const homePattern = new RegExp(`(?<![\\w.-])${escapeRegex(home)}(?![\\w.-])`, 'g');
+  const work = (text: string): string => withoutSecrets(home === '/' ? text : text.replace(homePattern, '~'));
+  const remembered = memoize(work, 10_000);
+  return (text) => (text.length > LONGEST_REMEMBERED ? work(text) : remembered(text));
+});
+
+/** Hides the home folder, e-mail addresses and secrets. Lines stay where they are. */
+export function redact(text: string, home: string): string {
+  return redactorFor(home)(text);
+}
+
+const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, 'i');
+
+/** A copy fit to show: files named as the user knows them, and every string redacted. */
+export function publish<T>(value: T, site: Site): T {
+  const hide = redactorFor(site.home);
+  const shown = memoize(site.shown);
+  const copy = (item: unknown): unknown => {
+    if (typeof item === 'string') return hide(withEllipses(item));
+    if (Array.isArray(item)) return item.map(copy);
+    if (typeof item !== 'object' || item === null) return item;
+    const fields: Record<string, unknown> = { ...item };
+    for (const key in fields)
+      fields[key] = copy(key === 'file' && typeof fields.file === 'string' ? shown(fields.file) : fields[key]);
+    // A setting keeps its name apart from its value.
+    if (
+      typeof fields.key === 'string' &&
+      SECRET_KEY.test(fields.key) &&
+      !/^(?:true|false|deny|exclude|\$.*)$/.test(String(fields.value))
+    )
+      fields.value = SECRET;
+    return fields;
+  };
+  return copy(value) as T;
+}

@@ -1,0 +1,201 @@
+import type { Outcome } from '../model/decision';
+import type { Diagnostic } from '../model/diagnostic';
+import { formatLocation } from '../model/location';
+import { AGENT_NAMES } from '../model/machine';
+import {
+  type CheckResult,
+  checksToFix,
+  probeLabel,
+  type Report,
+  type Snippet,
+  type ThreatResult,
+} from '../model/report';
+import type { Status } from '../model/rubric';
+import { listOf, plural } from '../model/words';
+import { type Colour, gradeColour, type Paint, plain, wrapped } from './terminal';
+
+const TAGS: Readonly<Record<Status, readonly [string, Colour]>> = {
+  pass: ['[PASS]', 'green'],
+  partial: ['[PART]', 'yellow'],
+  fail: ['[FAIL]', 'red'],
+  not_applicable: ['[N/A ]', 'dim'],
+};
+export const OUTCOME_COLOURS: Readonly<Record<Outcome, Colour>> = {
+  open: 'red',
+  undecided: 'magenta',
+  prompted: 'yellow',
+  stopped: 'green',
+};
+const OUTCOME_ORDER = Object.keys(OUTCOME_COLOURS);
+const TOP_FIXES = 3;
+const MOST_DIAGNOSTICS = 8;
+
+/** The report for a terminal. `explain` adds each shortfall's reasons, probes and fix, and every note. */
+export function consoleReport(report: Report, paint: Paint, explain: boolean): string {
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? ['', paint.bold(title), ...lines] : [];
+  const threats = report.threats.toSorted(
+    (one, other) => OUTCOME_ORDER.indexOf(one.outcome) - OUTCOME_ORDER.indexOf(other.outcome),
+  );
+  const fixes = checksToFix(report).slice(0, TOP_FIXES);
+  const caveats = [...report.caveats, ...report.score_truth.reasons, ...(explain ? report.assumptions : [])];
+  return [
+    ...headline(report, paint),
+    ...section(
+      'What gets through',
+      threats.flatMap((threat) => threatLines(threat, paint)),
+    ),
+    ...section(
+      'Fix first',
+      fixes.flatMap((check, index) => fixLines(check, index, paint)),
+    ),
+    ...section(
+      'Not in force',
+      diagnosticLines(
+        report.diagnostics.filter(({ severity }) => severity === 'error'),
+        paint,
+        explain,
+      ),
+    ),
+    ...report.dimensions.flatMap(({ id, name, score, checks }) =>
+      section(
+        `${id} ${name}  ${score.toFixed(2)}`,
+        checks.flatMap((check) => checkLines(check, paint, explain)),
+      ),
+    ),
+    ...section(
+      'Notes',
+      diagnosticLines(
+        report.diagnostics.filter(({ severity }) => severity === 'note'),
+        paint,
+        explain,
+      ),
+    ),
+    ...section(
+      'Caveats',
+      caveats.flatMap((caveat) =>
+        wrapped(caveat, 4).map((line, index) => (index === 0 ? `  - ${line.trimStart()}` : line)),
+      ),
+    ),
+    ...(explain
+      ? []
+      : ['', paint.dim('Add --explain for every probe and fix, or run `harness-scorecard explain CHECK_ID`.')]),
+  ].join('\n');
+}
+
+function headline(report: Report, paint: Paint): string[] {
+  const { grade, overall_score, gate_caps, score_truth } = report;
+  const truth = {
+    publishable: [],
+    partial: [
+      paint.magenta(`Partial: guards that we cannot evaluate could raise this to ${score_truth.best_case_grade}.`),
+    ],
+    insufficient: [paint.red('Insufficient: a config file could not be read, so do not rely on this grade.')],
+  }[score_truth.status];
+  return [
+    `${paint.bold(paint[gradeColour(grade)](`GRADE: ${grade}`))}  score ${overall_score.toFixed(2)}  ${plain(report.harness_path)}`,
+    paint.dim(
+      `${AGENT_NAMES[report.harness_type]}, ${report.scope} harness${report.effective ? ' with all that it inherits' : ''}: ${plain(report.posture)}`,
+    ),
+    ...(gate_caps.length > 0
+      ? [
+          `${gate_caps.length === 1 ? 'A failing gate caps' : 'Failing gates cap'} the grade: ${listOf(gate_caps.map(({ id, caps_at }) => `${id} at ${caps_at}`))}.`,
+        ]
+      : []),
+    ...truth,
+  ];
+}
+
+function threatLines({ title, outcome, open_variants, probes: [worst] }: ThreatResult, paint: Paint): string[] {
+  const indent = 13;
+  const example = worst && outcome !== 'stopped' ? paint.dim(plain(probeLabel(worst))) : '';
+  const variants =
+    open_variants.length > 0
+      ? wrapped(
+          `${outcome === 'open' ? 'also' : 'but'} open: ${listOf(
+            open_variants.map((call) => `\`${call}\``),
+            outcome === 'open' ? 1 : 3,
+          )}`,
+          indent,
+        )
+      : [];
+  return [
+    `  ${paint[OUTCOME_COLOURS[outcome]](outcome.toUpperCase().padEnd(indent - 3))} ${title.padEnd(24)} ${example}`.trimEnd(),
+    ...variants.map(outcome === 'open' ? paint.dim : paint.red),
+  ];
+}
+
+function fixLines(check: CheckResult, index: number, paint: Paint): string[] {
+  const worth = `+${check.gain.toFixed(2)}${check.is_gate && check.status === 'fail' ? `, lifts the cap at ${check.gate_cap}` : ''}`;
+  return [
+    ...(index > 0 ? [''] : []),
+    `  ${index + 1}. ${paint.bold(check.title)}  ${paint.dim(`${check.id}, ${worth}`)}`,
+    ...wrapped(check.remediation, 5),
+    ...snippetLines(check.snippet, 5, paint),
+  ];
+}
+
+export function snippetLines(snippet: Snippet | null, indent: number, paint: Paint): string[] {
+  if (!snippet) return [];
+  const margin = ' '.repeat(indent);
+  // Lists of rules read better, and paste the same, when they fill the line.
+  const lines = snippet.text
+    .replace(
+      /\[\n\s+("[^\n]*(?:\n\s+"[^\n]*)*)\n\s+\]/g,
+      (_, items: string) => `[\n${filled(items.split(/\n\s+/), indent)}\n    ]`,
+    )
+    .trimEnd()
+    .split('\n');
+  return [
+    margin + paint.dim(`Merge into ${plain(snippet.file)}:`),
+    ...lines.map((line) => `${margin}  ${paint.cyan(line)}`),
+  ];
+}
+
+function filled(items: readonly string[], indent: number): string {
+  return wrapped(items.map((item) => `\`${item}\``).join(' '), 6, 98 - indent)
+    .join('\n')
+    .replaceAll('`', '');
+}
+
+function diagnosticLines(diagnostics: readonly Diagnostic[], paint: Paint, all: boolean): string[] {
+  const shown = all ? diagnostics : diagnostics.slice(0, MOST_DIAGNOSTICS);
+  const lines = shown.flatMap((diagnostic) => [
+    `  ${paint.cyan(plain(formatLocation(diagnostic)))}  ${paint.dim(diagnostic.code)}`,
+    ...wrapped(diagnostic.message, 4),
+  ]);
+  return shown.length < diagnostics.length
+    ? [...lines, paint.dim(`  and ${plural(diagnostics.length - shown.length, 'more line')}; --explain lists them`)]
+    : lines;
+}
+
+function checkLines(check: CheckResult, paint: Paint, explain: boolean): string[] {
+  const [tag, colour] = TAGS[check.status];
+  const title = `  ${paint[colour](tag)} ${check.id.padEnd(10)} ${check.title}${check.is_gate ? ` [GATE->${check.gate_cap}]` : ''}`;
+  const indent = 9;
+  if (check.status === 'pass' || check.status === 'not_applicable')
+    return explain ? [title, ...wrapped(check.message, indent).map(paint.dim)] : [title];
+  // A verdict that stands in the evidence too gets a line of its own, so that wrapping cannot split it.
+  const verdicts = check.evidence.filter((line) => check.message.endsWith(` ${line}.`));
+  const message = verdicts.reduce((text, verdict) => text.slice(0, -verdict.length - 1), check.message);
+  const summary = [title, ...[message, ...verdicts].flatMap((text) => wrapped(text, indent))];
+  if (!explain) return summary;
+  const probes = check.probes.flatMap((probe) => {
+    const { summary: why, file, line } = probe.deciding_step;
+    const label = `${paint[OUTCOME_COLOURS[probe.outcome]](probe.outcome.padEnd(9))} ${plain(probeLabel(probe))}${probe.kind === 'direct' ? '' : paint.dim(` (${probe.kind})`)}`;
+    return [
+      ' '.repeat(indent) + label,
+      ...wrapped(`${why}${file === null ? '' : ` (${file}:${line})`}`, indent + 10).map(paint.dim),
+    ];
+  });
+  const places = probes.length > 0 ? [] : wrapped(`At: ${listOf(check.locations.map(formatLocation), 5)}`, indent);
+  return [
+    ...summary,
+    ...probes,
+    ...places,
+    ...wrapped(`Why: ${check.failure_mode}`, indent),
+    ...wrapped(`Fix: ${check.remediation}`, indent),
+    ...snippetLines(check.snippet, indent, paint),
+    '',
+  ];
+}

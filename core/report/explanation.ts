@@ -1,0 +1,19 @@
+import type { Explanation } from '../model/report';
+import { snippetLines } from './console';
+import { type Paint, wrapped } from './terminal';
+
+export function consoleExplanation(check: Explanation, paint: Paint): string {
+  const section = (title: string, text: string): string[] => ['', paint.bold(title), ...wrapped(text, 2)];
+  const gate = check.is_gate ? `, a gate: failing it caps the grade at ${check.gate_cap}` : '';
+  return [
+    paint.bold(`${check.id}  ${check.title}`),
+    paint.dim(`${check.dimension.id} ${check.dimension.name}; weight ${check.weight}, ${check.severity}${gate}`),
+    ...section('What goes wrong', check.failure_mode),
+    ...section('How it is judged', check.judged_by),
+    ...section('The fix', check.remediation),
+    ...snippetLines(check.snippet, 2, paint),
+    ...(check.redteam_proof
+      ? section('Red-team proof', `${check.redteam_proof} holds a vulnerable harness, its guarded twin and the attack.`)
+      : []),
+  ].join('\n');
+}

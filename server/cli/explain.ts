@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { explain } from '../../core/explain';
+import { consoleExplanation } from '../../core/report/explanation';
+import { toJson } from '../../core/report/json';
+import { type Format, formatOption } from './options';
+import { paint, print } from './output';
+
+export function addExplain(program: Command): void {
+  program
+    .command('explain')
+    .description('say what a check guards against, how it is judged and how to pass it')
+    .argument('<check-id>', 'such as HS-D4-01 or CDX-D1-01')
+    .addOption(formatOption())
+    .action((id: string, { format }: { format: Format }) => {
+      const explanation = explain(id);
+      print(format === 'json' ? toJson(explanation) : consoleExplanation(explanation, paint));
+    });
+}

@@ -1,0 +1,47 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../../core/model/errors';
+import { RUBRIC_VERSION } from '../../core/model/rubric';
+import { redact } from '../../core/redact';
+import { plain } from '../../core/report/terminal';
+import { name, version } from '../../package.json';
+import { thisMachine } from '../files/machine';
+import { addExplain } from './explain';
+import { addFleet } from './fleet';
+import { EXIT_UNUSABLE } from './options';
+import { addScan } from './scan';
+import { addServe } from './serve';
+import { addTry } from './try';
+
+const EXAMPLES = `
+Examples:
+  ${name} serve                               every harness on this machine, in a browser
+  ${name} scan ~/.claude                      grade your user harness
+  ${name} scan . --min-grade C                gate a repository in CI
+  ${name} try 'Bash(git push origin main)'    would this run here?
+  ${name} explain HS-D4-01`;
+
+const program = new Command(name)
+  .description('Grade Claude Code and Codex harnesses by deciding tool calls the way the agent does.')
+  .version(`${name} ${version} (rubric ${RUBRIC_VERSION})`, '--version')
+  .addHelpText('after', EXAMPLES)
+  .showHelpAfterError()
+  .exitOverride();
+for (const add of [addServe, addScan, addFleet, addTry, addExplain]) add(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT_UNUSABLE),
+);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isHelp = error instanceof CommanderError && error.exitCode === 0;
+  process.exitCode = isHelp ? 0 : EXIT_UNUSABLE;
+  if (!(error instanceof CommanderError)) {
+    const message =
+      error instanceof InputError ? error.message : `${String(error)}. This is a bug in ${name}; please report it.`;
+    process.stderr.write(`error: ${plain(redact(message, thisMachine().home))}\n`);
+  }
+}

@@ -1,0 +1,60 @@
+import { type Command, Option } from 'commander';
+import { requireTargets } from '../../core/harness/target';
+import { InputError } from '../../core/model/errors';
+import { AGENT_NAMES, SCOPES, type Scope } from '../../core/model/machine';
+import { type Grade, isWorse } from '../../core/model/rubric';
+import { consoleReport } from '../../core/report/console';
+import { toJson } from '../../core/report/json';
+import { scan } from '../../core/scan';
+import { requestFor, thisMachine } from '../files/machine';
+import {
+  type AgentChoice,
+  agentOf,
+  EXIT_BELOW_BAR,
+  type Format,
+  formatOption,
+  minGradeOption,
+  typeOption,
+} from './options';
+import { paint, print } from './output';
+
+interface ScanFlags {
+  readonly type: AgentChoice;
+  readonly scope?: Scope;
+  readonly effective?: boolean;
+  readonly minGrade: Grade;
+  readonly explain?: boolean;
+  readonly format: Format;
+}
+
+export function addScan(program: Command): void {
+  program
+    .command('scan')
+    .summary('grade one harness')
+    .description('Grade one harness. Exits 0 at or above the bar, 1 below it, 2 if the input is unusable.')
+    .argument('<path>', 'a project, its .claude or .codex, or a folder that holds the config files')
+    .addOption(typeOption())
+    .addOption(new Option('--scope <scope>', 'grade it as this kind of harness instead of guessing').choices(SCOPES))
+    .option('--effective', "add this machine's managed and user settings, plugins and recorded trust")
+    .addOption(minGradeOption())
+    .option('--explain', 'show the probes, reasons and fix of every check that falls short')
+    .addOption(formatOption())
+    .action(run);
+}
+
+function run(path: string, flags: ScanFlags): void {
+  const machine = thisMachine();
+  const [target, other] = requireTargets(machine, {
+    ...requestFor(path, machine),
+    agent: agentOf(flags.type),
+    scope: flags.scope,
+  });
+  const report = scan(machine, target, { effective: flags.effective });
+  print(flags.format === 'json' ? toJson(report) : consoleReport(report, paint, flags.explain === true));
+  if (other && machine.files.stat(other.folder))
+    process.stderr.write(
+      `note: there is also a ${AGENT_NAMES[other.agent]} harness here; grade it with --type ${other.agent}\n`,
+    );
+  if (report.score_truth.status === 'insufficient') throw new InputError(report.score_truth.reasons.join(' '));
+  if (isWorse(report.grade, flags.minGrade)) process.exitCode = EXIT_BELOW_BAR;
+}
