@@ -1,4 +1,4 @@
-import type { Fleet, FleetFix, FleetHarness } from '../model/fleet';
+import type { Fleet, FleetError, FleetFix, FleetHarness } from '../model/fleet';
 import { AGENT_NAMES } from '../model/machine';
 import { GRADES, type Grade, THREAT_IDS } from '../model/rubric';
 import { plural } from '../model/words';
@@ -22,7 +22,7 @@ const COLUMNS: readonly (readonly [heading: string, cell: (harness: FleetHarness
   ['Harness', ({ path }) => plain(path)],
 ];
 
-export function renderFleet(fleet: Fleet, { bar, below }: Bar, paint: Paint): string {
+export function consoleFleet(fleet: Fleet, { bar, below }: Bar, paint: Paint): string {
   const { errors, fixes, harnesses } = fleet;
   const isUnsure = harnesses.some(({ score_truth }) => score_truth.status !== 'publishable');
   const legend = paint.dim('? marks a grade that an undecided guard or an unreadable file could change.');
@@ -30,9 +30,7 @@ export function renderFleet(fleet: Fleet, { bar, below }: Bar, paint: Paint): st
     overview(fleet, paint),
     [...table(harnesses, paint), ...(isUnsure ? [legend] : [])],
     fixes.length > 0 ? [paint.bold('Fixes that help the most'), ...fixes.slice(0, FIXES_SHOWN).map(fixLine)] : [],
-    errors.length > 0
-      ? [paint.bold('Not graded'), ...errors.map(({ path, message }) => `  ${plain(path)}: ${plain(message)}`)]
-      : [],
+    errors.length > 0 ? [paint.bold('Not graded'), ...errors.map((error) => `  ${plain(causeOf(error))}`)] : [],
     [below > 0 ? `${below} of ${harnesses.length} below the bar of ${bar}.` : `None below the bar of ${bar}.`],
   ];
   return sections
@@ -41,8 +39,13 @@ export function renderFleet(fleet: Fleet, { bar, below }: Bar, paint: Paint): st
     .join('\n\n');
 }
 
+/** Most messages name the harness already. */
+export function causeOf({ path, message }: FleetError): string {
+  return message.startsWith(path) || message.includes(` ${path}:`) ? message : `${path}: ${message}`;
+}
+
 function overview({ harness_count, grades, weakest_dimension, worst_offender }: Fleet, paint: Paint): string[] {
-  const spread = GRADES.map((grade) => `${gradeColour(grade, paint)(grade)} ${grades[grade]}`).join('   ');
+  const spread = GRADES.map((grade) => `${paint[gradeColour(grade)](grade)} ${grades[grade]}`).join('   ');
   const lines = [
     `${paint.bold(`Fleet of ${harness_count} ${harness_count === 1 ? 'harness' : 'harnesses'}`)}   ${spread}`,
   ];
@@ -67,7 +70,7 @@ function table(harnesses: readonly FleetHarness[], paint: Paint): string[] {
     cells.map((cell, column) => (column === cells.length - 1 ? cell : cell.padEnd(widths[column] ?? 0)));
   const rows = harnesses.map((harness) => {
     const [grade = '', ...rest] = padded(cellsOf(harness));
-    return [gradeColour(harness.grade, paint)(grade), ...rest].join('  ');
+    return [paint[gradeColour(harness.grade)](grade), ...rest].join('  ');
   });
   return [paint.dim(padded(headings).join('  ')), ...rows];
 }

@@ -208,7 +208,6 @@ export class Monitor extends EventEmitter<Events> {
     );
     if (this.isClosed || this.harnesses.get(id) !== harness) return;
     this.footprints.track(id, footprints);
-    if (harness.verdict && isSameVerdict(harness.verdict, verdict)) return;
     harness.verdict = verdict;
     this.emit('harness', id);
   }
@@ -220,9 +219,4 @@ export class Monitor extends EventEmitter<Events> {
       if (/^(?:settings|config|hooks)\./.test(name)) files.read(`${folder}/${name}`);
     return observations();
   }
-}
-
-function isSameVerdict(one: Verdict, other: Verdict): boolean {
-  if ('failure' in one) return 'failure' in other && one.failure === other.failure;
-  return 'report' in other && Buffer.compare(one.report, other.report) === 0;
 }

@@ -11,9 +11,8 @@ interface OfHarness {
 export function addRoutes(app: FastifyInstance, dashboard: Dashboard): void {
   const sendJson = (reply: FastifyReply, json: Buffer): FastifyReply =>
     reply.type('application/json; charset=utf-8').send(json);
-  const sendFleet = (reply: FastifyReply): FastifyReply => sendJson(reply, Buffer.concat(dashboard.fleetJson()));
 
-  app.get('/api/fleet', (_request, reply) => sendFleet(reply));
+  app.get('/api/fleet', (_request, reply) => sendJson(reply, Buffer.concat(dashboard.fleetJson())));
   app.get('/api/rubric', async () => dashboard.rubric);
 
   app.get<OfHarness>('/api/harnesses/:id', async ({ params }, reply) =>
@@ -27,22 +26,21 @@ export function addRoutes(app: FastifyInstance, dashboard: Dashboard): void {
     dashboard.tryCall(params.id, tryRequestIn(body)),
   );
 
-  // Each choice is answered with the fleet as it then stands.
   app.post('/api/folders', ({ body }, reply) => {
     dashboard.addFolder(text(body, 'path'));
-    return sendFleet(reply);
+    return reply.code(204).send();
   });
   app.delete('/api/folders', ({ body }, reply) => {
     dashboard.removeFolder(text(body, 'path'));
-    return sendFleet(reply);
+    return reply.code(204).send();
   });
   app.put<OfHarness>('/api/hidden/:id', ({ params }, reply) => {
     dashboard.hide(params.id);
-    return sendFleet(reply);
+    return reply.code(204).send();
   });
   app.delete<OfHarness>('/api/hidden/:id', ({ params }, reply) => {
     dashboard.show(params.id);
-    return sendFleet(reply);
+    return reply.code(204).send();
   });
 }
 

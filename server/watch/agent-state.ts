@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../co
 import { memoize } from '../../core/model/memo';
 import { words } from '../../core/model/words';
 
-/** The keys of `~/.claude.json`, at its top and under a project, that a scan reads. The rest are counters and caches. */
+/** The keys of `~/.claude.json`, at its top and under a project, that can bear on a grade. The rest are caches. */
 const USED_KEYS = words(`
   hasTrustDialogAccepted mcpServers enabledMcpjsonServers disabledMcpjsonServers disabledMcpServers
   enableAllProjectMcpServers permissions allowedTools ignorePatterns hooks`);
