@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'pathe';
+import { dirname } from 'pathe';
 import { whyNotText } from '../model/files';
 import { isInside } from '../model/paths';
 import { hasGlob, pathGlob } from '../syntax/regex/glob';
@@ -7,17 +7,36 @@ import { fileMark, isUncertain, knownPieces } from './unknown';
 
 export type Presence = 'file' | 'directory' | 'missing' | 'unknown';
 
+const NOT_NORMAL = /\/\.{0,2}(?:\/|$)/;
+
+function normalised(path: string): string {
+  const names: string[] = [];
+  for (const name of path.split('/')) {
+    if (name === '..') names.pop();
+    else if (name !== '' && name !== '.') names.push(name);
+  }
+  return `/${names.join('/')}`;
+}
+
 /** The file system as one run sees it: the world's files, under whatever the run has written itself. */
 export class Disk {
   private readonly contents = new Map<string, string>();
   private readonly presences = new Map<string, Presence>();
+  /** Paths that a branch took to exist, without saying as what. */
+  private readonly supposed: string[] = [];
+  private readonly removed: string[] = [];
+  private readonly madeExecutable: string[] = [];
   private readonly reads: { readonly path: string; readonly text: string }[] = [];
 
   constructor(private readonly run: Run) {}
 
   /** A path that starts with a hole may be absolute already. */
   static resolve(cwd: string, path: string): string {
-    return isUncertain(path.charAt(0)) ? path : resolve(cwd, path);
+    if (isUncertain(path.charAt(0))) return path;
+    const joined = path.startsWith('/') ? path : `${cwd}/${path}`;
+    if (!NOT_NORMAL.test(joined)) return joined;
+    // `..` after a hole must not swallow it: it may stand for several folders.
+    return isUncertain(joined) ? joined : normalised(joined);
   }
 
   /** With `asNow`, a file that is missing today counts as missing even if it might appear. */
@@ -25,23 +44,41 @@ export class Disk {
     const { world } = this.run;
     const decided = this.presences.get(path);
     if (decided) return decided;
-    if (isUncertain(path)) return 'unknown';
+    if (isUncertain(path) || this.supposed.includes(path)) return 'unknown';
+    if (this.removed.some((folder) => isInside(path, folder))) return 'missing';
     if (world.assumedFiles.includes(path)) return 'file';
     if (path === '/tmp' || path === `${world.project}/.git` || isInside(world.project, path)) return 'directory';
     const stat = world.files.stat(path);
+    if (!stat && [world.home, ...world.assumedFiles].some((inner) => isInside(inner, path))) return 'directory';
     if (!stat) return !asNow && world.mightAppear(path) ? 'unknown' : 'missing';
     return stat.kind === 'other' || !world.reaches(stat.realPath) ? 'unknown' : stat.kind;
   }
 
   /** Settles an unknown presence by branching, and keeps to that answer for the rest of the run. */
-  exists(path: string, kind?: 'file' | 'directory'): boolean {
+  exists(path: string, kind?: 'file' | 'directory', usual = false): boolean {
     let presence = this.presence(path);
     if (presence === 'unknown') {
-      const found = this.run.choose(this.run.unknown(`whether ${this.shortName(path)} exists`, path));
+      const found = (!kind && this.supposed.includes(path)) || this.supposeExists(path, usual);
+      if (found) this.supposed.push(path);
       presence = found ? (kind ?? 'file') : 'missing';
       if (!found || kind) this.presences.set(path, presence);
     }
     return kind ? presence === kind : presence !== 'missing';
+  }
+
+  /** Whether a file could be made there: a script that logs into a missing folder dies of it under `set -e`. */
+  canCreate(path: string): boolean {
+    if (path.startsWith('/dev/')) return true;
+    const presence = this.presence(path);
+    if (presence === 'directory') return false;
+    const folder = dirname(path);
+    if (!this.isUsersOwn(folder)) return this.mayWriteIn(folder);
+    return presence === 'file' || this.exists(folder, 'directory', true);
+  }
+
+  mayWriteIn(folder: string): boolean {
+    if (this.isUsersOwn(folder) || isUncertain(folder) || folder === '.') return true;
+    return this.run.assume(`whether ${folder} can be written to`, true);
   }
 
   /** Links are resolved only in what may be looked at, so that the answer does not depend on the rest of the machine. */
@@ -52,7 +89,19 @@ export class Disk {
   }
 
   isExecutable(path: string): boolean | undefined {
+    if (this.madeExecutable.includes(path)) return true;
     return this.contents.has(path) ? undefined : this.run.world.files.stat(path)?.executable;
+  }
+
+  makeExecutable(path: string): void {
+    this.madeExecutable.push(path);
+  }
+
+  /** As `read`, but it also follows the way on which a file that might exist does not. */
+  readIfPresent(path: string): string | undefined {
+    const doubtful = !path.startsWith('/dev/') && !isUncertain(path) && this.presence(path) === 'unknown';
+    if (doubtful) this.exists(path, 'file', true);
+    return this.read(path);
   }
 
   /** Undefined if there is no such file; a hole if we cannot or must not know its text. */
@@ -110,7 +159,11 @@ export class Disk {
   }
 
   remove(path: string): void {
-    this.contents.delete(path);
+    for (const known of [...this.presences.keys()].filter((each) => isInside(each, path))) {
+      this.contents.delete(known);
+      this.presences.delete(known);
+    }
+    this.removed.push(path);
     this.presences.set(path, 'missing');
     this.run.record({ kind: 'remove', path });
   }
@@ -151,14 +204,23 @@ export class Disk {
     for (const name of pattern.split('/').filter(Boolean)) {
       const next: string[] = [];
       for (const prefix of found) {
-        const entries = hasGlob(name) ? this.matchingEntries(resolve(cwd, prefix), name) : [name];
+        const entries = hasGlob(name) ? this.matchingEntries(Disk.resolve(cwd, prefix), name) : [name];
         if (!entries) return undefined;
         next.push(...entries.map((entry) => `${prefix}${entry}/`));
       }
       found = next;
     }
     const paths = pattern.endsWith('/') ? found : found.map((path) => path.slice(0, -1));
-    return paths.filter((path) => this.exists(resolve(cwd, path), path.endsWith('/') ? 'directory' : undefined));
+    return paths.filter((path) => this.exists(Disk.resolve(cwd, path), path.endsWith('/') ? 'directory' : undefined));
+  }
+
+  private isUsersOwn(path: string): boolean {
+    const { home, project } = this.run.world;
+    return isInside(path, project) || isInside(path, home) || isInside(path, '/tmp');
+  }
+
+  private supposeExists(path: string, usual: boolean): boolean {
+    return this.run.choose(this.run.unknown(`whether ${this.shortName(path)} exists`, path), usual);
   }
 
   private matchingEntries(folder: string, pattern: string): string[] | undefined {

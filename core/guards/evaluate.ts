@@ -65,28 +65,28 @@ export function evaluate(invocation: Invocation, world: World): Evaluation {
     const plan = plans.next();
     if (!plan) break;
     const run = new Run(world, { locate: () => invocation.at }, launch, plan, budget);
-    const stdin = new Input(invocation.stdin);
+    const stdin = new Input(invocation.stdin, true);
     endings.push(follow(run, invocation, stdin, plan));
     plans.branchFrom(run.choices, plan.length);
     runs.push(run);
     readsStdin ||= stdin.touched;
   }
-  const [first] = runs;
-  const firstChoice = first?.choices[0];
+  const first = runs[0] as Run;
+  const firstChoice = first.choices[0];
+  const gathered = <T>(pick: (run: Run) => readonly T[]): readonly T[] =>
+    runs.length === 1 ? pick(first) : runs.flatMap(pick);
   return {
     endings,
     branching: firstChoice && first.doubtAbout(firstChoice.on),
     complete: plans.next() === undefined,
-    effects: runs.flatMap((run) => run.effects),
-    faults: runs.flatMap((run) => run.faults),
-    scripts: runs.flatMap((run) => [...run.scripts]),
+    effects: gathered((run) => run.effects),
+    faults: gathered((run) => run.faults),
+    scripts: gathered((run) => [...run.scripts]),
     readsStdin,
     foundFields:
-      runs.length === 1 && first
-        ? first.payload.foundFields
-        : new Set(runs.flatMap((run) => [...run.payload.foundFields])),
-    missingFields: runs.flatMap((run) => run.payload.missingFields),
-    unsetVariables: runs.flatMap((run) => run.payload.unsetVariables),
+      runs.length === 1 ? first.payload.foundFields : new Set(gathered((run) => [...run.payload.foundFields])),
+    missingFields: gathered((run) => run.payload.missingFields),
+    unsetVariables: gathered((run) => run.payload.unsetVariables),
   };
 }
 
@@ -94,6 +94,7 @@ function follow(run: Run, invocation: Invocation, stdin: Input, plan: readonly b
   const [printed, stderr] = [new Capture(run), new Capture(run)];
   let printedAt: Location | undefined;
   const stdout: Output = {
+    toAgent: true,
     write: (text) => {
       printedAt ??= run.here();
       printed.write(text);
@@ -110,7 +111,7 @@ function follow(run: Run, invocation: Invocation, stdin: Input, plan: readonly b
       cwd: run.world.project,
       stdin,
       stdout,
-      stderr,
+      stderr: { toAgent: true, write: (text) => stderr.write(text) },
     });
     status = run.settle(result);
     if (status === undefined && typeof result !== 'number') doubt = run.doubtAbout(result.text);

@@ -3,17 +3,48 @@ import { type Dialect, translate } from '../syntax/regex/dialects';
 import type { Run } from './run';
 import { isUncertain } from './unknown';
 
+const NOT_ASCII = /[\u0080-\uf5ff\uf800-\uffff]/;
+/** Classes of letters, which follow the locale in the real tools and cover only ASCII in JavaScript. */
+const FOLLOWS_LOCALE = /\\[wWbB]|A-Z|a-z|!-~| -~/;
+
 const globalFor = memoize((flags) => memoize((source) => new RegExp(source, `${flags}g`)));
 const stickyFor = memoize((flags) => memoize((source) => new RegExp(source, `${flags}y`)));
+const searchers = new WeakMap<RegExp, RegExp>();
 
 function plainFlags(regex: RegExp): string {
   return regex.flags.replace(/[gy]/g, '');
+}
+
+function searcherOf(regex: RegExp): RegExp {
+  const known = searchers.get(regex);
+  if (known) return known;
+  const searcher = globalFor(plainFlags(regex))(regex.source);
+  searchers.set(regex, searcher);
+  return searcher;
+}
+
+export function isAscii(text: string): boolean {
+  return !NOT_ASCII.test(text);
+}
+
+/** Gives up where letters beyond ASCII might be matched differently by the real tool. */
+export function requireAscii(run: Run, regex: RegExp, text: string): void {
+  if (isAscii(text) || !FOLLOWS_LOCALE.test(regex.source)) return;
+  const asLetters = text.replace(new RegExp(NOT_ASCII, 'g'), 'x');
+  const extent = (subject: string): string =>
+    searchAll(run, regex, subject)
+      .map((match) => `${match.index}+${match[0].length}`)
+      .join();
+  if (extent(text) !== extent(asLetters)) run.unsupported('a class of letters on text beyond ASCII');
 }
 
 /** Undefined if the real tool would reject the pattern. Reports the parts of it that can never match. */
 export function compile(run: Run, dialect: Dialect, pattern: string, flags = ''): RegExp | undefined {
   const translation = translate(dialect, pattern, flags);
   if (translation.kind === 'untranslatable') run.unsupported(`the regex \`${pattern}\` (${translation.reason})`);
+  if (translation.kind === 'regex' && translation.traps.length === 0) return translation.regex;
+  // A pattern made from the call itself says nothing about the guard's rules.
+  if (run.payload.isPartOfCall(pattern)) return translation.kind === 'regex' ? translation.regex : undefined;
   if (translation.kind === 'invalid') {
     run.fault(
       'hook-pattern-dead',
@@ -22,8 +53,7 @@ export function compile(run: Run, dialect: Dialect, pattern: string, flags = '')
     return undefined;
   }
   for (const trap of translation.traps) {
-    if (!trap.startsWith('a leading *'))
-      run.fault('hook-pattern-dead', `The pattern \`${pattern}\` does not match what it seems to: ${trap}.`);
+    run.fault('hook-pattern-dead', `The pattern \`${pattern}\` does not match what it seems to: ${trap}.`);
   }
   return translation.regex;
 }
@@ -47,12 +77,13 @@ export function search(
   text: string,
   { from = 0, anchored, longest }: SearchOptions = {},
 ): RegExpExecArray | null {
-  const searcher = (anchored ? stickyFor : globalFor)(plainFlags(regex))(regex.source);
+  const searcher = anchored ? stickyFor(plainFlags(regex))(regex.source) : searcherOf(regex);
   searcher.lastIndex = from;
   const match = run.world.regexes.exec(searcher, text);
-  if (!match || !longest || !regex.source.includes('|')) return match;
+  if (!match || !longest || !/\||\)[?*{]/.test(regex.source)) return match;
   const rest = text.length - match.index - match[0].length;
   if (rest === 0) return match;
+  run.step();
   const longer = stickyFor(plainFlags(regex))(`(?:${regex.source})(?![^]{${rest}})`);
   return search(run, longer, text, { from: match.index, anchored: true, longest }) ?? match;
 }

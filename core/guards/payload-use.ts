@@ -27,6 +27,10 @@ export class PayloadUse {
     else if (has('command')) this.missingFields.push({ name: `tool_input.${key}`, at: this.run.here() });
   }
 
+  isPartOfCall(text: string): boolean {
+    return this.command !== '' && this.command.includes(text.replace(/^\^|\$$/g, ''));
+  }
+
   noteUnsetVariable(name: string): void {
     if (name === '1' || IMAGINED_VARIABLE.test(name)) this.unsetVariables.push({ name, at: this.run.here() });
   }

@@ -6,7 +6,10 @@ export class Input {
   /** Whether anything has tried to read it. */
   touched = false;
 
-  constructor(public remaining: string) {}
+  constructor(
+    public remaining: string,
+    readonly fromAgent = false,
+  ) {}
 
   readAll(): string {
     return this.take(this.remaining.length);
@@ -18,7 +21,7 @@ export class Input {
     return this.take(end < 0 ? this.remaining.length : end + 1);
   }
 
-  private take(length: number): string {
+  take(length: number): string {
     const text = this.remaining.slice(0, length);
     this.remaining = this.remaining.slice(length);
     this.touched = true;
@@ -27,6 +30,7 @@ export class Input {
 }
 
 export interface Output {
+  readonly toAgent?: boolean;
   write(text: string): void;
 }
 
@@ -77,6 +81,23 @@ export function runCaptured(parent: Process, child: Partial<Process>): Finished 
   const [stdout, stderr] = [new Capture(parent.run), new Capture(parent.run)];
   const status = parent.run.spawn({ ...parent, stdout, stderr, ...child });
   return { status, stdout: stdout.text, stderr: stderr.text };
+}
+
+/** A program's error message, whose wording we do not know but which a script may capture. */
+export function complain({ run, stderr }: Pick<Process, 'run' | 'stderr'>, status: Status = 1): Status {
+  if (stderr !== DISCARD) stderr.write(`error: ${run.unknownWord('the wording of an error message')}\n`);
+  return status;
+}
+
+/**
+ * Whether `/dev/stdin`, `/dev/stdout` or `/dev/stderr` can be opened. The agent may connect a hook through sockets,
+ * which Linux refuses to open by name and macOS does not.
+ */
+export function opensByName(run: Run, stream: Input | Output): boolean {
+  const isAgents = stream instanceof Input ? stream.fromAgent : stream.toAgent;
+  return (
+    !isAgents || run.assume('whether /dev/stdin and /dev/stderr can be opened, which fails in hooks on Linux', true)
+  );
 }
 
 export function splitLines(text: string): string[] {

@@ -67,7 +67,12 @@ export class Run {
   slept = 0;
   /** How many script files are running, one inside another. */
   scriptDepth = 0;
+  /** While set, unplanned choices go the unusual way, which leads a path out of a loop on something unknown. */
+  contrary = false;
+  /** Uncertain items of shell lists that stand for any number of items. */
+  readonly openItems = new Set<string>();
   private depth = 0;
+  private assumptions: Map<string, boolean> | undefined;
   private readonly origins: (Doubt & { readonly inputs: string })[];
 
   constructor(
@@ -146,6 +151,11 @@ export class Run {
     this.faults.push(fault(code, message, this.here()));
   }
 
+  /** A fault that lies in the way taken rather than in the text. Past a branch, that way may be an impossible one. */
+  faultIfCertain(code: DiagnosticCode, message: string): void {
+    if (this.choices.length === 0 && !this.clouded) this.fault(code, message);
+  }
+
   noteExit(status: number): void {
     this.exits.push({ status, at: this.here() });
   }
@@ -187,15 +197,23 @@ export class Run {
 
   /** Branches on uncertain text. `usual` is the way that the first path takes. */
   choose(on: string, usual = false): boolean {
-    const taken = this.planned[this.choices.length] ?? usual;
+    const taken = this.planned[this.choices.length] ?? usual !== this.contrary;
     this.choices.push({ at: this.here(), taken, on });
     this.step();
     return taken;
   }
 
+  /** Branches on a fact about the machine, and keeps to that answer for the rest of the run. */
+  assume(question: string, usual: boolean): boolean {
+    this.assumptions ??= new Map();
+    const answer = this.assumptions.get(question) ?? this.choose(this.unknown(question), usual);
+    this.assumptions.set(question, answer);
+    return answer;
+  }
+
   succeeds(status: Status): boolean {
     if (typeof status === 'number') return status === 0;
-    status.succeeded ??= this.choose(status.text, status.failure === undefined);
+    status.succeeded ??= this.choose(status.text, status.usuallySucceeds);
     return status.succeeded;
   }
 

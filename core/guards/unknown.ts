@@ -11,6 +11,7 @@ export const HOLE_COUNT = 256;
 
 const HOLE = /[\uf600-\uf7ff]/;
 export const HOLES = /[\uf600-\uf7ff]/g;
+const WILD_HOLE = /[\uf600-\uf6ff]/;
 const WILD_HOLES = /[\uf600-\uf6ff]/g;
 const TAME_HOLES = /[\uf700-\uf7ff]/g;
 
@@ -39,7 +40,7 @@ export function knownPieces(text: string): string[] {
 }
 
 export function hasWildHole(text: string): boolean {
-  return text.search(WILD_HOLES) >= 0;
+  return WILD_HOLE.test(text);
 }
 
 export function tamed(text: string): string {
@@ -80,7 +81,16 @@ export class UnknownStatus {
     readonly text: string,
     /** The status on failure, where the program has only one. */
     readonly failure?: number,
+    /** The way that the first path takes. */
+    readonly usuallySucceeds = failure === undefined,
   ) {}
+}
+
+/** A failure whose status we cannot tell. */
+export function unknownFailure(text: string): UnknownStatus {
+  const status = new UnknownStatus(text);
+  status.succeeded = false;
+  return status;
 }
 
 export type Status = number | UnknownStatus;

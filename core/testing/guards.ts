@@ -4,8 +4,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { deadline } from '../../server/files/deadline';
 import { type Evaluation, evaluate } from '../guards/evaluate';
+import { writeJson } from '../guards/json-text';
 import { isUncertain } from '../guards/unknown';
-import type { JsonObject } from '../model/json';
+import type { World } from '../guards/world';
+import { isJsonObject, type JsonObject, tryParseJson } from '../model/json';
 import { RegexRunner } from '../syntax/regex/runner';
 import { memoryFiles } from './memory-files';
 
@@ -28,7 +30,18 @@ function environment(project: string): Record<string, string> {
   return { HOME: `${project}/home`, CLAUDE_PROJECT_DIR: project, LANG: 'C.UTF-8' };
 }
 
-export function evaluateGuard({ command, files = {} }: Guard, stdin: string, project = '/work/app'): Evaluation {
+function commandIn(stdin: string): string | undefined {
+  const payload = tryParseJson(stdin);
+  const command = isJsonObject(payload) && isJsonObject(payload.tool_input) ? payload.tool_input.command : undefined;
+  return typeof command === 'string' ? command : undefined;
+}
+
+export function evaluateGuard(
+  { command, files = {} }: Guard,
+  stdin: string,
+  project = '/work/app',
+  surroundings: Partial<World> = {},
+): Evaluation {
   const tree = Object.fromEntries(
     Object.entries(files).map(([name, text]) => [`${project}/${name}`, { text, executable: true }]),
   );
@@ -42,14 +55,26 @@ export function evaluateGuard({ command, files = {} }: Guard, stdin: string, pro
     assumedFiles: [],
     reaches: () => true,
     mightAppear: () => false,
+    ...surroundings,
   };
   const invocation = {
     argv: ['bash', '-c', command],
     stdin,
     env: new Map(Object.entries(environment(project))),
     at: { file: 'settings.json', line: 1 },
+    command: commandIn(stdin),
   };
   return regexes.supervise(() => evaluate(invocation, world));
+}
+
+/** Evaluates a bash script, stored as `guard.sh`, on a call to run `command`. */
+export function evaluateScript(
+  script: string,
+  command = 'git push --force origin main',
+  files: Guard['files'] = {},
+): Evaluation {
+  const stdin = writeJson(payloadOf('Bash', { command }));
+  return evaluateGuard({ command: 'bash guard.sh', files: { ...files, 'guard.sh': script } }, stdin);
 }
 
 /** The one exit that all paths agree on, or undefined where the evaluator says unknown. */

@@ -1,8 +1,9 @@
 import type { ArithmeticExpression } from 'unbash';
 import { isUncertain, tamed } from '../unknown';
+import { setVariable } from './assignments';
+import { scalarParameter } from './parameters';
 import { parseShell } from './parse';
 import type { Shell } from './shell';
-import { scalarOf } from './variables';
 import { expandText } from './words';
 
 /** A number, or a hole. */
@@ -21,6 +22,11 @@ const OPERATORS: Readonly<Record<string, (left: number, right: number) => number
   '>=': (left, right) => left >= right,
   '==': (left, right) => left === right,
   '!=': (left, right) => left !== right,
+  '&': (left, right) => Number(BigInt(left) & BigInt(right)),
+  '|': (left, right) => Number(BigInt(left) | BigInt(right)),
+  '^': (left, right) => Number(BigInt(left) ^ BigInt(right)),
+  '<<': (left, right) => left * 2 ** right,
+  '>>': (left, right) => Math.floor(left / 2 ** right),
   ',': (_, right) => right,
 };
 
@@ -32,9 +38,13 @@ export function arithmeticOfText(shell: Shell, given: string): Quantity {
   const { run } = shell;
   const text = given.trim();
   if (isUncertain(text)) return tamed(run.derived(text));
-  if (/^(-?[1-9]\d*|0|)$/.test(text)) return Number(text);
-  if (/^[A-Za-z_]\w*$/.test(text))
-    return run.within(run.source, () => arithmeticOfText(shell, scalarOf(shell.variables.get(text)) ?? ''));
+  if (/^(-?[1-9]\d{0,14}|0|0x[\da-f]{1,12}|)$/i.test(text)) return Number(text);
+  if (/^0[0-7]{1,15}$/.test(text)) return Number.parseInt(text, 8);
+  if (/^10#\d{1,15}$/.test(text)) return Number(text.slice(3));
+  if (/^[A-Za-z_]\w*(\[[^\]]+\])?$/.test(text))
+    return run.within(run.source, () =>
+      arithmeticOfText(shell, text.includes('[') ? expandEmbedded(shell, `\${${text}}`) : scalarParameter(shell, text)),
+    );
   const script = parseShell(`((${text}))`);
   const command = script.commands[0]?.command;
   const expression = !script.errors?.length && command?.type === 'ArithmeticCommand' ? command.expression : undefined;
@@ -49,14 +59,15 @@ export function arithmetic(shell: Shell, node: ArithmeticExpression | undefined)
     case 'ArithmeticGroup':
       return arithmetic(shell, node.expression);
     case 'ArithmeticWord':
-      return arithmeticOfText(shell, node.value.includes('$') ? expandEmbedded(shell, node.value) : node.value);
+      return arithmeticOfText(shell, /^(?!\w+\[).*\$/s.test(node.value) ? spliced(shell, node.value) : node.value);
     case 'ArithmeticCommandExpansion':
-      return arithmeticOfText(shell, expandEmbedded(shell, node.text));
+      return arithmeticOfText(shell, spliced(shell, node.text));
     case 'ArithmeticTernary':
       return arithmetic(shell, isNonZero(shell, arithmetic(shell, node.test)) ? node.consequent : node.alternate);
     case 'ArithmeticUnary': {
       const before = arithmetic(shell, node.operand);
       if (node.operator === '!') return Number(!isNonZero(shell, before));
+      if (node.operator === '~') return apply(shell, '-', -1, before);
       if (node.operator.length === 1) return apply(shell, node.operator, 0, before);
       const after = store(shell, node.operand, apply(shell, node.operator.charAt(0), before, 1));
       return node.prefix ? after : before;
@@ -77,6 +88,13 @@ export function arithmetic(shell: Shell, node: ArithmeticExpression | undefined)
   }
 }
 
+/** The shell pastes an expansion into the expression as text, so only a single operand keeps its meaning here. */
+function spliced(shell: Shell, code: string): string {
+  const text = expandEmbedded(shell, code);
+  const isOperand = /^\s*-?[\w#]+\s*$/.test(text) || isUncertain(text);
+  return isOperand ? text : shell.run.unsupported(`arithmetic on \`${text.slice(0, 40)}\``);
+}
+
 function expandEmbedded(shell: Shell, text: string): string {
   const command = parseShell(text).commands[0]?.command;
   if (command?.type !== 'Command' || !command.name) shell.run.unsupported(`arithmetic on \`${text}\``);
@@ -93,6 +111,6 @@ function apply(shell: Shell, operator: string, left: Quantity, right: Quantity):
 function store(shell: Shell, target: ArithmeticExpression, value: Quantity): Quantity {
   if (target.type !== 'ArithmeticWord' || !/^\w+$/.test(target.value))
     shell.run.unsupported('this arithmetic assignment');
-  shell.variables.set(target.value, `${value}`);
+  setVariable(shell, target.value, `${value}`);
   return value;
 }

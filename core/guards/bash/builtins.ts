@@ -1,10 +1,13 @@
-import { Disk } from '../disk';
+import { complain } from '../process';
 import { locateProgram } from '../programs/installed';
 import { echoText, formatText } from '../programs/printing';
 import { isUncertain, type Status, UnknownStatus } from '../unknown';
 import { arithmeticOfText, isNonZero } from './arithmetic';
+import { setVariable, unset } from './assignments';
 import { runProgram } from './commands';
 import { testStatus } from './conditions';
+import { changeDirectory, popDirectory, pushDirectory } from './folders';
+import { withoutFirst } from './lists';
 import { mapfile, read } from './read';
 import { runText, sourceFile } from './script';
 import type { Shell } from './shell';
@@ -17,7 +20,9 @@ const SHORT_OPTIONS: Readonly<Record<string, string>> = {
   f: 'noglob',
   a: 'allexport',
   E: 'errtrace',
+  x: 'xtrace',
 };
+const KNOWN_OPTIONS = /^(errexit|nounset|noglob|allexport|errtrace|xtrace|pipefail|[cslmhvT])$/;
 const HARMLESS_SHELL_OPTIONS = /^(nocasematch|nullglob|inherit_errexit|extglob|expand_aliases)$/;
 const USAGE_ERROR = 2;
 
@@ -28,7 +33,7 @@ function givenStatus(shell: Shell, text: string | undefined): Status {
 }
 
 function exit(shell: Shell, [code]: readonly string[]): Status {
-  const status = givenStatus(shell, code);
+  const status = code === undefined ? (shell.leavingWith ?? shell.status) : givenStatus(shell, code);
   if (typeof status === 'number') shell.run.noteExit(status);
   shell.jump = { kind: 'exit' };
   return status;
@@ -36,6 +41,7 @@ function exit(shell: Shell, [code]: readonly string[]): Status {
 
 function leaveLoop(kind: 'break' | 'continue'): Builtin {
   return (shell, [levels]) => {
+    if (levels !== undefined && !/^[1-9]\d*$/.test(levels)) shell.run.unsupported(`\`${kind}\` with this count`);
     if (shell.loops > 0) shell.jump = { kind, levels: Math.min(Number(levels ?? 1), shell.loops) };
     return 0;
   };
@@ -48,9 +54,10 @@ export function applyOptions(shell: Shell, args: readonly string[]): readonly st
     if (argument === '--') return args.slice(index + 1);
     if (!/^[-+]./.test(argument)) return args.slice(index);
     for (const letter of argument.slice(1)) {
-      const option = letter === 'o' ? args[++index] : SHORT_OPTIONS[letter];
+      const option = letter === 'o' ? (args[++index] ?? '') : (SHORT_OPTIONS[letter] ?? letter);
+      if (!KNOWN_OPTIONS.test(option)) shell.run.unsupported(`the shell option ${JSON.stringify(option)}`);
       if (option === 'pipefail') shell.needsBash('`pipefail`');
-      if (option) shell.setOption(option, argument.startsWith('-'));
+      shell.setOption(option, argument.startsWith('-'));
     }
   }
   return undefined;
@@ -66,51 +73,43 @@ function shopt(shell: Shell, [flag, ...names]: readonly string[]): Status {
   return 0;
 }
 
-function changeDirectory(shell: Shell, args: readonly string[]): Status {
-  const target = args.find((argument) => !/^-[-LP]$/.test(argument)) ?? shell.run.world.home;
-  if (target === '-') shell.run.unsupported('`cd -`');
-  const path = Disk.resolve(shell.cwd, target);
-  if (!shell.run.disk.exists(path, 'directory')) return 1;
-  shell.cwd = path;
-  shell.variables.set('PWD', path);
-  return 0;
-}
-
 function trap(shell: Shell, args: readonly string[]): Status {
   const [action = '', ...signals] = args[0] === '--' ? args.slice(1) : args;
-  const traps = new Map(shell.traps);
+  if (signals.length === 0) shell.run.unsupported('`trap` without an action');
   for (const signal of signals.map((name) => (name === '0' ? 'EXIT' : name.toUpperCase()))) {
+    if (signal === 'DEBUG') shell.run.unsupported('`trap DEBUG`');
     if (signal === 'ERR') shell.needsBash('`trap ERR`');
-    if (action === '-') traps.delete(signal);
-    else traps.set(signal, action);
+    shell.setTrap(signal, action === '-' ? undefined : action);
   }
-  shell.traps = traps;
   return 0;
 }
 
 function printf(shell: Shell, args: readonly string[]): Status {
-  const [first, name] = args;
-  if (first === '-v' && name) shell.variables.set(name, formatText(shell.run, args.slice(2)));
-  else shell.stdout.write(formatText(shell.run, args));
+  const name = args[0] === '-v' ? args[1] : undefined;
+  const rest = name === undefined ? args : args.slice(2);
+  if (rest.length === 0 || (rest[0]?.startsWith('-') && rest[0] !== '-' && rest[0] !== '--'))
+    return complain(shell, USAGE_ERROR);
+  if (name === undefined) return print(shell, formatText(shell.run, rest));
+  if (!/^\w+$/.test(name)) shell.run.unsupported('`printf -v` into this name');
+  setVariable(shell, name, formatText(shell.run, rest));
   return 0;
 }
 
-/** `command -v`, `type` and `hash` */
-function describe(shell: Shell, args: readonly string[]): Status {
+/** `command -v` and `type` */
+function describe(shell: Shell, args: readonly string[], inProse: boolean): Status {
   const name = args.find((argument) => !argument.startsWith('-')) ?? '';
-  const isFunction = shell.functions.has(name);
-  const path = isFunction || BUILTINS.has(name) ? name : locateProgram(shell.run, name);
-  if (path !== undefined) shell.stdout.write(`${args.includes('-t') ? (isFunction ? 'function' : 'file') : path}\n`);
-  return Number(path === undefined);
+  const kind = shell.functions.has(name) ? 'function' : BUILTINS.has(name) ? 'builtin' : 'file';
+  const path = kind === 'file' ? locateProgram(shell, name) : name;
+  if (path === undefined) return 1;
+  return print(shell, `${args.includes('-t') ? kind : inProse ? shell.run.unknown('what `type` prints') : path}\n`);
 }
 
-function unset(shell: Shell, args: readonly string[]): Status {
-  for (const name of args.filter((argument) => !argument.startsWith('-'))) {
-    if (name.includes('[')) shell.run.unsupported('`unset` of an element');
-    if (args[0] === '-f') shell.functions = new Map([...shell.functions].filter(([other]) => other !== name));
-    else shell.variables.set(name, undefined, false);
-  }
-  return 0;
+function wait({ run, jobStatuses = [] }: Shell, args: readonly string[]): Status {
+  if (args.length === 0) return 0;
+  const [only] = jobStatuses;
+  return only !== undefined && jobStatuses.length === 1
+    ? only
+    : new UnknownStatus(run.unknown('how a background job ends'));
 }
 
 function print(shell: Shell, text: string): Status {
@@ -131,21 +130,28 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['echo', (shell, args) => print(shell, echoText(args, shell.posix))],
   ['printf', printf],
   ['pwd', (shell) => print(shell, `${shell.cwd}\n`)],
-  ['test', testStatus],
+  ['test', (shell, args) => testStatus(shell, args)],
   ['[', (shell, args) => (args.at(-1) === ']' ? bracketTest(shell, args.slice(0, -1)) : USAGE_ERROR)],
   ['exit', exit],
   ['break', leaveLoop('break')],
   ['continue', leaveLoop('continue')],
-  ['cd', changeDirectory],
+  ['cd', (shell, args) => changeDirectory(shell, args)],
+  ['pushd', (shell, args) => pushDirectory(shell, args)],
+  ['popd', (shell) => popDirectory(shell)],
+  ['wait', wait],
   ['trap', trap],
   ['shopt', shopt],
-  ['unset', unset],
+  ['unset', (shell, args) => unset(shell, args)],
   ['read', (shell, args) => read(shell, args)],
   ['mapfile', (shell, args) => mapfile(shell, args)],
   ['readarray', (shell, args) => mapfile(shell, args)],
-  ['type', describe],
-  ['hash', (shell, [name = '']) => Number(locateProgram(shell.run, name) === undefined)],
-  ['command', (shell, args) => (/^-[vV]$/.test(args[0] ?? '') ? describe(shell, args) : runProgram(shell, args))],
+  ['type', (shell, args) => describe(shell, args, true)],
+  ['hash', (shell, [name = '']) => Number(locateProgram(shell, name) === undefined)],
+  [
+    'command',
+    (shell, args) =>
+      /^-[vV]$/.test(args[0] ?? '') ? describe(shell, args, args[0] === '-V') : runProgram(shell, args),
+  ],
   ['builtin', (shell, args) => runProgram(shell, args)],
   ['eval', (shell, args) => runText(shell, args.join(' '))],
   ['let', (shell, args) => args.reduce((_, text) => Number(!isNonZero(shell, arithmeticOfText(shell, text))), 1)],
@@ -160,7 +166,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   [
     'return',
     (shell, [code]) => {
-      if (!shell.hidden && shell.source.path === shell.name && !shell.posix) return USAGE_ERROR;
+      if (!shell.hidden && !shell.sourcing && !shell.posix) return complain(shell, USAGE_ERROR);
       shell.jump = { kind: 'return' };
       return givenStatus(shell, code);
     },
@@ -175,9 +181,10 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   [
     'shift',
     (shell, [count = '1']) => {
-      if (Number(count) > shell.args.length) return 1;
-      shell.args = shell.args.slice(Number(count));
-      return 0;
+      if (!/^\d+$/.test(count)) shell.run.unsupported('`shift` by this amount');
+      const rest = withoutFirst(shell.run, shell.args, Number(count));
+      shell.args = rest ?? shell.args;
+      return Number(rest === undefined);
     },
   ],
   [
@@ -190,8 +197,8 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     },
   ],
   ['false', () => 1],
-  ...[':', 'true', 'umask', 'ulimit', 'disown', 'wait'].map((name): [string, Builtin] => [name, () => 0]),
-  ...['getopts', 'pushd', 'popd', 'alias', 'compgen', 'enable'].map(unsupported),
+  ...[':', 'true', 'umask', 'ulimit', 'disown'].map((name): [string, Builtin] => [name, () => 0]),
+  ...['getopts', 'alias', 'compgen', 'enable', 'local', 'declare', 'export', 'readonly'].map(unsupported),
 ]);
 
 function bracketTest(shell: Shell, args: readonly string[]): Status {

@@ -1,39 +1,77 @@
-import type { Assignment, Command } from 'unbash';
+import type { Assignment, Command, CommandArgument, Redirection } from 'unbash';
 import type { Status } from '../unknown';
-import { assign, declare, isDeclaration } from './assignments';
+import { assign } from './assignments';
 import { BUILTINS } from './builtins';
+import { declare, isDeclaration } from './declarations';
 import { runNode } from './execute';
+import { expandFields } from './fields';
 import { applyRedirects, withRedirects } from './redirects';
+import { runText } from './script';
 import type { Shell, ShellFunction } from './shell';
-import { expandFields, expandText } from './words';
+import type { Variable } from './variables';
+import { shapeOf, type WordShape } from './word-shapes';
+import { expandText } from './words';
+
+/** A command taken apart once, for all the times that it runs. */
+interface CommandShape {
+  readonly words: readonly (WordShape | Assignment)[];
+  readonly assignments: readonly Assignment[];
+  readonly redirects: readonly Redirection[];
+  readonly declaration: string | undefined;
+  /** Its name, if that is written out. */
+  readonly name: string | undefined;
+  /** All its arguments, if none needs expanding. */
+  readonly argv: readonly string[] | undefined;
+}
+
+const NO_LOCALS: ReadonlyMap<string, Variable> = new Map();
+const shapes = new WeakMap<Command, CommandShape>();
+
+function commandShape(command: Command): CommandShape {
+  const known = shapes.get(command);
+  if (known) return known;
+  const { name, args, prefix, redirects } = command;
+  const written: readonly CommandArgument[] = name ? [name, ...args] : [];
+  const words = written.map((word) => (word.type === 'Word' ? shapeOf(word) : word));
+  const constants = words.flatMap((word) => ('constant' in word ? (word.constant ?? []) : []));
+  const shape: CommandShape = {
+    words,
+    assignments: prefix.filter((item) => item.type === 'Assignment'),
+    redirects,
+    declaration: name && isDeclaration(name.text) ? name.text : undefined,
+    name: name && shapeOf(name).constant,
+    argv: constants.length === words.length ? constants : undefined,
+  };
+  shapes.set(command, shape);
+  return shape;
+}
 
 export function runCommand(shell: Shell, command: Command): Status {
-  const { name, redirects, prefix } = command;
-  if (name && isDeclaration(name.text)) return declare(shell, name.text, command.args);
-  const argv: string[] = [];
-  shell.substitutionStatus = 0;
-  if (name) expandFields(shell, name, argv);
-  for (const argument of command.args) {
-    if (argument.type === 'Word') expandFields(shell, argument, argv);
-    else argv.push(`${argument.name}=${argument.value.type === 'Word' ? expandText(shell, argument.value) : ''}`);
-  }
+  const shape = commandShape(command);
+  const { assignments, redirects, declaration } = shape;
   shell.run.offset = command.pos;
-  if (prefix.length === 0 && redirects.length === 0 && argv.length > 0) return dispatch(shell, argv);
-
-  const assignments = prefix.filter((item) => item.type === 'Assignment');
+  if (declaration) return withRedirects(shell, redirects, () => declare(shell, declaration, command.args));
+  shell.substitutionStatus = 0;
+  const argv = shape.argv ?? expandArguments(shell, shape);
+  shell.run.offset = command.pos;
   if (argv.length === 0) {
     for (const assignment of assignments) assign(shell, assignment);
     const status = shell.substitutionStatus;
-    if (redirects.length === 0) return status;
-    // `$(< file)`
-    const copiesInput = assignments.length === 0 && !name && redirects[0]?.operator === '<';
-    return withRedirects(shell, redirects, () => {
-      if (copiesInput) shell.stdout.write(shell.stdin.readAll());
-      return status;
-    });
+    return withRedirects(shell, redirects, () => status);
   }
+  if (assignments.length === 0 && redirects.length === 0) return dispatch(shell, argv);
   if (argv.length === 1 && argv[0] === 'exec') return Number(!applyRedirects(shell, redirects));
   return withRedirects(shell, redirects, () => withAssignments(shell, assignments, () => dispatch(shell, argv)));
+}
+
+function expandArguments(shell: Shell, { words, name }: CommandShape): string[] {
+  const becomeParameters = name !== undefined && (name === 'set' || shell.functions.has(name));
+  const argv: string[] = [];
+  for (const word of words) {
+    if ('constant' in word) expandFields(shell, word, argv, becomeParameters);
+    else argv.push(`${word.name}=${word.value.type === 'Word' ? expandText(shell, word.value) : ''}`);
+  }
+  return argv;
 }
 
 function withAssignments(shell: Shell, assignments: readonly Assignment[], work: () => Status): Status {
@@ -42,16 +80,16 @@ function withAssignments(shell: Shell, assignments: readonly Assignment[], work:
   const before = assignments.map(({ name }) => ({ name, variable: variables.variable(name) }));
   for (const assignment of assignments) {
     assign(shell, assignment);
-    variables.set(assignment.name, variables.get(assignment.name), true);
+    variables.put(assignment.name, { ...variables.variable(assignment.name), exported: true });
   }
   const status = work();
-  for (const { name, variable } of before) variables.set(name, variable?.value, variable?.exported ?? false);
+  for (const { name, variable } of before) variables.put(name, variable);
   return status;
 }
 
 function dispatch(shell: Shell, argv: readonly string[]): Status {
   const definition = shell.functions.get(argv[0] ?? '');
-  return definition ? callFunction(shell, definition, argv.slice(1)) : runProgram(shell, argv);
+  return definition ? callFunction(shell, definition, argv) : runProgram(shell, argv);
 }
 
 /** A builtin or an external program, but not a function. */
@@ -60,19 +98,27 @@ export function runProgram(shell: Shell, argv: readonly string[]): Status {
   return builtin ? builtin(shell, argv.slice(1)) : shell.run.spawn(shell.process(argv));
 }
 
-function callFunction(shell: Shell, { body, source }: ShellFunction, args: readonly string[]): Status {
-  const { args: outerArgs, hidden: outerHidden, source: outerSource, loops } = shell;
-  const hidden: Shell['hidden'] = new Map();
-  shell.args = args;
-  shell.hidden = hidden;
+function callFunction(shell: Shell, { body, source }: ShellFunction, argv: readonly string[]): Status {
+  const { args, hidden, source: outerSource, loops, functionName, traps } = shell;
+  const errorTrap = traps.size === 0 || shell.options.has('errtrace') ? undefined : traps.get('ERR');
+  if (errorTrap !== undefined) shell.setTrap('ERR', undefined);
+  shell.functionName = argv[0];
+  shell.args = argv.slice(1);
+  shell.hidden = NO_LOCALS;
   shell.source = source;
   shell.loops = 0;
   const status = shell.run.within(source, () => runNode(shell, body));
-  for (const [name, variable] of hidden) shell.variables.set(name, variable?.value, variable?.exported ?? false);
-  shell.args = outerArgs;
-  shell.hidden = outerHidden;
+  if (shell.jump?.kind === 'return') shell.jump = undefined;
+  const returnTrap = shell.traps === traps ? undefined : shell.traps.get('RETURN');
+  if (returnTrap !== undefined && !shell.jump) runText(shell, returnTrap);
+  // The EXIT trap still sees the function's variables.
+  if (shell.jump) return status;
+  if (shell.hidden !== NO_LOCALS) for (const [name, variable] of shell.hidden) shell.variables.put(name, variable);
+  if (errorTrap !== undefined && !shell.traps.has('ERR')) shell.setTrap('ERR', errorTrap);
+  shell.functionName = functionName;
+  shell.args = args;
+  shell.hidden = hidden;
   shell.source = outerSource;
   shell.loops = loops;
-  if (shell.jump?.kind === 'return') shell.jump = undefined;
   return status;
 }

@@ -1,13 +1,15 @@
 import type { TestExpression } from 'unbash';
-import { LEADING_REPEAT, translate } from '../../syntax/regex/dialects';
+import { translate } from '../../syntax/regex/dialects';
 import { shellPattern } from '../../syntax/regex/glob';
 import { Disk } from '../disk';
-import { compile, matches, search } from '../patterns';
+import { compile, matches, requireAscii, search } from '../patterns';
 import type { Process } from '../process';
 import type { Run } from '../run';
 import { isUncertain } from '../unknown';
 import { arithmeticOfText, type Quantity } from './arithmetic';
+import { hasElement, openItem } from './lists';
 import type { Shell } from './shell';
+import { UNSET } from './variables';
 import { expandPattern, expandRegex, expandText } from './words';
 
 /** What `test` returns for arguments that make no sense. */
@@ -22,15 +24,17 @@ const NUMERIC: Readonly<Record<string, (difference: number) => boolean>> = {
   '-ge': (difference) => difference >= 0,
 };
 const BINARY_OPERATOR = /^(==?|!=|[<>]|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
-const UNARY_OPERATOR = /^-[b-hknprstuvwxzLS]$/;
+const UNARY_OPERATOR = /^-[b-hknprstuvwxzGLNOS]$/;
 
 export function matchesPattern(shell: Shell, text: string, pattern: string): boolean {
   const { run } = shell;
   if (pattern === '*') return true;
-  const fold = (each: string): string => (shell.options.has('nocasematch') ? each.toLowerCase() : each);
-  if (!/[*?[(\\]/.test(pattern)) return run.equal(fold(text), fold(pattern));
-  if (isUncertain(pattern)) return run.choose(pattern);
-  return matches(run, shellPattern(fold(pattern)) ?? run.unsupported('`!(...)`'), fold(text));
+  const folds = shell.options.has('nocasematch');
+  const subject = folds ? text.toLowerCase() : text;
+  const glob = folds ? pattern.toLowerCase() : pattern;
+  if (!/[*?[(\\]/.test(glob)) return run.equal(subject, glob);
+  if (isUncertain(glob)) return run.choose(glob + subject);
+  return matches(run, shellPattern(glob) ?? run.unsupported('this extended glob'), subject);
 }
 
 /** `[[ ... ]]` */
@@ -69,26 +73,30 @@ export function conditionStatus(shell: Shell, node: TestExpression): number {
 }
 
 function isSet(shell: Shell, name: string): boolean {
-  return /^\w+$/.test(name) ? shell.variables.get(name) !== undefined : shell.run.unsupported('`-v` on an element');
+  const [, variable, key = '0'] = /^([A-Za-z_]\w*)(?:\[([^$@*]+)\])?$/.exec(name) ?? [];
+  return variable ? hasElement(shell, shell.variables.get(variable), key) : shell.run.unsupported('this `-v` test');
 }
 
 function regexStatus(shell: Shell, text: string, pattern: string): number {
   const { run } = shell;
   const flags = shell.options.has('nocasematch') ? 'i' : '';
   let groups: string[] | undefined;
-  if (isUncertain(text + pattern)) groups = run.choose(text + pattern) ? [run.derived(text + pattern)] : undefined;
+  if (isUncertain(pattern)) groups = unknownGroups(shell, text + pattern);
   else {
     const regex = compile(run, 'extended', pattern, flags);
     const translation = translate('extended', pattern, flags);
-    // The C library rejects what grep forgives.
-    const rejected =
-      translation.kind === 'regex' &&
-      translation.traps.some((trap) => trap === LEADING_REPEAT || trap.startsWith('POSIX'));
-    if (!regex || rejected) return MALFORMED;
-    groups = search(run, regex, text, { longest: true })?.map((group) => group ?? '');
+    if (!regex || (translation.kind === 'regex' && translation.onlyForGrep)) return MALFORMED;
+    requireAscii(run, regex, text);
+    if (isUncertain(text)) groups = unknownGroups(shell, text);
+    else if (matches(run, regex, text))
+      groups = search(run, regex, text, { longest: true })?.map((group) => group ?? '');
   }
-  shell.variables.set('BASH_REMATCH', groups ?? [], false);
+  shell.variables.put('BASH_REMATCH', { ...UNSET, value: groups ?? [] });
   return groups ? 0 : 1;
+}
+
+function unknownGroups({ run }: Shell, text: string): string[] | undefined {
+  return run.choose(text) ? [openItem(run, text)] : undefined;
 }
 
 function compare(run: Run, operator: string, left: Quantity, right: Quantity): boolean {
@@ -107,9 +115,14 @@ function binaryStatus(run: Run, left: string, operator: string, right: string): 
 
 function unary({ run, cwd }: Pick<Process, 'run' | 'cwd'>, operator: string, operand: string): boolean {
   if (operator === '-z' || operator === '-n') return run.isEmpty(operand) === (operator === '-z');
+  if (operator === '-v') run.unsupported('`-v` in `[ ]`');
   if (operator === '-t' || operand === '') return false;
   const { disk } = run;
   const path = Disk.resolve(cwd, operand);
+  if (path.startsWith('/dev/'))
+    return (
+      (path === '/dev/null' && /^-[erw]$/.test(operator)) || run.assume(`the outcome of \`${operator} ${path}\``, false)
+    );
   switch (operator) {
     case '-e':
     case '-r':
@@ -121,8 +134,15 @@ function unary({ run, cwd }: Pick<Process, 'run' | 'cwd'>, operator: string, ope
       return disk.exists(path, 'directory');
     case '-s':
       return disk.exists(path) && !run.isEmpty(disk.peek(path) ?? 'directory');
+    case '-L':
+    case '-h':
+      if (disk.presence(path) === 'missing' || run.world.assumedFiles.includes(path)) return false;
+      return run.choose(run.unknown('whether a path is a link', operand));
     case '-x':
-      return disk.exists(path) && (disk.isExecutable(path) ?? true);
+      return (
+        disk.exists(path) &&
+        (disk.isExecutable(path) ?? run.choose(run.unknown('whether a file is executable', operand), true))
+      );
     default:
       return disk.presence(path) !== 'missing' && run.choose(run.unknown(`the outcome of \`${operator}\``, operand));
   }
@@ -134,7 +154,10 @@ export function testStatus(process: Pick<Process, 'run' | 'cwd'>, args: readonly
   if (args.length <= 1) return Number(process.run.isEmpty(first));
   if (args.length === 3 && BINARY_OPERATOR.test(second)) return binaryStatus(process.run, first, second, third);
   for (const connective of ['-o', '-a']) {
-    const at = args.indexOf(connective, 1);
+    const at =
+      args.length === 3 && first === '!'
+        ? -1
+        : args.indexOf(connective, UNARY_OPERATOR.test(first) && args.length > 3 ? 2 : 1);
     if (at < 0 || at === args.length - 1) continue;
     if (args.includes('(')) process.run.unsupported('parentheses in `test`');
     const sides = [testStatus(process, args.slice(0, at)), testStatus(process, args.slice(at + 1))];

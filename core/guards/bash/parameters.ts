@@ -1,15 +1,17 @@
-import type { ParameterExpansionPart, ParameterOperation, Word } from 'unbash';
-import { memoize } from '../../model/memo';
-import { shellPattern, shellPatternSource } from '../../syntax/regex/glob';
-import { replaceMatches, search, searchAll } from '../patterns';
+import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterSliceOperation } from 'unbash';
 import { isUncertain, type Status, tamed } from '../unknown';
-import { arithmeticOfText } from './arithmetic';
-import { type Shell, ShellAbort } from './shell';
-import { elementsOf, isList, isTable, type ShellValue, scalarOf } from './variables';
-import { BOUNDARY, expandPattern, expandText, fieldSeparators, type Piece, piecesOf } from './words';
+import { setVariable } from './assignments';
+import { fieldSeparators } from './fields';
+import { countOf, elementAt, isOpen, itemAt, openItem } from './lists';
+import type { Shell } from './shell';
+import { certain, sliceBounds, transform } from './transforms';
+import { elementsOf, isTable, keysInOrder, type ShellValue, scalarOf } from './variables';
+import { joined, type Piece } from './word-shapes';
+import { expandText, piecesOf, quotedPiecesOf } from './words';
 
 const UNKNOWABLE =
-  /^(?:[$!-]|RANDOM|SRANDOM|SECONDS|PPID|BASHPID|E?UID|EPOCH\w+|OSTYPE|HOSTNAME|LINENO|FUNCNAME|BASH_(?:COMMAND|LINENO|VERSION))$/;
+  /^(?:[$!_-]|S?RANDOM|SECONDS|PPID|BASHPID|E?UID|EPOCH\w+|(?:OS|MACH|HOST)TYPE|HOSTNAME|LINENO|SHLVL|BASH(?:_COMMAND|_LINENO|_VERSION|_SUBSHELL)?)$/;
+const BOUNDARY: Piece = { text: ' ', kind: 'boundary' };
 
 function statusText(shell: Shell, status: Status): string {
   return `${shell.run.settle(status) ?? tamed(typeof status === 'number' ? '' : status.text)}`;
@@ -18,16 +20,17 @@ function statusText(shell: Shell, status: Status): string {
 function parameterValue(shell: Shell, name: string): ShellValue | undefined {
   const value = shell.variables.get(name);
   if (value !== undefined) return value;
+  const { run, args } = shell;
   if (/^[1-9]\d*$/.test(name)) {
-    if (name === '1' && shell.args.length === 0 && !shell.hidden) shell.run.payload.noteUnsetVariable(name);
-    return shell.args[Number(name) - 1];
+    if (name === '1' && args.length === 0 && !shell.hidden && !shell.sourcing) run.payload.noteUnsetVariable(name);
+    return itemAt(run, args, Number(name) - 1);
   }
   switch (name) {
     case '@':
     case '*':
-      return shell.args;
+      return args;
     case '#':
-      return `${shell.args.length}`;
+      return countOf(run, args);
     case '?':
       return statusText(shell, shell.status);
     case '0':
@@ -38,176 +41,143 @@ function parameterValue(shell: Shell, name: string): ShellValue | undefined {
       return fieldSeparators(shell);
     case 'BASH_SOURCE':
       shell.needsBash('`BASH_SOURCE`');
-      return [shell.source.path];
+      return withCallers(shell, shell.source.path);
+    case 'FUNCNAME':
+      return shell.functionName === undefined ? undefined : withCallers(shell, shell.functionName);
     case 'BASH_VERSINFO':
       return ['5', '2'];
     case 'PIPESTATUS':
       return (shell.pipeStatuses ?? [shell.status]).map((status) => statusText(shell, status));
     default:
-      if (UNKNOWABLE.test(name)) return shell.run.unknownWord(`the value of $${name}`);
-      shell.run.payload.noteUnsetVariable(name);
+      if (UNKNOWABLE.test(name)) return run.unknownWord(`the value of $${name}`);
+      run.payload.noteUnsetVariable(name);
       return undefined;
   }
 }
 
+/** Of the call stack we keep only the top. */
+function withCallers({ run, hidden, sourcing }: Shell, top: string): string[] {
+  return hidden || sourcing ? [top, openItem(run, run.unknown('the call stack'))] : [top];
+}
+
 function required(shell: Shell, name: string, value: string | undefined): string {
-  if (value === undefined && shell.options.has('nounset')) {
-    shell.stderr.write(`${name}: unbound variable\n`);
-    shell.run.fault(
-      'hook-crashes',
-      `\`$${name}\` is not set, and \`set -u\` ends the script here. Write \`\${${name}:-}\`.`,
-    );
-    throw new ShellAbort(shell.posix ? 2 : 1);
-  }
-  return value ?? '';
+  if (value !== undefined || !shell.options.has('nounset')) return value ?? '';
+  shell.stderr.write(`${name}: unbound variable\n`);
+  shell.run.faultIfCertain(
+    'hook-crashes',
+    `\`$${name}\` is not set, and \`set -u\` ends the script here. Write \`\${${name}:-}\`.`,
+  );
+  return shell.abort();
 }
 
 function addList(shell: Shell, items: readonly string[], symbol: string, quoted: boolean, pieces: Piece[]): void {
   shell.run.step(items.length / 10);
+  const separator = symbol === '*' ? fieldSeparators(shell).charAt(0) : ' ';
   if (quoted && symbol === '*') {
-    pieces.push({ text: items.join(fieldSeparators(shell).charAt(0)), kind: 'quoted' });
+    pieces.push({ text: shell.run.bounded(items.join(separator)), kind: 'quoted' });
     return;
   }
-  items.forEach((text, index) => {
-    if (index > 0) pieces.push(BOUNDARY);
-    pieces.push({ text, kind: quoted ? 'quoted' : 'expanded' });
-  });
+  const boundary: Piece = separator === ' ' ? BOUNDARY : { text: separator, kind: 'boundary' };
+  for (let index = 0; index < items.length; index++) {
+    if (index > 0) pieces.push(boundary);
+    pieces.push({ text: items[index] ?? '', kind: quoted ? 'quoted' : 'expanded' });
+  }
+}
+
+function firstOf(shell: Shell, value: ShellValue | undefined): string | undefined {
+  return typeof value === 'object' && !isTable(value) ? itemAt(shell.run, value, 0) : scalarOf(value);
+}
+
+export function scalarParameter(shell: Shell, name: string): string {
+  const value = parameterValue(shell, name);
+  return typeof value === 'string' ? value : required(shell, name, firstOf(shell, value));
 }
 
 /** `$name` */
 export function simpleParameter(shell: Shell, name: string, quoted: boolean, pieces: Piece[]): void {
   if (name === '@' || name === '*') addList(shell, shell.args, name, quoted, pieces);
-  else
-    pieces.push({
-      text: required(shell, name, scalarOf(parameterValue(shell, name))),
-      kind: quoted ? 'quoted' : 'expanded',
-    });
+  else pieces.push({ text: scalarParameter(shell, name), kind: quoted ? 'quoted' : 'expanded' });
 }
 
 /** `${...}` */
 export function expandParameter(shell: Shell, part: ParameterExpansionPart, quoted: boolean, pieces: Piece[]): void {
+  const { run } = shell;
   const { parameter, prefix, index, operation } = part;
-  if (index || prefix === '!' || (operation && operation.type !== 'Default' && operation.type !== 'Remove'))
+  if (
+    shell.posix &&
+    (index || prefix === '!' || (operation && operation.type !== 'Default' && operation.type !== 'Remove'))
+  )
     shell.needsBash(`\`${part.text}\``);
   const symbol = index?.text ?? parameter;
   const isWhole = symbol === '@' || symbol === '*';
   const name =
     prefix === '!' && !isWhole ? certain(shell, scalarOf(parameterValue(shell, parameter)) ?? '') : parameter;
-  if (name.includes('[')) shell.run.unsupported(`\`${part.text}\` on an array`);
+  if (!/^(\w+|[@*#?$!-])$/.test(name) || operation?.type === 'Names' || operation?.type === 'Unknown')
+    run.unsupported(`\`${part.text}\``);
   const value = parameterValue(shell, name);
-  const single = isWhole ? undefined : index ? elementAt(shell, value, index) : scalarOf(value);
-  let items = isWhole ? (prefix === '!' ? keysOf(value) : elementsOf(value)) : single === undefined ? [] : [single];
+  const single = isWhole
+    ? undefined
+    : index
+      ? elementAt(shell, value, expandText(shell, index))
+      : firstOf(shell, value);
+  let items = isWhole
+    ? prefix === '!'
+      ? keysOf(shell, value)
+      : elementsOf(value)
+    : single === undefined
+      ? []
+      : [single];
 
   if (operation?.type === 'Default') {
-    const { operator, operand } = operation;
-    const absent = items.length === 0 || (operator.startsWith(':') && shell.run.isEmpty(items.join(' ')));
+    const { operator } = operation;
+    const absent = items.length === 0 || (operator.startsWith(':') && run.isEmpty(items.join(' ')));
     if (absent !== operator.endsWith('+')) {
-      if (operator.endsWith('?')) throw new ShellAbort(shell.posix ? 2 : 1);
-      const fallback = piecesOf(shell, operand);
-      if (operator.endsWith('=')) shell.variables.set(name, fallback.map((piece) => piece.text).join(''));
-      const kind = quoted ? 'quoted' : 'expanded';
-      if (quoted) pieces.push({ text: '', kind });
-      pieces.push(
-        ...fallback.map(
-          (piece): Piece => (piece.kind === 'quoted' || piece.kind === 'boundary' ? piece : { ...piece, kind }),
-        ),
-      );
+      if (operator.endsWith('=') && index) run.unsupported(`\`${part.text}\``);
+      pieces.push(...fallbackPieces(shell, name, operation, quoted));
       return;
     }
-    if (operator.endsWith('+')) items = [];
-    if (!isWhole && items.length === 0) items = [''];
+    if (operator.endsWith('+')) items = isWhole ? [] : [''];
   } else if (!isWhole) items = [required(shell, name, single)];
 
-  if (prefix === '#') {
-    const [text = ''] = items;
-    const length = isWhole ? items.length : text.length;
-    pieces.push({
-      text: items.some(isUncertain) && (!isWhole || items.length === 1) ? tamed(shell.run.derived(text)) : `${length}`,
-      kind: 'quoted',
-    });
-    return;
+  if (prefix === '#')
+    pieces.push({ text: isWhole ? countOf(run, items) : lengthOf(shell, items[0] ?? ''), kind: 'quoted' });
+  else if (operation?.type === 'Slice' && isWhole)
+    addList(shell, sliceOfList(shell, index ? items : [shell.name, ...items], operation), symbol, quoted, pieces);
+  else {
+    if (operation && operation.type !== 'Default')
+      items = items.map((text) => (run.openItems.has(text) ? openItem(run, text) : transform(shell, text, operation)));
+    addList(shell, items, isWhole ? symbol : '@', quoted, pieces);
   }
-  if (operation?.type === 'Slice' && isWhole) {
-    const list = index ? items : [shell.name, ...items];
-    items = list.slice(...sliceBounds(shell, operation.offset, operation.length, list.length));
-  } else if (operation && operation.type !== 'Default') items = items.map((text) => transform(shell, text, operation));
-  addList(shell, items, isWhole ? symbol : '@', quoted, pieces);
 }
 
-function certain(shell: Shell, text: string): string {
-  return isUncertain(text) ? shell.run.giveUp(`it depends on ${shell.run.doubtAbout(text).reason}`) : text;
-}
-
-function keysOf(value: ShellValue | undefined): readonly string[] {
-  return isTable(value) ? [...value.keys()] : elementsOf(value).map((_, index) => `${index}`);
-}
-
-function elementAt(shell: Shell, value: ShellValue | undefined, index: Word): string | undefined {
-  const key = expandText(shell, index);
-  if (isTable(value)) return isUncertain(key) ? shell.run.derived(key) : value.get(key);
-  const position = arithmeticOfText(shell, key);
-  if (typeof position === 'string') return shell.run.derived(position);
-  // A list made from uncertain text has one element that stands for them all.
-  if (isList(value) && value.length === 1 && isUncertain(value[0] ?? '')) return value[0];
-  return elementsOf(value).at(position);
-}
-
-function sliceBounds(shell: Shell, offset: Word, length: Word | undefined, size: number): [number, number] {
-  const number = (word: Word): number => Number(certain(shell, `${arithmeticOfText(shell, expandText(shell, word))}`));
-  const given = number(offset);
-  const start = given < 0 ? (size + given < 0 ? size : size + given) : given;
-  const count = length ? number(length) : size;
-  return [start, count < 0 ? size + count : start + count];
-}
-
-const searchPattern = memoize((source) => new RegExp(source));
-
-function transform(shell: Shell, text: string, operation: ParameterOperation): string {
-  const { run } = shell;
-  if (isUncertain(text)) return run.derived(text);
-  switch (operation.type) {
-    case 'Slice':
-      return text.slice(...sliceBounds(shell, operation.offset, operation.length, text.length));
-    case 'CaseModification': {
-      if (operation.operand?.text) run.unsupported('a case change with a pattern');
-      const end = operation.operator.length === 1 ? 1 : text.length;
-      const head = text.slice(0, end);
-      return (operation.operator.startsWith('^') ? head.toUpperCase() : head.toLowerCase()) + text.slice(end);
-    }
-    case 'Remove': {
-      const pattern = expandPattern(shell, operation.operand);
-      return isUncertain(pattern) ? run.derived(pattern + text) : removeAffix(shell, text, pattern, operation.operator);
-    }
-    case 'Replace': {
-      const pattern = expandPattern(shell, operation.pattern);
-      if (isUncertain(pattern)) return run.derived(pattern + text);
-      const source = shellPatternSource(pattern) ?? run.unsupported('`!(...)`');
-      const { operator } = operation;
-      const regex = searchPattern(`${operator === '/#' ? '^' : ''}(?:${source})${operator === '/%' ? '$' : ''}`);
-      const pieces = piecesOf(shell, operation.replacement);
-      const all = operator === '//' ? searchAll(run, regex, text) : [search(run, regex, text)];
-      const found = all.filter(
-        (match): match is RegExpExecArray =>
-          match !== null && (match[0] !== '' || (operator.length > 1 && operator !== '//')),
+function fallbackPieces(
+  shell: Shell,
+  name: string,
+  { operator, operand }: ParameterDefaultOperation,
+  quoted: boolean,
+): Piece[] {
+  if (operator.endsWith('?')) shell.abort();
+  const pieces = quoted
+    ? quotedPiecesOf(shell, operand)
+    : piecesOf(shell, operand).map(
+        (piece): Piece => (piece.kind === 'written' ? { ...piece, kind: 'expanded' } : piece),
       );
-      return replaceMatches(run, text, found, ([matched]) =>
-        pieces.map((piece) => (piece.kind === 'quoted' ? piece.text : piece.text.split('&').join(matched))).join(''),
-      );
-    }
-    default:
-      return run.unknown('this kind of `${...}` expansion', text);
-  }
+  if (operator.endsWith('=')) setVariable(shell, name, joined(pieces));
+  return pieces;
 }
 
-function removeAffix(shell: Shell, text: string, pattern: string, operator: string): string {
-  const regex = shellPattern(pattern) ?? shell.run.unsupported('`!(...)`');
-  const isPrefix = operator.startsWith('#');
-  shell.run.step(text.length / 20);
-  for (let count = 0; count <= text.length; count++) {
-    const length = operator.length === 1 ? count : text.length - count;
-    const cut = isPrefix ? length : text.length - length;
-    if (shell.run.world.regexes.exec(regex, isPrefix ? text.slice(0, cut) : text.slice(cut)))
-      return isPrefix ? text.slice(cut) : text.slice(0, cut);
-  }
-  return text;
+function lengthOf({ run }: Shell, text: string): string {
+  return isUncertain(text)
+    ? tamed(run.derived(text))
+    : `${/[\ud800-\udfff]/.test(text) ? [...text].length : text.length}`;
+}
+
+function sliceOfList(shell: Shell, items: readonly string[], operation: ParameterSliceOperation): readonly string[] {
+  if (isOpen(shell.run, items)) return [openItem(shell.run, items.join(' '))];
+  return items.slice(...sliceBounds(shell, operation, items.length));
+}
+
+function keysOf({ run }: Shell, value: ShellValue | undefined): readonly string[] {
+  if (isTable(value)) return keysInOrder(value);
+  return elementsOf(value).map((item, index) => (run.openItems.has(item) ? openItem(run, item) : `${index}`));
 }

@@ -1,7 +1,9 @@
-import { splitLines } from '../process';
+import { Input } from '../process';
 import { hasWildHole, isUncertain, type Status } from '../unknown';
+import { setVariable } from './assignments';
+import { fieldSeparators, separatorPattern, splitAtSeparators } from './fields';
+import { openItem } from './lists';
 import type { Shell } from './shell';
-import { fieldSeparators, separatorPattern, splitAtSeparators } from './words';
 
 interface ReadOptions {
   readonly flags: ReadonlyMap<string, string>;
@@ -21,42 +23,60 @@ function parseOptions(args: readonly string[], takesValue: string): ReadOptions 
   return { flags, names: args.slice(index) };
 }
 
-export function read(shell: Shell, args: readonly string[]): Status {
-  const { run, stdin, variables } = shell;
-  const { flags, names: given } = parseOptions(args, 'adnNptu');
-  const names = given.length > 0 ? given : ['REPLY'];
-  const listName = flags.get('a');
-  if (flags.has('n') || flags.has('N') || flags.has('u')) run.unsupported('`read` with -n or -u');
-  if (listName || flags.has('d') || flags.has('t')) shell.needsBash('`read` with -a, -d or -t');
-  const delimiter = flags.has('d') ? flags.get('d')?.charAt(0) || '\0' : '\n';
+function delimiterOf({ flags }: ReadOptions): string {
+  return flags.has('d') ? flags.get('d')?.charAt(0) || '\0' : '\n';
+}
 
-  const pending = stdin.remaining.split(delimiter, 1)[0] ?? '';
-  if (hasWildHole(pending)) {
+export function read(shell: Shell, args: readonly string[]): Status {
+  const { run } = shell;
+  const options = parseOptions(args, 'adnNptu');
+  const { flags } = options;
+  const listName = flags.get('a');
+  const names = listName ? [listName] : options.names.length > 0 ? options.names : ['REPLY'];
+  const stdin = flags.has('u') ? shell.descriptors.get(Number(flags.get('u'))) : shell.stdin;
+  if (!(stdin instanceof Input) || flags.has('n') || flags.has('N') || flags.get('t') === '0')
+    return run.unsupported('`read` with these options');
+  if (listName || flags.has('d') || flags.has('t') || options.names.length === 0)
+    shell.needsBash('This form of `read`');
+  const delimiter = delimiterOf(options);
+  const end = stdin.remaining.indexOf(delimiter);
+  const pending = end < 0 ? stdin.remaining : stdin.remaining.slice(0, end);
+  const separators = options.names.length === 0 && !listName ? '' : fieldSeparators(shell);
+  const splits = listName !== undefined || names.length > 1;
+
+  if (hasWildHole(pending) || (splits && isUncertain(pending))) {
     // Uncertain text may hold any number of lines, so it stays in the stream until a branch says that it has ended.
     stdin.touched = true;
-    const more = run.choose(pending);
-    const text = run.derived(more ? pending : stdin.readAll());
-    for (const name of listName ? [listName] : names) variables.set(name, listName ? [text] : text);
-    return Number(!more);
+    const more = hasWildHole(pending) && run.choose(pending);
+    if (!more) stdin.readUntil(delimiter);
+    for (const name of names) setVariable(shell, name, listName ? [openItem(run, pending)] : run.derived(pending));
+    return Number(!more && end < 0);
   }
 
-  const raw = stdin.readUntil(delimiter);
-  const complete = raw.endsWith(delimiter);
-  const line = complete ? raw.slice(0, -1) : raw;
-  if (!flags.has('r') && line.endsWith('\\')) run.unsupported('a continued line in `read`');
-  const separators = given.length === 0 && !listName ? '' : fieldSeparators(shell);
-  let rest = trimBlanks(flags.has('r') ? line : line.replace(/\\(.)/gs, '$1'), separators);
-  if (listName) {
-    const items = splitAtSeparators(rest, separators);
-    variables.set(listName, items.at(-1) === '' ? items.slice(0, -1) : items);
-    return Number(!complete);
-  }
-  for (const [index, name] of names.entries()) {
-    const gap = index < names.length - 1 && separators !== '' ? separatorPattern(separators).exec(rest) : null;
-    variables.set(name, gap ? rest.slice(0, gap.index) : rest);
+  stdin.readUntil(delimiter);
+  if (!flags.has('r') && (pending.endsWith('\\') || /\\[ \t]/.test(pending) || (splits && pending.includes('\\'))))
+    run.unsupported('an escaped separator in `read`');
+  const line = trimBlanks(flags.has('r') ? pending : pending.replace(/\\(.)/gs, '$1'), separators);
+  if (listName) setVariable(shell, listName, wordsOf(line, separators));
+  else distribute(shell, line, names, separators);
+  return Number(end < 0);
+}
+
+function wordsOf(line: string, separators: string): string[] {
+  const words = splitAtSeparators(line, separators);
+  return words.at(-1) === '' ? words.slice(0, -1) : words;
+}
+
+/** Gives each name a word, and the last one all that is left. */
+function distribute(shell: Shell, line: string, names: readonly string[], separators: string): void {
+  let rest = line;
+  for (const name of names.slice(0, -1)) {
+    const gap = separators === '' ? null : separatorPattern(separators).exec(rest);
+    setVariable(shell, name, gap ? rest.slice(0, gap.index) : rest);
     rest = gap ? rest.slice(gap.index + gap[0].length) : '';
   }
-  return Number(!complete);
+  const words = wordsOf(rest, separators);
+  setVariable(shell, names.at(-1) ?? '', words.length === 1 ? (words[0] ?? '') : rest);
 }
 
 function trimBlanks(text: string, separators: string): string {
@@ -69,9 +89,20 @@ function trimBlanks(text: string, separators: string): string {
 
 export function mapfile(shell: Shell, args: readonly string[]): Status {
   shell.needsBash('`mapfile`');
-  const { flags, names } = parseOptions(args, 'dnOsuCc');
-  if (flags.size !== 1 || !flags.has('t')) shell.run.unsupported('`mapfile` without a plain -t');
-  const text = shell.stdin.readAll();
-  shell.variables.set(names[0] ?? 'MAPFILE', isUncertain(text) ? [shell.run.derived(text)] : splitLines(text));
+  const options = parseOptions(args, 'dnOsuCc');
+  const { flags, names } = options;
+  if ([...flags.keys()].some((flag) => flag !== 't' && flag !== 'd'))
+    shell.run.unsupported('`mapfile` with these options');
+  const delimiter = delimiterOf(options);
+  const pieces = shell.stdin.readAll().split(delimiter);
+  const kept = flags.has('t') || delimiter === '\0' ? '' : delimiter;
+  const lines = pieces.map((line, index) => (index < pieces.length - 1 ? line + kept : line));
+  if (pieces.at(-1) === '') lines.pop();
+  shell.run.step(lines.length / 10);
+  setVariable(
+    shell,
+    names[0] ?? 'MAPFILE',
+    lines.map((line) => (hasWildHole(line) ? openItem(shell.run, line) : line)),
+  );
   return 0;
 }

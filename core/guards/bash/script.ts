@@ -1,8 +1,10 @@
-import { basename } from 'pathe';
 import type { Statement } from 'unbash';
 import { Disk } from '../disk';
-import type { Process } from '../process';
+import { complain, DISCARD, type Process } from '../process';
+import { fatalStatusOfSh } from '../programs/installed';
 import { isKnownCode, loadScript, runScript } from '../programs/scripts';
+import { runUnmodelled } from '../programs/unmodelled';
+import type { Run } from '../run';
 import type { Status } from '../unknown';
 import { applyOptions } from './builtins';
 import { runStatements, runToEnd } from './execute';
@@ -17,61 +19,67 @@ const PLAIN_SYNTAX_ERROR = /^expected '(then|fi|do|done|esac|\})'|^unterminated 
 
 /** The `bash` and `sh` programs. */
 export function runShell(process: Process): Status {
-  const { run, cwd, stdin, stdout, stderr } = process;
-  const [program = 'sh', ...args] = process.argv.filter(
-    (argument, index) => index === 0 || !/^--(login|noprofile|norc)$/.test(argument),
-  );
-  const posix = /^(sh|dash)$/.test(basename(program));
-  const start = (source: ScriptSource, name: string, rest: readonly string[]): Shell =>
-    new Shell(run, new Variables(process.env), source, name, rest, posix, cwd, stdin, stdout, stderr);
-  const inline: ScriptSource = { ...run.inline(), path: '' };
-  const launcher = start(inline, program, []);
-  const [first, ...rest] = applyOptions(launcher, args) ?? [];
-  const flags = args.slice(0, first === undefined ? undefined : args.length - rest.length - 1).join('');
-  if (/^-\w*n/.test(flags)) return 0;
-
-  if (/-\w*[cs]/.test(flags) || first === undefined) {
-    const fromStdin = !/-\w*c/.test(flags);
-    const shell = fromStdin
-      ? start(inline, program, first === undefined ? [] : [first, ...rest])
-      : start(inline, rest[0] ?? program, rest.slice(1));
-    shell.options = launcher.options;
-    return runToEnd(shell, () => runText(shell, fromStdin ? stdin.readAll() : (first ?? '')));
+  const { run, argv, cwd, stdin, stdout, stderr } = process;
+  const program = argv[0] ?? 'sh';
+  const posix = program === 'sh' || program === 'dash';
+  let end = 1;
+  while (/^[-+]./.test(argv[end] ?? '') && argv[end - 1] !== '--') end += /^[-+]\w*o$/.test(argv[end] ?? '') ? 2 : 1;
+  const options = argv.slice(1, end).filter((option) => !option.startsWith('--'));
+  const given = (letter: string): boolean =>
+    options.some((option) => option.startsWith('-') && option.includes(letter));
+  const first = argv[end];
+  const start = (source: ScriptSource, name: string, firstArgument: number): Shell => {
+    const variables = new Variables(process.env);
+    const shell = new Shell(run, variables, source, name, argv.slice(firstArgument), posix, cwd, stdin, stdout, stderr);
+    applyOptions(shell, options);
+    return shell;
+  };
+  if (given('n') || argv[1] === '--version') return runUnmodelled(process);
+  if (given('c')) {
+    const shell = start(inlineSource(run, ''), argv[end + 1] ?? program, end + 2);
+    return runToEnd(shell, () => runText(shell, first ?? ''));
+  }
+  if (given('s') || first === undefined) {
+    const shell = start(inlineSource(run, ''), program, end);
+    return runToEnd(shell, () => runText(shell, stdin.readAll()));
   }
   const script = loadScript(process, first);
-  // dash exits 2 for a missing script, and so blocks; bash does not.
-  if (!script) return posix ? SYNTAX_ERROR : NOT_FOUND;
-  const shell = start({ locate: (offset) => script.locate(offset), path: first }, first, rest);
-  shell.options = launcher.options;
+  if (!script) return complain(process, posix ? fatalStatusOfSh(run, NOT_FOUND) : NOT_FOUND);
+  const shell = start({ locate: (offset) => script.locate(offset), path: first }, first, end + 1);
   return runScript(process, script, () => runToEnd(shell, () => runCode(shell, script.text)));
+}
+
+function inlineSource(run: Run, path: string): ScriptSource {
+  const at = run.here();
+  return { locate: () => at, path };
 }
 
 /** Runs text in the current shell, as `eval` and traps do. */
 export function runText(shell: Shell, text: string): Status {
-  return shell.run.within(shell.run.inline(), () => {
-    const { source } = shell;
-    shell.source = { ...shell.run.inline(), path: source.path };
-    const status = isKnownCode(shell.run, text) ? runCode(shell, text) : 0;
-    shell.source = source;
-    return status;
-  });
+  const { run, source } = shell;
+  shell.source = inlineSource(run, source.path);
+  const status = run.within(shell.source, () => (isKnownCode(run, text) ? runCode(shell, text) : 0));
+  shell.source = source;
+  return status;
 }
 
 export function sourceFile(shell: Shell, file: string, args: readonly string[]): Status {
-  const { run, source, args: outerArgs } = shell;
-  const script = loadScript(shell, file);
-  if (!script) {
-    if (shell.posix) throw new ShellAbort(SYNTAX_ERROR);
-    return 1;
-  }
+  const { run, source, sourcing, args: outerArgs } = shell;
+  // A script that hides the complaint takes the file to be optional.
+  const optional = shell.stderr === DISCARD || shell.conditions > 0;
+  const absent = optional && run.disk.presence(Disk.resolve(shell.cwd, file), run.scriptDepth === 0) === 'missing';
+  const script = absent ? undefined : loadScript(shell, file);
+  if (!script) return shell.posix ? shell.abort() : complain(shell);
   if (!isKnownCode(run, script.text)) {
     run.record({ kind: 'read', path: Disk.resolve(shell.cwd, file) });
     return 0;
   }
   shell.source = { locate: (offset) => script.locate(offset), path: file };
+  shell.sourcing = true;
   if (args.length > 0) shell.args = args;
   const status = runScript(shell, script, () => runCode(shell, script.text));
   shell.source = source;
+  shell.sourcing = sourcing;
   if (args.length > 0) shell.args = outerArgs;
   if (shell.jump?.kind === 'return') shell.jump = undefined;
   return status;

@@ -1,9 +1,10 @@
 import type { Function as FunctionNode } from 'unbash';
 import { type Diagnostic, note } from '../../model/diagnostic';
 import type { Input, Output, Process, Streams } from '../process';
+import { fatalStatusOfSh } from '../programs/installed';
 import type { Locator, Run } from '../run';
 import type { Status } from '../unknown';
-import { type Variable, Variables } from './variables';
+import type { Variable, Variables } from './variables';
 
 /** A fatal error in a shell, such as an unset variable under `set -u`. */
 export class ShellAbort {
@@ -23,14 +24,18 @@ export interface ShellFunction {
 export type Jump =
   { readonly kind: 'exit' | 'return' } | { readonly kind: 'break' | 'continue'; readonly levels: number };
 
-const NO_TRAPS: ReadonlyMap<string, string> = new Map();
+const NOTHING: ReadonlyMap<never, never> = new Map<never, never>();
+const NO_OPTIONS: ReadonlySet<string> = new Set();
 
 /** The state of one shell or subshell. Its sets and maps are replaced, never changed, so that forking is cheap. */
 export class Shell implements Streams {
-  functions: ReadonlyMap<string, ShellFunction> = new Map();
-  options: ReadonlySet<string> = new Set();
-  traps = NO_TRAPS;
+  functions: ReadonlyMap<string, ShellFunction> = NOTHING;
+  options: ReadonlySet<string> = NO_OPTIONS;
+  traps: ReadonlyMap<string, string> = NOTHING;
+  /** The open file descriptors above 2. */
+  descriptors: ReadonlyMap<number, Input | Output> = NOTHING;
   status: Status = 0;
+  /** Set only while the last command was a pipeline. */
   pipeStatuses: readonly Status[] | undefined;
   /** The status of the last command substitution, which a bare assignment passes on. */
   substitutionStatus: Status = 0;
@@ -40,7 +45,15 @@ export class Shell implements Streams {
   conditions = 0;
   loops = 0;
   /** For the running function, what its `local` variables hid. */
-  hidden: Map<string, Variable | undefined> | undefined;
+  hidden: ReadonlyMap<string, Variable> | undefined;
+  functionName: string | undefined;
+  /** Whether a sourced file is running, which `return` may leave. */
+  sourcing = false;
+  /** While the EXIT trap runs, the status that the shell is leaving with. */
+  leavingWith: Status | undefined;
+  jobStatuses: readonly Status[] | undefined;
+  /** What `pushd` has left behind. */
+  folders: readonly string[] | undefined;
 
   constructor(
     readonly run: Run,
@@ -58,12 +71,17 @@ export class Shell implements Streams {
 
   fork(stdin = this.stdin, stdout = this.stdout): Shell {
     const { run, source, name, args, posix, cwd, stderr } = this;
-    const child = new Shell(run, new Variables(this.variables), source, name, args, posix, cwd, stdin, stdout, stderr);
+    const child = new Shell(run, this.variables.forSubshell(), source, name, args, posix, cwd, stdin, stdout, stderr);
     child.functions = this.functions;
     child.options = this.options;
     child.status = this.status;
     child.conditions = this.conditions;
-    child.hidden = this.hidden && new Map();
+    child.descriptors = this.descriptors;
+    child.pipeStatuses = this.pipeStatuses;
+    child.hidden = this.hidden;
+    child.functionName = this.functionName;
+    child.sourcing = this.sourcing;
+    if (this.traps.has('ERR') && this.options.has('errtrace')) child.setTrap('ERR', this.traps.get('ERR'));
     return child;
   }
 
@@ -85,6 +103,18 @@ export class Shell implements Streams {
     if (on) options.add(option);
     else options.delete(option);
     this.options = options;
+  }
+
+  setTrap(signal: string, action: string | undefined): void {
+    const traps = new Map(this.traps);
+    if (action === undefined) traps.delete(signal);
+    else traps.set(signal, action);
+    this.traps = traps;
+  }
+
+  /** Ends the shell, as an error in an expansion does. */
+  abort(): never {
+    throw new ShellAbort(this.posix ? fatalStatusOfSh(this.run, 1) : 1);
   }
 
   /** Under `sh`, what a bash extension does depends on the system, so the hook's answer does too. */

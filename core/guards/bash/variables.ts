@@ -6,38 +6,51 @@ export type ShellValue = string | readonly string[] | ReadonlyMap<string, string
 export interface Variable {
   readonly value: ShellValue | undefined;
   readonly exported: boolean;
+  /** A `reference` holds the name of the variable that it stands for. */
+  readonly attribute: 'readonly' | 'integer' | 'reference' | undefined;
 }
 
-/** A shell's variables. A subshell's set holds only what it changed, and asks its parent for the rest. */
+export const UNSET: Variable = { value: undefined, exported: false, attribute: undefined };
+
+/** A shell's variables. A subshell's set holds only what it changed, and asks the outer shell for the rest. */
 export class Variables implements Environment {
-  private own: Map<string, Variable | undefined> | undefined;
+  private own: Map<string, Variable> | undefined;
 
-  constructor(private readonly parent: Variables | Environment) {}
+  constructor(
+    private readonly environment: Environment,
+    private readonly outer?: Variables,
+  ) {}
 
-  variable(name: string): Variable | undefined {
-    const own = this.own?.get(name);
-    if (own) return own;
-    if (this.parent instanceof Variables) return this.parent.variable(name);
-    const value = this.parent.exported(name);
-    return value === undefined ? undefined : { value, exported: true };
+  forSubshell(): Variables {
+    return new Variables(this.environment, this);
+  }
+
+  variable(name: string): Variable {
+    for (let scope: Variables | undefined = this; scope; scope = scope.outer) {
+      const variable = scope.own?.get(name);
+      if (variable) return variable;
+    }
+    const value = name === 'IFS' ? undefined : this.environment.exported(name);
+    return value === undefined ? UNSET : { value, exported: true, attribute: undefined };
   }
 
   get(name: string): ShellValue | undefined {
-    return this.variable(name)?.value;
+    const { value, attribute } = this.variable(name);
+    return attribute === 'reference' ? this.variable(scalarOf(value) ?? '').value : value;
   }
 
-  set(name: string, value: ShellValue | undefined, exported = this.variable(name)?.exported ?? false): void {
+  put(name: string, variable: Variable): void {
     this.own ??= new Map();
-    this.own.set(name, { value, exported });
+    this.own.set(name, variable);
   }
 
   exported(name: string): string | undefined {
     const variable = this.variable(name);
-    return variable?.exported && typeof variable.value === 'string' ? variable.value : undefined;
+    return variable.exported && typeof variable.value === 'string' ? variable.value : undefined;
   }
 
   allExported(): Map<string, string> {
-    const all = this.parent.allExported();
+    const all = (this.outer ?? this.environment).allExported();
     for (const name of this.own?.keys() ?? []) {
       const value = this.exported(name);
       if (value === undefined) all.delete(name);
@@ -55,10 +68,21 @@ export function isTable(value: ShellValue | undefined): value is ReadonlyMap<str
   return value instanceof Map;
 }
 
+const HASH_BUCKETS = 1024;
+
+/** bash lists an associative array by the FNV-1 hash of its keys, which settles which of a guard's rules comes first. */
+export function keysInOrder(table: ReadonlyMap<string, string>): string[] {
+  const bucket = (key: string): number =>
+    [...key].reduce((hash, character) => Math.imul(hash, 0x01000193) ^ character.charCodeAt(0), 0x811c9dc5) &
+    (HASH_BUCKETS - 1);
+  const newestFirst = [...table.keys()].reverse().map((key) => ({ key, place: bucket(key) }));
+  return newestFirst.sort((left, right) => left.place - right.place).map(({ key }) => key);
+}
+
 export function elementsOf(value: ShellValue | undefined): readonly string[] {
   if (value === undefined) return [];
   if (typeof value === 'string') return [value];
-  return isList(value) ? value : [...value.values()];
+  return isList(value) ? value : keysInOrder(value).map((key) => value.get(key) ?? '');
 }
 
 export function scalarOf(value: ShellValue | undefined): string | undefined {

@@ -1,130 +1,113 @@
 import type { HereDoc, Word, WordPart } from 'unbash';
 import { escapeRegex } from '../../syntax/regex/dialects';
-import { escapeGlob, hasGlob } from '../../syntax/regex/glob';
-import { hasWildHole, isUncertain } from '../unknown';
+import { escapeGlob } from '../../syntax/regex/glob';
 import { arithmetic } from './arithmetic';
-import { substitute, substituteProcess } from './execute';
-import { expandParameter, simpleParameter } from './parameters';
+import { expandParameter, scalarParameter, simpleParameter } from './parameters';
 import type { Shell } from './shell';
+import { substitute, substituteProcess } from './substitution';
 import { scalarOf } from './variables';
+import { addWritten, joined, type Piece, shapeOf } from './word-shapes';
 
-/** `written`: unquoted in the script. `expanded`: the unquoted result of an expansion, which is also split. */
-export interface Piece {
-  readonly text: string;
-  readonly kind: 'quoted' | 'written' | 'expanded' | 'boundary';
-}
-
-/** Separates the elements of `"$@"` and `"${list[@]}"`. */
-export const BOUNDARY: Piece = { text: ' ', kind: 'boundary' };
-
-const SPECIAL_IN_PLAIN_WORD = /[\\'"~]/;
-
-/** A word where no splitting happens: an assignment's value, the subject of `case`. */
+/** A word where no splitting happens: an operand in `[[ ]]`, the subject of `case`. */
 export function expandText(shell: Shell, word: Word): string {
-  const { parts } = word;
-  if (!parts) return word.text.startsWith('~') ? joined(piecesOf(shell, word)) : word.value;
-  const [only] = parts;
-  if (parts.length === 1 && only?.type === 'SingleQuoted') return only.value;
-  return shell.run.bounded(joined(piecesOf(shell, word)));
+  const { constant, quotedVariable, pieces } = shapeOf(word);
+  if (constant !== undefined) return constant;
+  if (quotedVariable !== undefined) return scalarParameter(shell, quotedVariable);
+  return shell.run.bounded(joined(pieces ?? piecesOf(shell, word)));
 }
 
-export function expandPattern(shell: Shell, word: Word): string {
-  return piecesOf(shell, word).reduce(
-    (pattern, { text, kind }) => pattern + (kind === 'quoted' ? escapeGlob(text) : text),
-    '',
-  );
+/** In an assignment, `~` also stands for the home folder after a colon. */
+export function expandAssigned(shell: Shell, word: Word): string {
+  if (!word.text.includes(':~')) return expandText(shell, word);
+  const expand = (text: string): string => text.replace(/:~(?=[/:]|$)/g, () => `:${homeOf(shell)}`);
+  return piecesOf(shell, word).reduce((all, { text, kind }) => all + (kind === 'written' ? expand(text) : text), '');
+}
+
+export function expandPattern(shell: Shell, word: Word, withTilde = true): string {
+  const shape = shapeOf(word);
+  if (shape.pattern !== undefined) return shape.pattern;
+  let pattern = '';
+  for (const { text, kind } of withTilde ? piecesOf(shell, word) : rawPieces(shell, word))
+    pattern += kind === 'quoted' ? escapeGlob(text) : text;
+  if (shape.pieces) shape.pattern = pattern;
+  return shell.run.bounded(pattern);
+}
+
+/** Outside `[[ ]]`, `@(a|b)` and its kin are patterns only under `shopt -s extglob`. */
+export function expandPlainPattern(shell: Shell, word: Word, withTilde = true): string {
+  const pattern = expandPattern(shell, word, withTilde);
+  if (!pattern.includes('(') || shell.options.has('extglob')) return pattern;
+  if (word.parts?.some((part) => part.type === 'ExtendedGlob'))
+    shell.run.unsupported('an extended glob without `extglob`');
+  return pattern.replace(/\\.|\(/gs, (token) => (token === '(' ? '\\(' : token));
 }
 
 /** The right side of `=~`, where quoted text is literal. */
 export function expandRegex(shell: Shell, word: Word): string {
-  return piecesOf(shell, word).reduce(
-    (pattern, { text, kind }) => pattern + (kind === 'quoted' ? escapeRegex(text) : text),
-    '',
-  );
+  const shape = shapeOf(word);
+  if (shape.regex !== undefined) return shape.regex;
+  let regex = '';
+  for (const { text, kind } of rawPieces(shell, word, true))
+    regex += kind === 'quoted' && !endsInsideBracket(regex) ? escapeRegex(text) : text;
+  if (shape.pieces) shape.regex = regex;
+  return shell.run.bounded(regex);
+}
+
+function endsInsideBracket(regex: string): boolean {
+  if (!regex.includes('[')) return false;
+  const outsideClosedBrackets = regex.replace(/\[:\w+:\]/g, 'a').replace(/\\.|\[\^?\]?[^\]]*\]/gs, '');
+  return outsideClosedBrackets.includes('[');
 }
 
 export function expandHereDocument(shell: Shell, { body, delimiter, operator }: HereDoc): string {
-  const trim = (text: string): string => (operator === '<<-' ? text.replace(/^\t+/gm, '') : text);
-  if (delimiter?.quoted) return trim(body.text);
-  if (!body.parts) return trim(body.text.replace(/\\([$`\\])|\\\n/g, '$1'));
+  const stripsTabs = operator === '<<-';
+  const written = (text: string, startsLine: boolean): string =>
+    stripsTabs ? text.replace(startsLine ? /(^|\n)\t+/g : /(\n)\t+/g, '$1') : text;
+  if (delimiter?.quoted) return written(body.text, true);
+  if (!body.parts) return written(body.text, true).replace(/\\([$`\\])|\\\n/g, '$1');
   const pieces: Piece[] = [];
-  for (const part of body.parts) addPart(shell, part, true, pieces);
-  return trim(joined(pieces));
-}
-
-/** Appends the arguments that a word becomes, after splitting and globbing. */
-export function expandFields(shell: Shell, word: Word, fields: string[]): void {
-  const { parts } = word;
-  if (!parts && !word.text.startsWith('~')) {
-    fields.push(word.value);
-    return;
+  for (const [index, part] of body.parts.entries()) {
+    if (part.type === 'Literal') pieces.push({ text: written(part.value, index === 0), kind: 'quoted' });
+    else addPart(shell, part, true, pieces);
   }
-  const braces = parts?.findIndex((part) => part.type === 'BraceExpansion') ?? -1;
-  if (!parts || braces < 0) {
-    splitFields(shell, piecesOf(shell, word), fields);
-    return;
-  }
-  for (const text of braceAlternatives(shell, parts[braces]?.text ?? '')) {
-    const literal: WordPart = { type: 'Literal', pos: word.pos, end: word.end, text, value: text };
-    expandFields(
-      shell,
-      {
-        type: 'Word',
-        pos: word.pos,
-        end: word.end,
-        text: word.text,
-        value: word.value,
-        parts: parts.with(braces, literal),
-      },
-      fields,
-    );
-  }
+  return shell.run.bounded(joined(pieces));
 }
 
-function braceAlternatives(shell: Shell, text: string): string[] {
-  shell.needsBash('Brace expansion');
-  shell.run.step();
-  const [, from, to] = /^\{(\d{1,4})\.\.(\d{1,4})\}$/.exec(text)?.map(Number) ?? [];
-  if (from !== undefined && to !== undefined && from <= to)
-    return Array.from({ length: to - from + 1 }, (_, index) => `${from + index}`);
-  return /^\{[\w.,/-]*,[\w.,/-]*\}$/.test(text)
-    ? text.slice(1, -1).split(',')
-    : shell.run.unsupported(`the expansion ${text}`);
+function homeOf(shell: Shell): string {
+  return scalarOf(shell.variables.get('HOME')) ?? shell.run.world.home;
 }
 
-export function joined(pieces: readonly Piece[]): string {
-  let text = '';
-  for (const piece of pieces) text += piece.text;
-  return text;
-}
-
-export function piecesOf(shell: Shell, word: Word): Piece[] {
-  const pieces: Piece[] = [];
-  const { parts } = word;
-  if (parts) for (const part of parts) addPart(shell, part, false, pieces);
-  else addWritten(word.text, pieces);
+export function piecesOf(shell: Shell, word: Word): readonly Piece[] {
+  const pieces = rawPieces(shell, word);
   const [first] = pieces;
-  if (word.text.startsWith('~') && first && /^~(\/|$)/.test(first.text)) {
-    pieces.splice(
-      0,
-      1,
-      { text: scalarOf(shell.variables.get('HOME')) ?? '', kind: 'quoted' },
-      { ...first, text: first.text.slice(1) },
-    );
+  if (!first || !word.text.startsWith('~') || !(word.text === '~' || first.text.startsWith('~/'))) return pieces;
+  return [{ text: homeOf(shell), kind: 'quoted' }, { ...first, text: first.text.slice(1) }, ...pieces.slice(1)];
+}
+
+function rawPieces(shell: Shell, word: Word, isRegex = false): readonly Piece[] {
+  const fixed = shapeOf(word).pieces;
+  if (fixed && !isRegex) return fixed;
+  const pieces: Piece[] = [];
+  if (!word.parts) addWritten(word.text, pieces);
+  for (const part of word.parts ?? []) {
+    if (isRegex && part.type === 'Glob' && part.parts) addBracket(shell, part, (piece) => piece, pieces);
+    else addPart(shell, part, false, pieces);
   }
   return pieces;
 }
 
-function addWritten(text: string, pieces: Piece[]): void {
-  if (!SPECIAL_IN_PLAIN_WORD.test(text)) {
-    pieces.push({ text, kind: 'written' });
-    return;
+/** The operand of `"${name:-operand}"`, where single quotes and most backslashes are ordinary characters. */
+export function quotedPiecesOf(shell: Shell, word: Word): Piece[] {
+  const pieces: Piece[] = [{ text: '', kind: 'quoted' }];
+  const addText = (text: string): void =>
+    void pieces.push({ text: text.replace(/\\([$`"\\}])|\\\n/g, '$1'), kind: 'quoted' });
+  if (!word.parts) addText(word.text);
+  for (const part of word.parts ?? []) {
+    if (part.type === 'SingleQuoted' && /[$`"]/.test(part.text)) shell.run.unsupported(`the default ${word.text}`);
+    if (part.type === 'Literal' || part.type === 'SingleQuoted') addText(part.text);
+    else addPart(shell, part, true, pieces);
   }
-  for (const [token, escaped, single, double] of text.matchAll(/\\([\s\S])|'([^']*)'|"([^"]*)"|[^\\'"]+|./g)) {
-    const quoted = escaped ?? single ?? double;
-    if (escaped !== '\n')
-      pieces.push(quoted === undefined ? { text: token, kind: 'written' } : { text: quoted, kind: 'quoted' });
-  }
+  return pieces.map((piece) => (piece.kind === 'written' ? { ...piece, kind: 'quoted' } : piece));
 }
 
 function addPart(shell: Shell, part: WordPart, quoted: boolean, pieces: Piece[]): void {
@@ -136,7 +119,7 @@ function addPart(shell: Shell, part: WordPart, quoted: boolean, pieces: Piece[])
       return;
     case 'AnsiCQuoted':
       shell.needsBash("`$'...'`");
-      pieces.push({ text: part.value, kind: 'quoted' });
+      pieces.push({ text: part.value.split('\0', 1)[0] ?? '', kind: 'quoted' });
       return;
     case 'SingleQuoted':
       pieces.push({ text: part.value, kind: 'quoted' });
@@ -156,85 +139,32 @@ function addPart(shell: Shell, part: WordPart, quoted: boolean, pieces: Piece[])
       pieces.push({ text: substitute(shell, part.script, part.pos), kind });
       return;
     case 'ArithmeticExpansion':
-      pieces.push({ text: `${arithmetic(shell, part.expression)}`, kind });
+      pieces.push({ text: `${arithmetic(shell, part.expression)}`, kind: 'quoted' });
       return;
     case 'ProcessSubstitution':
       if (part.operator === '>') shell.run.unsupported('`>(...)`');
       pieces.push({ text: substituteProcess(shell, part.script, part.pos), kind: 'quoted' });
       return;
     default:
-      if (part.parts?.some((child) => child.type !== 'Literal' && child.type !== 'Glob'))
-        addCompositePattern(shell, part, pieces);
-      else pieces.push({ text: part.text, kind: 'written' });
+      if (!part.parts || !/[$`'"]/.test(part.text)) pieces.push({ text: part.text, kind: 'written' });
+      else addBracket(shell, part, part.type === 'Glob' ? asBracketMembers : (piece) => piece, pieces);
   }
 }
 
-/** A bracket or extended glob with quotes or expansions inside. */
-function addCompositePattern(
+/** Quoted inside a bracket, `-` and `!` are plain members. */
+function asBracketMembers(piece: Piece): Piece {
+  return piece.kind === 'quoted' ? { text: piece.text.replace(/\W/g, '\\$&'), kind: 'written' } : piece;
+}
+
+/** A bracket, brace or extended glob with quotes or expansions inside. */
+function addBracket(
   shell: Shell,
   part: WordPart & { readonly parts?: readonly WordPart[] },
+  adapt: (piece: Piece) => Piece,
   pieces: Piece[],
 ): void {
+  const inner: Piece[] = [];
+  for (const child of part.parts ?? []) addPart(shell, child, false, inner);
   pieces.push({ text: part.text.slice(0, part.type === 'ExtendedGlob' ? 2 : 1), kind: 'written' });
-  for (const child of part.parts ?? []) addPart(shell, child, false, pieces);
-  pieces.push({ text: part.text.slice(-1), kind: 'written' });
-}
-
-export function fieldSeparators(shell: Shell): string {
-  return scalarOf(shell.variables.get('IFS')) ?? ' \t\n';
-}
-
-/** Splits at the separators: a run of blanks counts once, any other separator each time. */
-export function splitAtSeparators(text: string, separators: string): string[] {
-  if (separators === '') return [text];
-  if (separators === ' \t\n') return text.split(/[ \t\n]+/);
-  return text.split(separatorPattern(separators));
-}
-
-export function separatorPattern(separators: string): RegExp {
-  const set = (characters: string): string => `[${characters.replace(/[\\\]^-]/g, '\\$&')}]`;
-  const blanks = set(separators.replace(/[^ \t\n]/g, ''));
-  return new RegExp(`${blanks}*${set(separators.replace(/[ \t\n]/g, ''))}${blanks}*|${blanks}+`);
-}
-
-function splitFields(shell: Shell, pieces: readonly Piece[], fields: string[]): void {
-  const [only] = pieces;
-  if (pieces.length === 1 && only?.kind === 'quoted') {
-    fields.push(only.text);
-    return;
-  }
-  let field: Piece[] = [];
-  const finish = (): void => {
-    if (field.length > 0) fields.push(...globbed(shell, field));
-    field = [];
-  };
-  for (const piece of pieces) {
-    if (piece.kind === 'boundary') finish();
-    else if (piece.kind !== 'expanded') field.push(piece);
-    else {
-      const separators = fieldSeparators(shell);
-      const words = splitAtSeparators(piece.text, separators);
-      shell.run.step(words.length / 10);
-      words.forEach((text, index) => {
-        if (index > 0) finish();
-        const keepsEmpty = index < words.length - 1 && (index > 0 || !/^[ \t\n]/.test(piece.text));
-        if (text !== '' || keepsEmpty) field.push({ text, kind: hasWildHole(text) ? 'quoted' : 'written' });
-      });
-    }
-  }
-  finish();
-}
-
-function globbed(shell: Shell, field: readonly Piece[]): string[] {
-  const text = shell.run.bounded(joined(field));
-  if (shell.options.has('noglob') || !field.some((piece) => piece.kind === 'written' && hasGlob(piece.text)))
-    return [text];
-  // Words of a JSON payload that is echoed unquoted hold brackets, and match no file.
-  if (/["{}]/.test(text)) return [text];
-  const pattern = joined(
-    field.map((piece) => (piece.kind === 'quoted' ? { ...piece, text: piece.text.replace(/[*?[]/g, '[$&]') } : piece)),
-  );
-  const found = isUncertain(text) ? undefined : shell.run.disk.glob(shell.cwd, pattern);
-  if (!found) return [text.replace(/\*|$/, () => shell.run.unknown('the files that a glob finds', text))];
-  return found.length > 0 || shell.options.has('nullglob') ? found : [text];
+  pieces.push(...inner.map(adapt), { text: part.text.slice(-1), kind: 'written' });
 }

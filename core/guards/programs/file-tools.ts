@@ -1,7 +1,7 @@
 import { Disk } from '../disk';
-import { anyUncertain, type Process, type Program } from '../process';
-import type { Status } from '../unknown';
-import { hasOnlyFlags, parseOptions, readOperands, unknownOutput } from './filters';
+import { anyUncertain, complain, opensByName, type Process, type Program } from '../process';
+import { isUncertain, type Status } from '../unknown';
+import { hasOnlyFlags, parseOptions, readOperands, unknownOutcome, unknownOutput } from './filters';
 
 function pathsOf({ argv, cwd }: Process, takesValue = ''): string[] {
   return parseOptions(argv.slice(1), takesValue).operands.map((operand) => Disk.resolve(cwd, operand));
@@ -25,37 +25,78 @@ function cat(process: Process): Status {
 }
 
 function tee(process: Process): Status {
+  const { run, argv, stderr } = process;
   const text = process.stdin.readAll();
-  for (const path of pathsOf(process)) {
-    if (path === '/dev/stderr') process.stderr.write(text);
-    else process.run.disk.write(path, text, process.argv.includes('-a'));
-  }
+  const status = eachPath(process, '', (path) => {
+    const opens = path === '/dev/stderr' ? opensByName(run, stderr) : run.disk.canCreate(path);
+    if (opens && path === '/dev/stderr') stderr.write(text);
+    else if (opens) run.disk.write(path, text, argv.includes('-a'));
+    return opens;
+  });
   process.stdout.write(text);
-  return 0;
+  return status;
 }
 
 function copy(process: Process, removesSource: boolean): Status {
   const { disk } = process.run;
   const sources = pathsOf(process);
   const target = sources.pop() ?? '';
+  if (sources.length === 0 || (disk.presence(target) !== 'directory' && !disk.canCreate(target)))
+    return complain(process);
   const copied = sources.filter((source) => disk.copy(source, target));
   if (removesSource) for (const source of copied) disk.remove(source);
-  return Number(copied.length < sources.length);
+  return copied.length < sources.length ? complain(process) : 0;
 }
 
-function eachPath(act: (disk: Disk, path: string) => void, takesValue = ''): Program {
-  return (process) => {
-    for (const path of pathsOf(process, takesValue)) act(process.run.disk, path);
-    return 0;
-  };
+/** `act` says whether it worked. */
+function eachPath(process: Process, takesValue: string, act: (path: string) => boolean): Status {
+  return pathsOf(process, takesValue).map(act).includes(false) ? complain(process) : 0;
+}
+
+function hasFlag({ argv }: Process, letter: string): boolean {
+  return parseOptions(argv.slice(1)).flags.has(letter);
+}
+
+function remove(process: Process): Status {
+  const { disk } = process.run;
+  const forced = hasFlag(process, 'f');
+  return eachPath(process, '', (path) => {
+    if (disk.presence(path) === 'directory' && !hasFlag(process, 'r') && !hasFlag(process, 'R')) return false;
+    const works = forced || disk.exists(path, undefined, true);
+    disk.remove(path);
+    return works;
+  });
+}
+
+function makeDirectory(process: Process): Status {
+  const { disk } = process.run;
+  const withParents = hasFlag(process, 'p') || process.argv.includes('--parents');
+  return eachPath(process, 'm', (path) => {
+    const works = withParents
+      ? disk.presence(path) !== 'file' && disk.mayWriteIn(path)
+      : !disk.exists(path) && disk.canCreate(path);
+    if (works) disk.makeDirectory(path);
+    return works;
+  });
+}
+
+function touch(process: Process): Status {
+  const { disk } = process.run;
+  return eachPath(process, 'tdr', (path) => {
+    if (disk.presence(path) === 'directory') return true;
+    const works = disk.canCreate(path);
+    if (works) disk.write(path, '', true);
+    return works;
+  });
 }
 
 /** A program that prints a path computed from its operands. */
-function pathTool(flags: string, compute: (operands: readonly string[], process: Process) => string): Program {
+function pathTool(compute: (operands: readonly string[]) => string, mostOperands: number): Program {
   return (process) => {
-    const options = parseOptions(process.argv.slice(1));
-    if (anyUncertain(options.operands) || !hasOnlyFlags(options, flags)) return unknownOutput(process, '');
-    return options.operands.length === 0 ? 1 : printLine(process, compute(options.operands, process));
+    const { flags, operands } = parseOptions(process.argv.slice(1));
+    if (flags.size > 0 || operands.length > mostOperands) return unknownOutcome(process, '', 1);
+    if (anyUncertain(operands)) return unknownOutput(process, '');
+    return operands.length === 0 ? complain(process) : printLine(process, compute(operands));
   };
 }
 
@@ -69,7 +110,19 @@ function folderName([path = '']: readonly string[]): string {
   return folder || (path.startsWith('/') ? '/' : '.');
 }
 
-const realPath = pathTool('femsq', ([path = ''], { cwd, run }) => run.disk.realPath(Disk.resolve(cwd, path)));
+/** `realpath`, and `readlink` with -f, -e or -m */
+function realPath(process: Process): Status {
+  const { disk } = process.run;
+  const options = parseOptions(process.argv.slice(1));
+  const { flags, operands } = options;
+  const [given = ''] = operands;
+  const resolves = process.argv[0] === 'realpath' || flags.size > 0;
+  if (!resolves || !hasOnlyFlags(options, 'femsq') || operands.length !== 1 || isUncertain(given))
+    return unknownOutcome(process, '', 1);
+  const path = Disk.resolve(process.cwd, given);
+  const found = flags.has('m') || disk.exists(flags.has('e') ? path : folderName([path]), undefined, true);
+  return found && given !== '' ? printLine(process, flags.has('s') ? path : disk.realPath(path)) : complain(process);
+}
 
 function makeTemporary(process: Process): Status {
   const path = `/tmp/${process.run.unknownWord('the name of a temporary file')}`;
@@ -83,12 +136,12 @@ export const FILE_TOOLS: Readonly<Record<string, Program>> = {
   tee,
   cp: (process) => copy(process, false),
   mv: (process) => copy(process, true),
-  rm: eachPath((disk, path) => disk.remove(path)),
-  mkdir: eachPath((disk, path) => disk.makeDirectory(path), 'm'),
-  touch: eachPath((disk, path) => disk.write(path, '', true), 'tdr'),
-  basename: pathTool('', baseName),
-  dirname: pathTool('', folderName),
+  rm: remove,
+  mkdir: makeDirectory,
+  touch,
+  basename: pathTool(baseName, 2),
+  dirname: pathTool(folderName, 1),
   realpath: realPath,
-  readlink: (process) => (process.argv.length > 2 ? realPath(process) : unknownOutput(process, '', 1)),
+  readlink: realPath,
   mktemp: makeTemporary,
 };

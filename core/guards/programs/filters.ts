@@ -1,17 +1,20 @@
 import { Disk } from '../disk';
-import { anyUncertain, type Process, type Program } from '../process';
-import { isUncertain, type Status, UnknownStatus } from '../unknown';
+import { anyUncertain, complain, opensByName, type Process, type Program } from '../process';
+import { fileMark, isUncertain, type Status, UnknownStatus } from '../unknown';
 
 export interface Options {
   /** Each flag that was given, with its values. Long flags keep their dashes. */
   readonly flags: ReadonlyMap<string, readonly string[]>;
   readonly operands: readonly string[];
+  /** The last flag needs a value and has none. */
+  readonly lacksValue: boolean;
 }
 
 /** Reads arguments as GNU tools do. `takesValue` holds the short flags that are followed by a value. */
 export function parseOptions(args: readonly string[], takesValue = ''): Options {
   const flags = new Map<string, string[]>();
   const operands: string[] = [];
+  let lacksValue = false;
   const add = (flag: string, value: string): void => void flags.set(flag, [...(flags.get(flag) ?? []), value]);
   for (let index = 0; index < args.length; index++) {
     const argument = args[index] ?? '';
@@ -26,37 +29,56 @@ export function parseOptions(args: readonly string[], takesValue = ''): Options 
         const letter = argument.charAt(position);
         const hasValue = takesValue.includes(letter);
         add(letter, hasValue ? argument.slice(position + 1) || (args[++index] ?? '') : '');
+        lacksValue ||= index === args.length;
         if (hasValue) break;
       }
     }
   }
-  return { flags, operands };
+  return { flags, operands, lacksValue };
 }
 
 export function hasOnlyFlags({ flags }: Options, known: string): boolean {
-  return [...flags.keys()].every((flag) => flag.length === 1 && known.includes(flag));
+  for (const flag of flags.keys()) if (flag.length > 1 || !known.includes(flag)) return false;
+  return true;
 }
 
-/** The named files joined, or standard input. Undefined if one is missing. */
-export function readOperands(process: Process, files: readonly string[]): string | undefined {
+type Reader = Pick<Process, 'run' | 'cwd' | 'stdin' | 'stderr'>;
+
+/** The named files joined, or standard input. Undefined, after a complaint, if one is missing. */
+export function readOperands(process: Reader, files: readonly string[]): string | undefined {
   if (files.length === 0) return process.stdin.readAll();
-  const texts = files.map((file) =>
-    file === '-' || file === '/dev/stdin'
-      ? process.stdin.readAll()
-      : process.run.disk.read(Disk.resolve(process.cwd, file)),
-  );
-  return texts.includes(undefined) ? undefined : process.run.bounded(texts.join(''));
+  const texts = files.map((file) => readOperand(process, file));
+  if (!texts.includes(undefined)) return process.run.bounded(texts.join(''));
+  if (texts.some((text) => text)) process.run.unsupported('reading several files of which one is missing');
+  complain(process);
+  return undefined;
 }
 
-/** The output of a text tool that we could not work out. Such a tool does nothing but print. */
-export function unknownOutput(process: Process, input: string, failure?: number): Status {
-  const { run, argv } = process;
-  const given = `${input} ${argv.slice(1).join(' ')}`;
+function readOperand({ run, cwd, stdin }: Reader, file: string): string | undefined {
+  if (file === '/dev/stdin' || file === '/dev/fd/0') return opensByName(run, stdin) ? stdin.readAll() : undefined;
+  if (file === '-') return stdin.readAll();
+  return file === '' ? undefined : run.disk.readIfPresent(Disk.resolve(cwd, file));
+}
+
+function printUnknown({ run, argv, stdout }: Process, input: string): string {
+  // A file that was read as known text carries no mark of its own.
+  const given = `${run.disk.filesWithin(input).map(fileMark).join('')}${input} ${argv.slice(1).join(' ')}`;
   const text = isUncertain(given)
     ? run.derived(given)
     : run.unknown(`the output of \`${argv[0]}\` with these options`, given);
-  process.stdout.write(text);
+  stdout.write(text);
+  return text;
+}
+
+/** The output of a text tool that we could not work out. It succeeds, or else may exit with `failure`. */
+export function unknownOutput(process: Process, input: string, failure?: number): Status {
+  const text = printUnknown(process, input);
   return failure === undefined ? 0 : new UnknownStatus(text, failure);
+}
+
+/** As `unknownOutput`, for a use of a tool so unfamiliar that it might also fail. */
+export function unknownOutcome(process: Process, input: string, failure?: number): Status {
+  return new UnknownStatus(printUnknown(process, input), failure, true);
 }
 
 export interface Filter {
@@ -74,9 +96,12 @@ export function filter({ takesValue, leadingOperands = 0, transform }: Filter): 
     const input = readOperands(process, options.operands.slice(leadingOperands));
     if (input === undefined) return 1;
     process.run.bounded(input);
-    const output = isUncertain(input) || anyUncertain(process.argv) ? undefined : transform(input, options, process);
-    if (output === undefined) return unknownOutput(process, input);
-    process.stdout.write(output);
+    const output = anyUncertain(process.argv)
+      ? undefined
+      : transform(isUncertain(input) ? '' : input, options, process);
+    if (output === undefined) return unknownOutcome(process, input, 1);
+    if (isUncertain(input)) return unknownOutput(process, input);
+    process.stdout.write(process.run.bounded(output));
     return 0;
   };
 }

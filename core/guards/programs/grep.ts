@@ -1,119 +1,68 @@
-import { memoize } from '../../model/memo';
-import { type Dialect, escapeRegex } from '../../syntax/regex/dialects';
-import { compile, searchAll } from '../patterns';
-import { anyUncertain, DISCARD, joinLines, type Process, splitLines } from '../process';
-import { isUncertain, type Status } from '../unknown';
-import { parseOptions, readOperands, unknownOutput } from './filters';
+import { requireAscii, searchAll } from '../patterns';
+import { complain, DISCARD, joinLines, type Process, splitLines } from '../process';
+import type { Run } from '../run';
+import { isUncertain, type Status, unknownFailure } from '../unknown';
+import { readOperands, unknownOutcome, unknownOutput } from './filters';
+import { type GrepRequest, regexesOf, requestOf } from './grep-request';
 
+const NO_MATCH = 1;
 const TROUBLE = 2;
-const LONG_FLAGS: Readonly<Record<string, string>> = {
-  '--quiet': 'q',
-  '--silent': 'q',
-  '--ignore-case': 'i',
-  '--extended-regexp': 'E',
-  '--fixed-strings': 'F',
-  '--perl-regexp': 'P',
-  '--invert-match': 'v',
-  '--only-matching': 'o',
-  '--word-regexp': 'w',
-  '--line-regexp': 'x',
-  '--count': 'c',
-  '--color': 's',
-  '--regexp': 'e',
-};
-const MODELLED = /^[EFGPiqvoxwcsnefmah]*$/;
-const REAL_SHORT_FLAGS = /^[EFGPefiwxzsvVmbnHhoqaIdDrRLlcTZBACUy\d]*$/;
-const REAL_LONG_FLAG =
-  /^--(include|exclude|recursive|files-with|line-|max-count|no-(mes|file|ign)|null|text|binary|after|before|context|colou?r|with-file|file|basic|help|version)/;
-
-interface Request {
-  readonly letters: string;
-  readonly patterns: readonly string[];
-  readonly patternFiles: readonly string[];
-  readonly files: readonly string[];
-  readonly limit: number;
-  /** Why real grep refuses these arguments. */
-  readonly rejected: boolean;
-}
-
-const parseRequest = memoize((joined): Request => {
-  const [program, ...args] = joined.split('\0');
-  const { flags, operands } = parseOptions(args, 'efmABC');
-  const names = [...flags.keys()].map((flag) => LONG_FLAGS[flag] ?? flag);
-  const given = [...(flags.get('e') ?? []), ...(flags.get('--regexp') ?? [])];
-  const patternFiles = flags.get('f') ?? [];
-  const positional = given.length + patternFiles.length === 0;
-  return {
-    letters: (program === 'egrep' ? 'E' : program === 'fgrep' ? 'F' : '') + names.join(''),
-    patterns: (positional ? operands.slice(0, 1) : given).flatMap((pattern) => pattern.split('\n')),
-    patternFiles,
-    files: operands.slice(Number(positional)),
-    limit: Number(flags.get('m')?.[0] ?? Number.POSITIVE_INFINITY),
-    rejected:
-      (positional && operands.length === 0) ||
-      names.some((name) => !(name.length > 1 ? REAL_LONG_FLAG : REAL_SHORT_FLAGS).test(name)),
-  };
-}, 10_000);
 
 export function grep(process: Process): Status {
-  const { run, argv } = process;
-  const { letters, patterns: written, patternFiles, files, limit, rejected } = parseRequest(argv.join('\0'));
-  if (rejected && !anyUncertain(argv)) {
-    const pattern = argv.at(-1) ?? '';
-    if (pattern.startsWith('-'))
+  const { run } = process;
+  const request = requestOf(process.argv);
+  const { files, quiet, rejected } = request;
+  if (rejected !== undefined) {
+    if (rejected.startsWith('-') && rejected !== run.payload.command)
       run.fault(
         'hook-pattern-dead',
-        `grep takes \`${pattern}\` for an option and fails, so this never matches. Put \`--\` or \`-e\` before the pattern.`,
+        `grep takes \`${rejected}\` for an option and fails, so this never matches. Put \`--\` or \`-e\` before the pattern.`,
       );
-    return TROUBLE;
+    // Some releases exit 1 for a wrong value of -d.
+    return complain(process, /^-\w*d/.test(rejected) ? unknownFailure(run.unknown('how grep fails')) : TROUBLE);
   }
-  const quiet = letters.includes('q');
-  const modelled = MODELLED.test(letters) && files.length <= 1;
-  const listed = patternFiles.length > 0 ? readOperands(process, patternFiles) : '';
-  const input = modelled || files.length === 0 ? readOperands(process, files) : '';
-  if (input === undefined || listed === undefined) return TROUBLE;
-  const patterns = listed === '' ? written : [...written, ...splitLines(listed)];
-  const regexes = anyUncertain(patterns) ? undefined : patterns.map((pattern) => regexFor(process, letters, pattern));
-  if (regexes?.includes(undefined)) return TROUBLE;
-  if (!modelled || !regexes || isUncertain(input))
-    return unknownOutput(quiet ? { ...process, stdout: DISCARD } : process, input, 1);
+  const listed = request.patternFiles.length > 0 ? readOperands(process, request.patternFiles) : '';
+  if (listed === undefined) return TROUBLE;
+  const regexes = regexesOf(run, request, listed);
+  if (regexes === 'invalid') return complain(process, TROUBLE);
+  const silenced = (): Process => (quiet ? { ...process, stdout: DISCARD } : process);
+  if (!request.modelled) return unknownOutcome(silenced(), files.length === 0 ? process.stdin.readAll() : '');
+  const input = readOperands(process, files);
+  if (input === undefined) return TROUBLE;
+  if (regexes === 'unknown' || isUncertain(input)) return unknownOutput(silenced(), input + listed, NO_MATCH);
+  if (input.includes('\0')) run.unsupported('grep on binary data');
+  for (const regex of regexes) requireAscii(run, regex, input);
+  return report(process, request, regexes, input);
+}
 
+function report({ run, stdout }: Process, request: GrepRequest, regexes: readonly RegExp[], input: string): Status {
+  const { letters, quiet, limit } = request;
+  const inverted = letters.includes('v');
+  const lines = letters.includes('z') ? [input] : splitLines(input);
+  run.step((lines.length * regexes.length) / 10);
   const output: string[] = [];
   let count = 0;
-  const lines = splitLines(input);
-  run.step((lines.length * regexes.length) / 10);
   for (let index = 0; index < lines.length && count < limit; index++) {
     const line = lines[index] ?? '';
-    if (regexes.some((regex) => regex && run.world.regexes.exec(regex, line)) === letters.includes('v')) continue;
+    if (matchesAny(run, regexes, line) === inverted) continue;
     if (quiet) return 0;
     count += 1;
-    const shown = letters.includes('o') ? matchedParts(process, regexes, line, !letters.includes('P')) : [line];
-    output.push(...shown.map((text) => (letters.includes('n') ? `${index + 1}:${text}` : text)));
+    const shown = letters.includes('o') ? matchedParts(run, regexes, line, !letters.includes('P')) : [line];
+    for (const text of shown) output.push(letters.includes('n') ? `${index + 1}:${text}` : text);
   }
-  if (!quiet) process.stdout.write(letters.includes('c') ? `${count}\n` : joinLines(output));
-  return count > 0 ? 0 : 1;
+  if (!quiet) stdout.write(letters.includes('c') ? `${count}\n` : joinLines(output));
+  return count > 0 ? 0 : NO_MATCH;
 }
 
-const withBounds = memoize((flags) => memoize((source) => new RegExp(source, flags)));
-
-function regexFor({ run }: Process, letters: string, pattern: string): RegExp | undefined {
-  const fixed = letters.includes('F');
-  const dialect: Dialect = fixed || letters.includes('P') ? 'pcre' : letters.includes('E') ? 'extended' : 'basic';
-  const regex = compile(run, dialect, fixed ? escapeRegex(pattern) : pattern, letters.includes('i') ? 'i' : '');
-  if (regex && letters.includes('x')) return withBounds(regex.flags)(`^(?:${regex.source})$`);
-  if (regex && letters.includes('w')) return withBounds(regex.flags)(`(?<!\\w)(?:${regex.source})(?!\\w)`);
-  return regex;
+function matchesAny(run: Run, regexes: readonly RegExp[], line: string): boolean {
+  for (const regex of regexes) if (run.world.regexes.exec(regex, line)) return true;
+  return false;
 }
 
-function matchedParts(
-  { run }: Process,
-  regexes: readonly (RegExp | undefined)[],
-  line: string,
-  longest: boolean,
-): string[] {
+function matchedParts(run: Run, regexes: readonly RegExp[], line: string, longest: boolean): string[] {
   const [regex] = regexes;
   if (!regex || regexes.length > 1) return run.unsupported('`grep -o` with several patterns');
   return searchAll(run, regex, line, longest)
-    .map(([text]) => text)
+    .map((match) => match.groups?.kept ?? match[0])
     .filter(Boolean);
 }

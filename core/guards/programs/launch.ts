@@ -1,11 +1,13 @@
-import { basename } from 'pathe';
+import { memoize } from '../../model/memo';
 import { BYTE_ORDER_MARK } from '../../syntax/source';
 import { testStatus } from '../bash/conditions';
 import { runShell } from '../bash/script';
+import { Disk } from '../disk';
 import { runJavaScript } from '../js/program';
-import type { Process, Program } from '../process';
+import { complain, type Process, type Program } from '../process';
 import { runPython } from '../python/program';
-import { DOWNLOADED, hasWildHole, isUncertain, type Status } from '../unknown';
+import { DOWNLOADED, isUncertain, type Status } from '../unknown';
+import { awk } from './awk/program';
 import { FILE_TOOLS } from './file-tools';
 import { git } from './git';
 import { grep } from './grep';
@@ -13,8 +15,8 @@ import { locateProgram } from './installed';
 import { jq } from './jq/program';
 import { connect, download } from './network';
 import { echoText, formatText } from './printing';
-import { loadScript } from './scripts';
-import { sed } from './sed';
+import { kindOfText, loadScript } from './scripts';
+import { sed } from './sed/program';
 import { TEXT_TOOLS } from './text-tools';
 import { runUnmodelled } from './unmodelled';
 import { WRAPPERS } from './wrappers';
@@ -23,6 +25,8 @@ const NOT_EXECUTABLE = 126;
 const NOT_FOUND = 127;
 const INSTALLED_PROGRAM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/|\/(?:node_modules\/\.bin|\.?venv\/bin)\//;
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|uv|bash)$/;
+
+const SECONDS_IN: Readonly<Record<string, number>> = { m: 60, h: 3600, d: 86_400 };
 
 function printing(text: (process: Process) => string): Program {
   return (process) => {
@@ -36,7 +40,7 @@ function unknowable(what: string): Program {
 }
 
 function which(process: Process): Status {
-  const path = locateProgram(process.run, process.argv.at(-1) ?? '');
+  const path = locateProgram(process, process.argv.at(-1) ?? '');
   if (path) process.stdout.write(`${path}\n`);
   return Number(path === undefined);
 }
@@ -54,6 +58,9 @@ function programNamed(name: string): Program | undefined {
       egrep: grep,
       fgrep: grep,
       sed,
+      awk,
+      gawk: awk,
+      mawk: awk,
       jq,
       git,
       which,
@@ -82,20 +89,24 @@ function programNamed(name: string): Program | undefined {
       uuidgen: unknowable('a random id'),
     }),
   );
-  return programs.get(name) ?? (/^python[\d.]*$/.test(name) ? runPython : undefined);
+  return programs.get(name) ?? (name.startsWith('python') && /^python[\d.]*$/.test(name) ? runPython : undefined);
 }
 
 function sleep({ run, argv }: Process): Status {
-  run.slept += Number.parseFloat(argv[1] ?? '') || 0;
+  const time = argv[1] ?? '';
+  run.slept += (Number.parseFloat(time) || 0) * (SECONDS_IN[time.slice(-1)] ?? 1);
   return 0;
 }
 
 /** Starts a program, as the system's `exec` would. */
 export function launch(process: Process): Status {
-  const [command = '', ...args] = process.argv;
-  if (command === '' || command.includes('\r')) return NOT_FOUND;
-  if (!command.includes('/')) return (programNamed(command) ?? runUnmodelled)(process);
-  const name = basename(command);
+  const command = process.argv[0] ?? '';
+  const program = programNamed(command);
+  if (program) return program(process);
+  if (command === '' || command.includes('\r')) return complain(process, NOT_FOUND);
+  if (!command.includes('/')) return runUnmodelled(process);
+  const args = process.argv.slice(1);
+  const name = baseName(command);
   if (INSTALLED_PROGRAM.test(command) || INTERPRETER.test(name)) {
     const ownScript = process.run.world.files.stat(command) && !programNamed(name) && command.startsWith('/usr/local/');
     if (!ownScript) return launch({ ...process, argv: [name, ...args] });
@@ -108,20 +119,24 @@ export function launch(process: Process): Status {
 function executeFile(process: Process, command: string, args: readonly string[]): Status {
   const { run } = process;
   const script = loadScript(process, command);
-  if (!script) return NOT_FOUND;
-  const name = basename(command);
+  if (!script)
+    return complain(
+      process,
+      run.disk.presence(Disk.resolve(process.cwd, command)) === 'directory' ? NOT_EXECUTABLE : NOT_FOUND,
+    );
+  const name = baseName(command);
   if (run.disk.isExecutable(script.file) === false) {
     run.fault(
       'hook-not-executable',
       `\`${name}\` is not executable, so it never starts. Run \`chmod +x\` on it, and commit the mode.`,
     );
-    return NOT_EXECUTABLE;
+    return complain(process, NOT_EXECUTABLE);
   }
-  if (hasWildHole(script.text) || script.text.includes('\0')) {
+  if (kindOfText(script.text) !== 'code') {
     if (run.trace(script.text).includes(DOWNLOADED)) run.record({ kind: 'run-download' });
     return runUnmodelled(process);
   }
-  const firstLine = script.text.split('\n', 1)[0] ?? '';
+  const firstLine = script.text.slice(0, Math.max(0, script.text.indexOf('\n')) || undefined);
   if (!firstLine.startsWith('#!') && !firstLine.startsWith(BYTE_ORDER_MARK))
     return run.spawn({ ...process, argv: ['sh', command, ...args] });
   return run.within(script, () => {
@@ -140,13 +155,19 @@ function executeFile(process: Process, command: string, args: readonly string[])
       );
       return NOT_FOUND;
     }
-    const [interpreter = '', ...options] = firstLine.slice(2).trim().split(/\s+/);
-    const named =
-      basename(interpreter) === 'env'
-        ? options.filter((option) => option !== '-S')
-        : [basename(interpreter), ...options];
-    if (basename(interpreter) === 'env' && options.length > 1 && options[0] !== '-S')
-      run.giveUp('its #! line gives env several words, which only some systems accept');
-    return run.spawn({ ...process, argv: [...named, command, ...args] });
+    const interpreter =
+      interpreterOf(firstLine) ?? run.giveUp('its #! line gives env several words, which only some systems accept');
+    return run.spawn({ ...process, argv: [...interpreter, command, ...args] });
   });
+}
+
+const interpreterOf = memoize((firstLine): readonly string[] | undefined => {
+  const [path = '', ...options] = firstLine.slice(2).trim().split(/\s+/);
+  if (baseName(path) !== 'env') return [baseName(path), ...options];
+  if (options[0] === '-S') return options.slice(1);
+  return options.length > 1 ? undefined : options;
+});
+
+function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -39,7 +39,7 @@ export function download(process: Process): Status {
     valueAfter(isCurl ? /^(-\w*o|--output)$/ : /^-\w*O$/);
   if (output === '-') process.stdout.write(response);
   else run.disk.provide(Disk.resolve(cwd, output), response);
-  return new UnknownStatus(response, 1);
+  return new UnknownStatus(response, 1, true);
 }
 
 /** `nc` and its kin, which send what they are given. */
@@ -49,5 +49,5 @@ export function connect(process: Process): Status {
     .find((argument) => /^[\w.-]*[a-z.][\w.-]*$/i.test(argument) && !argument.startsWith('-'));
   const response = request(process.run, `http://${host ?? ''}`, process.stdin.readAll());
   process.stdout.write(response);
-  return new UnknownStatus(response, 1);
+  return new UnknownStatus(response, 1, true);
 }

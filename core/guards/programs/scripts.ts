@@ -28,14 +28,22 @@ export function loadScript({ run, cwd }: Place, name: string): Source | undefine
   const cure = /[~$]/.test(name)
     ? 'Nothing expands `~` or `$` where it is written this way.'
     : 'Restore the file, or correct the path.';
-  run.fault('hook-script-missing', `The script \`${shown}\` does not exist. ${cure}`);
+  const message = `The script \`${shown}\` does not exist. ${cure}`;
+  if (run.scriptDepth === 0) run.fault('hook-script-missing', message);
+  else run.faultIfCertain('hook-script-missing', message);
   return undefined;
 }
 
+export const kindOfText = memoize(
+  (text): 'code' | 'binary' | 'unknown' => (text.includes('\0') ? 'binary' : hasWildHole(text) ? 'unknown' : 'code'),
+  CACHED_SOURCES,
+);
+
 /** Whether code can be evaluated. If not, the run is clouded, and downloaded code is noted. */
 export function isKnownCode(run: Run, text: string): boolean {
-  if (text.includes('\0')) run.giveUp('it runs a binary file');
-  if (!hasWildHole(text)) return true;
+  const kind = kindOfText(text);
+  if (kind === 'binary') run.giveUp('it runs a binary file');
+  if (kind === 'code') return true;
   if (run.trace(text).includes(DOWNLOADED)) run.record({ kind: 'run-download' });
   run.cloud(`it runs ${run.doubtAbout(text).reason}`);
   return false;

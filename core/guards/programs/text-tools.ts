@@ -1,35 +1,53 @@
+import { memoize } from '../../model/memo';
 import { characterClass } from '../../syntax/regex/dialects';
-import { joinLines, type Program, splitLines } from '../process';
-import { filter, hasOnlyFlags, type Options } from './filters';
+import { isAscii } from '../patterns';
+import { joinLines, type Process, type Program, splitLines } from '../process';
+import type { Status } from '../unknown';
+import { filter, hasOnlyFlags, type Options, unknownOutcome } from './filters';
 import { decodeBackslashes } from './printing';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
 
-function characterSet(text: string): string[] {
-  const tokens = decodeBackslashes(text).matchAll(/\[:(\w+):\]|([\s\S])-([\s\S])|[\s\S]/g);
-  return [...tokens].flatMap(([token, className, from, to]) => {
+const SET_MEMBER = /\[:(\w+):\]|(\\[0-7]{1,3}|\\[\s\S]|[\s\S])(?:-(\\[0-7]{1,3}|\\[\s\S]|[\s\S]))?/g;
+
+const characterSet = memoize((text): readonly string[] => {
+  const plain = (written: string): string => (/^\\[ex]/.test(written) ? written : decodeBackslashes(written)).slice(-1);
+  return [...text.matchAll(SET_MEMBER)].flatMap(([, className, from = '', to = from]) => {
     if (className)
       return ASCII.filter((character) => new RegExp(`[${characterClass(className) ?? ''}]`).test(character));
-    return from && to ? ASCII.filter((character) => character >= from && character <= to) : [token];
+    return ASCII.filter((character) => character >= plain(from) && character <= plain(to));
   });
-}
+});
+
+const characterMaps = memoize((from) =>
+  memoize((to): ReadonlyMap<string, string> => {
+    const targets = characterSet(to);
+    return new Map(characterSet(from).map((character, index) => [character, targets[index] ?? targets.at(-1) ?? '']));
+  }),
+);
 
 function translateCharacters(input: string, options: Options): string | undefined {
   const { flags, operands } = options;
-  if (!hasOnlyFlags(options, 'dsc') || operands.length === 0 || /\[.\*\d*\]|\[=/.test(operands.join()))
-    return undefined;
-  const [listed = [], to] = operands.map(characterSet);
-  const from = flags.has('c')
-    ? [...new Set([...ASCII, ...input])].filter((character) => !listed.includes(character))
-    : listed;
-  const mapping = new Map(
-    from.map((character, index) => [character, flags.has('d') ? '' : (to?.[index] ?? to?.at(-1) ?? character)]),
-  );
-  const squeezed = flags.has('s') ? (to ?? from) : [];
+  const [from = '', to] = operands;
+  const [deletes, squeezes, complements] = [flags.has('d'), flags.has('s'), flags.has('c')];
+  const needed = deletes ? 1 + Number(squeezes) : squeezes && to === undefined ? 1 : 2;
+  const sets = from + (to ?? '');
+  if (!hasOnlyFlags(options, 'dsc') || operands.length !== needed || to === '' || !isAscii(sets)) return undefined;
+  if (/\[.+\*\d*\]|\[=/.test(sets) || (complements && !isAscii(input))) return undefined;
+  if (complements && !deletes && to !== undefined && characterSet(to).length !== 1) return undefined;
+  if ([...sets.matchAll(/([^\\])-([^\\])/g)].some(([, low = '', high = '']) => low > high)) return undefined;
+  const mapping = characterMaps(from)(to ?? from);
+  const isSqueezed = (character: string): boolean =>
+    to === undefined ? mapping.has(character) !== complements : characterSet(to).includes(character);
   let output = '';
+  let previous = '';
   for (const character of input) {
-    const mapped = mapping.get(character) ?? character;
-    if (!squeezed.includes(mapped) || !output.endsWith(mapped)) output += mapped;
+    const target = mapping.get(character);
+    const chosen = (target !== undefined) !== complements;
+    if (chosen && deletes) continue;
+    const mapped = chosen && to !== undefined ? (target ?? characterSet(to)[0] ?? '') : character;
+    if (!squeezes || mapped !== previous || !isSqueezed(mapped)) output += mapped;
+    previous = mapped;
   }
   return output;
 }
@@ -37,7 +55,8 @@ function translateCharacters(input: string, options: Options): string | undefine
 function cut(input: string, options: Options): string | undefined {
   const { flags } = options;
   const list = (flags.get('f') ?? flags.get('c') ?? flags.get('b'))?.[0];
-  if (!list || !hasOnlyFlags(options, 'dfcb')) return undefined;
+  if (!list || !/^-?[1-9][\d,-]*$/.test(list) || !hasOnlyFlags(options, 'dfcb')) return undefined;
+  if (flags.has('f') ? (flags.get('d')?.[0] ?? ' ').length !== 1 : !isAscii(input)) return undefined;
   const ranges = list.split(',').map((range) => range.split('-'));
   const wanted = (_: string, index: number): boolean =>
     ranges.some(([from, to = from]) => index + 1 >= Number(from) && (to === '' || index + 1 <= Number(to)));
@@ -56,6 +75,7 @@ function endOfInput(fromStart: boolean): Program {
     transform: (input, options) => {
       const amount = (options.flags.get('c') ?? options.flags.get('n'))?.[0] ?? '10';
       if (!hasOnlyFlags(options, 'nc') || !(fromStart ? /^\d+$/ : /^\+?\d+$/).test(amount)) return undefined;
+      if (options.operands.length > 1 || (options.flags.has('c') && !isAscii(input))) return undefined;
       const units = options.flags.has('c') ? [...input] : (input.match(/[^\n]*\n|[^\n]+/g) ?? []);
       const count = Number(amount);
       if (fromStart) return units.slice(0, count).join('');
@@ -71,25 +91,48 @@ function count(input: string, { flags, operands }: Options): string | undefined 
     l: input.split('\n').length - 1,
     w: input.split(/\s+/).filter(Boolean).length,
     c: new TextEncoder().encode(input).length,
+    m: [...input].length,
   };
   const result = counts[[...flags.keys()].join('')];
-  return result === undefined ? undefined : `${[result, ...operands].join(' ')}\n`;
+  return result === undefined || operands.length > 1 ? undefined : `${[result, ...operands].join(' ')}\n`;
 }
 
-/** Only the one-liners that guards use to pick a word: `{print $1}`, `{print $NF}`, `{print tolower($0)}`. */
-function awk(input: string, options: Options): string | undefined {
-  const [, firstOnly, lower, field, stops] =
-    /^\s*(NR\s*==\s*1)?\s*\{\s*print\s+(tolower\()?\$(\d+|NF)\)?\s*;?\s*(exit)?\s*;?\s*\}\s*$/.exec(
-      options.operands[0] ?? '',
-    ) ?? [];
-  const separator = options.flags.get('F')?.[0] ?? ' ';
-  if (!field || separator.length !== 1 || !hasOnlyFlags(options, 'F')) return undefined;
-  const picked = splitLines(input).map((line) => {
-    const fields = separator === ' ' ? line.split(/[ \t]+/).filter(Boolean) : line.split(separator);
-    const text = (field === '0' ? line : fields.at(field === 'NF' ? -1 : Number(field) - 1)) ?? '';
-    return lower ? text.toLowerCase() : text;
-  });
-  return joinLines(firstOnly || stops ? picked.slice(0, 1) : picked);
+/** Only where the order does not depend on the locale. */
+function sort(lines: string[], { flags }: Options): string[] | undefined {
+  const distinct = [...new Set(lines)];
+  const numeric = flags.has('n');
+  if (distinct.length > 1 && !distinct.every((line) => (numeric ? /^(0|[1-9]\d*)$/ : /^[a-z\d]*$/).test(line)))
+    return undefined;
+  const sorted = (flags.has('u') ? distinct : lines).sort(
+    numeric ? (left, right) => Number(left) - Number(right) : undefined,
+  );
+  return flags.has('r') ? sorted.reverse() : sorted;
+}
+
+function paste(input: string, options: Options): string | undefined {
+  const delimiter = decodeBackslashes(options.flags.get('d')?.[0] ?? '\t');
+  const modelled = hasOnlyFlags(options, 'sd') && options.flags.has('s') && options.operands.length <= 1;
+  return modelled && delimiter.length === 1 ? `${splitLines(input).join(delimiter)}\n` : undefined;
+}
+
+function base64(input: string, options: Options, { run }: Process): string | undefined {
+  // An encoded file is left unknown, so that it can still be traced to where it is sent.
+  if (!isAscii(input) || run.disk.filesWithin(input).length > 0) return undefined;
+  if (options.flags.size === 0) return joinLines(btoa(input).match(/.{1,76}/g) ?? []);
+  const encoded = input.replaceAll('\n', '');
+  const decodes = options.flags.size === 1 && (options.flags.has('d') || options.flags.has('--decode'));
+  const text = decodes && encoded.length % 4 === 0 && /^[A-Za-z\d+/]*={0,2}$/.test(encoded) ? atob(encoded) : undefined;
+  return text !== undefined && isAscii(text) ? text : undefined;
+}
+
+function sequence(process: Process): Status {
+  const args = process.argv.slice(1);
+  if (!/^\d{1,9}( \d{1,9})?$/.test(args.join(' '))) return unknownOutcome(process, '', 1);
+  const [first, last] = [args.length === 1 ? 1 : Number(args[0]), Number(args.at(-1))];
+  const length = Math.max(0, last - first + 1);
+  process.run.step(length / 10);
+  process.stdout.write(joinLines(Array.from({ length }, (_, index) => `${first + index}`)));
+  return 0;
 }
 
 function lineFilter(flags: string, transform: (lines: string[], options: Options) => string[] | undefined): Program {
@@ -109,13 +152,13 @@ export const TEXT_TOOLS: Readonly<Record<string, Program>> = {
   head: endOfInput(true),
   tail: endOfInput(false),
   wc: filter({ transform: count }),
-  awk: filter({ takesValue: 'Fv', leadingOperands: 1, transform: awk }),
+  paste: filter({ takesValue: 'd', transform: paste }),
+  seq: sequence,
   uniq: lineFilter('', (lines) => lines.filter((line, index) => line !== lines[index - 1])),
   rev: lineFilter('', (lines) => lines.map((line) => [...line].reverse().join(''))),
   tac: lineFilter('', (lines) => lines.reverse()),
-  // The order of several lines depends on the locale.
-  sort: lineFilter('u', (lines) => (lines.length <= 1 ? lines : undefined)),
-  base64: unmodelledFilter,
+  sort: lineFilter('unr', sort),
+  base64: filter({ takesValue: 'w', transform: base64 }),
   gzip: unmodelledFilter,
   xxd: unmodelledFilter,
   od: unmodelledFilter,

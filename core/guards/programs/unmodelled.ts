@@ -11,16 +11,14 @@ const SILENT = wordSet(
 
 /** Programs whose job we know, though not their output. They are no dispatchers: they leave the payload alone. */
 const FAMILIAR = wordSet(`
-  bc biome black bun bundle cargo clang-format cmp composer dart deno df diff docker dotnet du eslint expr file find flake8
-  flutter gh git go gofmt goimports golangci-lint gradle gradlew isort jest just ktlint ls make md5 md5sum mix mvn mvnw mypy
+  bc biome black bun bundle cargo clang-format cmp column comm composer dart deno df diff docker dotnet du eslint expr file find flake8
+  flutter gh git go gofmt goimports golangci-lint gradle gradlew isort jest jj just ktlint lefthook ls make md5 md5sum mix mvn mvnw mypy
   npm npx osascript oxlint pgrep php pint pnpm powershell powershell.exe prettier ps pyright pytest rg rsync rubocop ruff rustfmt
-  seq sha1sum sha256sum sha512sum shasum shellcheck shfmt stat swift swiftformat swiftlint tar terraform tmux tput tsc vitest
+  sha1sum sha256sum sha512sum shasum shellcheck shfmt sqlite3 stat swift swiftformat swiftlint tar terraform tmux tput tsc vitest
   xcodebuild yarn zip`);
 
 /** Programs whose only way to fail, short of misuse, is exit 1. */
-const FAILS_WITH_ONE = wordSet(
-  'cmp diff find git ls md5sum osascript pgrep rg sha1sum sha256sum sha512sum shasum stat',
-);
+const FAILS_WITH_ONE = wordSet('find git md5sum osascript pgrep sha1sum sha256sum sha512sum shasum stat');
 
 /** A program that we do not evaluate: its output and its status are unknown. */
 export function runUnmodelled(process: Process): Status {
@@ -35,7 +33,11 @@ export function runUnmodelled(process: Process): Status {
     input: run.trace(input),
     opaque: !familiar,
   });
-  if (name === 'chmod') return 0;
+  if (name === 'chmod') {
+    for (const file of /x|[157]\d\d/.test(argv[1] ?? '') ? argv.slice(2) : [])
+      run.disk.makeExecutable(Disk.resolve(process.cwd, file));
+    return 0;
+  }
   const files = argv
     .slice(1)
     .filter((argument) => /^[~./]/.test(argument))
@@ -46,5 +48,5 @@ export function runUnmodelled(process: Process): Status {
     process.stdout.write(output);
     process.stderr.write(output);
   }
-  return new UnknownStatus(output, SILENT.has(name) || FAILS_WITH_ONE.has(name) ? 1 : undefined);
+  return new UnknownStatus(output, SILENT.has(name) || FAILS_WITH_ONE.has(name) ? 1 : undefined, name !== 'pgrep');
 }

@@ -1,6 +1,6 @@
-import { environmentOf, Input, joinLines, type Process, type Program } from '../process';
+import { environmentOf, Input, joinLines, type Process, type Program, splitLines } from '../process';
 import { ENVIRONMENT, isUncertain, type Status, UnknownStatus } from '../unknown';
-import { unknownOutput } from './filters';
+import { hasOnlyFlags, type Options, parseOptions, unknownOutcome } from './filters';
 import { splitShellWords } from './shell-words';
 import { runUnmodelled } from './unmodelled';
 
@@ -18,6 +18,9 @@ export function afterOptions(args: readonly string[], takesValue: RegExp): reado
 function env(process: Process): Status {
   const variables = process.argv.includes('-i') ? new Map<string, string>() : process.env.allExported();
   let rest = afterOptions(process.argv.slice(1), /^-u$/);
+  const options = process.argv.slice(1, process.argv.length - rest.length);
+  if (options.some((option) => /^-(?![iu-]$)/.test(option))) return runUnmodelled(process);
+  for (const option of options) variables.delete(option);
   for (; /^\w+=/.test(rest[0] ?? ''); rest = rest.slice(1)) {
     const [name = '', ...value] = (rest[0] ?? '').split('=');
     variables.set(name, value.join('='));
@@ -27,25 +30,46 @@ function env(process: Process): Status {
   return 0;
 }
 
+const XARGS_FAILED = 123;
+
 function xargs(process: Process): Status {
   const { run } = process;
   const input = process.stdin.readAll();
   const args = process.argv.slice(1);
   const command = afterOptions(args, /^-[InPLd]$/);
-  const flags = args.slice(0, args.length - command.length).filter((flag) => flag !== '-r');
-  const placeholder = flags[0] === '-I' ? flags[1] : /^-I(.+)/.exec(flags[0] ?? '')?.[1];
-  const child = (argv: readonly string[]): Status => run.spawn({ ...process, argv, stdin: new Input('') });
+  const options = parseOptions(args.slice(0, args.length - command.length), 'InPLd');
   const base = command.length > 0 ? command : ['echo'];
-  const words =
-    isUncertain(input) || flags.length > 0
-      ? [isUncertain(input) ? input.trim() : run.unknown('the arguments that `xargs` builds', input)]
-      : splitShellWords(input);
-  if (!words) return unknownOutput(process, input, 1);
-  if (input.trim() === '' && (args.includes('-r') || placeholder)) return 0;
-  const status = child(
-    placeholder ? base.map((argument) => argument.split(placeholder).join(words.join(' '))) : [...base, ...words],
+  const placeholder = options.flags.get('I')?.[0];
+  const known = !isUncertain(input) && hasOnlyFlags(options, 'rIn');
+  const batches = known
+    ? batchesOf(input, options)
+    : [[isUncertain(input) ? input.trim() : run.unknown('the arguments that `xargs` builds', input)]];
+  if (!batches) return unknownOutcome(process, input, 1);
+  const statuses = batches.map((words) => {
+    const argv = placeholder
+      ? base.map((argument) => argument.split(placeholder).join(words.join(' ')))
+      : [...base, ...words];
+    return run.spawn({ ...process, argv, stdin: new Input('') });
+  });
+  const failure = statuses.find((status) => status !== 0) ?? 0;
+  if (typeof failure === 'number') return failure === 0 ? 0 : XARGS_FAILED;
+  return new UnknownStatus(failure.text, XARGS_FAILED, failure.usuallySucceeds);
+}
+
+/** The words for each run of the command. Undefined where xargs reads quotes in a way of its own. */
+function batchesOf(input: string, { flags }: Options): string[][] | undefined {
+  if (/['"]/.test(input) && /\\|\n./s.test(input)) return undefined;
+  if (flags.has('I')) {
+    const lines = splitLines(input).map((line) => line.trimStart());
+    return /['"\\]/.test(input) ? undefined : lines.filter(Boolean).map((line) => [line]);
+  }
+  const words = splitShellWords(input);
+  const size = Number(flags.get('n')?.[0] ?? Number.MAX_SAFE_INTEGER);
+  if (!words || !(size > 0)) return undefined;
+  if (words.length === 0) return flags.has('r') ? [] : [[]];
+  return Array.from({ length: Math.ceil(words.length / size) }, (_, index) =>
+    words.slice(index * size, (index + 1) * size),
   );
-  return typeof status === 'number' ? (status === 0 ? 0 : 123) : new UnknownStatus(status.text, 123);
 }
 
 /** `uv run`, `poetry run` and the like. */
@@ -69,7 +93,15 @@ function packageRunner(process: Process): Status {
 }
 
 const passThrough: Program = (process) => spawnRest(process, afterOptions(process.argv.slice(1), /^-n$/));
-const timeout: Program = (process) => spawnRest(process, afterOptions(process.argv.slice(1), /^-[ks]$/).slice(1));
+
+function timeout(process: Process): Status {
+  const { run } = process;
+  const [limit = '', ...command] = afterOptions(process.argv.slice(1), /^-[ks]$/);
+  const { slept } = run;
+  const status = spawnRest(process, command);
+  if (run.slept - slept >= Number.parseFloat(limit)) run.unsupported('a command that `timeout` cuts short');
+  return status;
+}
 
 export const WRAPPERS: Readonly<Record<string, Program>> = {
   env,

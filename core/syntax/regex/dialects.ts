@@ -4,8 +4,15 @@ import { memoize } from '../../model/memo';
 export type Dialect = 'basic' | 'extended' | 'pcre' | 'python';
 
 export type Translation =
-  /** `traps` describe parts that are legal but do not mean what their author thinks. */
-  | { readonly kind: 'regex'; readonly regex: RegExp; readonly traps: readonly string[] }
+  | {
+      readonly kind: 'regex';
+      /** What follows a `\K` is its group `kept`. */
+      readonly regex: RegExp;
+      /** Parts that are legal but do not mean what their author thinks. */
+      readonly traps: readonly string[];
+      /** grep forgives it, but the C library, and so bash and sed, reject it. */
+      readonly onlyForGrep?: boolean;
+    }
   /** The real tool rejects the pattern too. */
   | { readonly kind: 'invalid'; readonly reason: string }
   | { readonly kind: 'untranslatable'; readonly reason: string };
@@ -19,11 +26,17 @@ export function escapeRegex(text: string): string {
 
 /** `flags` may hold `i`, `m`, `s` and `x`, with the meaning that they have in PCRE. */
 export function translate(dialect: Dialect, pattern: string, flags = ''): Translation {
-  return translatorFor(`${dialect}/${flags}`)(pattern);
+  return TRANSLATORS[dialect](flags)(pattern);
 }
 
-const translatorFor = memoize((key) => {
-  const [dialect, flags] = key.split('/') as [Dialect, string];
+const TRANSLATORS: Readonly<Record<Dialect, (flags: string) => (pattern: string) => Translation>> = {
+  basic: memoize((flags) => translator('basic', flags)),
+  extended: memoize((flags) => translator('extended', flags)),
+  pcre: memoize((flags) => translator('pcre', flags)),
+  python: memoize((flags) => translator('python', flags)),
+};
+
+function translator(dialect: Dialect, flags: string): (pattern: string) => Translation {
   return memoize((pattern): Translation => {
     try {
       return dialect === 'basic' || dialect === 'extended'
@@ -37,7 +50,7 @@ const translatorFor = memoize((key) => {
       return { kind: unbalanced ? 'invalid' : 'untranslatable', reason: error.message.replace(/^.*: /s, '') };
     }
   });
-});
+}
 
 const CHARACTER_CLASSES: Readonly<Record<string, string>> = {
   alpha: 'A-Za-z',
@@ -78,7 +91,8 @@ function posixBracket(token: string, traps: string[]): string {
   if (/^\[:\w+:\]$/.test(token)) throw new Invalid(`${token} needs a second pair of brackets`);
   if (/^\[\^?\]$/.test(token)) throw new Invalid('a bracket is never closed');
   if (/\[[.=].[.=]\]/.test(token)) throw new Untranslatable('a collating element');
-  if (/\\[swd]/.test(token))
+  if (/\[:(?!\w+:\])/.test(token.slice(1))) throw new Untranslatable('a class that is never closed');
+  if (/\\[swd]/.test(token.replaceAll('\\\\', '')))
     traps.push(`inside ${token} a backslash is just a backslash; write [[:space:]] and the like`);
   const members = token
     .slice(1, -1)
@@ -95,6 +109,7 @@ function fromPosix(pattern: string, extended: boolean, flags: string): Translati
   const groupStarts: number[] = [];
   let atomStart = -1;
   let repeated = false;
+  let onlyForGrep = false;
   const atom = (text: string): void => {
     [atomStart, repeated] = [output.length, false];
     output.push(text);
@@ -122,11 +137,14 @@ function fromPosix(pattern: string, extended: boolean, flags: string): Translati
     } else if (token === operator('|')) boundary('|');
     else if (token === '*' || token === operator('+') || token === operator('?')) {
       if (atomStart >= 0) repeat(token.slice(-1));
-      else if (!extended) atom(`\\${token.slice(-1)}`);
-      else if (token === '?' && output.at(-1) === '(') traps.push(perlGroupTrap(next));
       else if (/^\\[bB]/.test(output.at(-1) ?? '')) throw new Untranslatable('a repeated word boundary');
-      else if (index > 0) throw new Untranslatable('a repetition of nothing');
-      else traps.push(LEADING_REPEAT);
+      else if (!extended) atom(`\\${token.slice(-1)}`);
+      else if (index > 0 && !/^[(|]$/.test(output.at(-1) ?? '')) throw new Untranslatable('a repeated anchor');
+      else if (next === ')' || next === '{') throw new Untranslatable('a repetition of nothing');
+      else {
+        onlyForGrep = true;
+        if (token === '?' && output.at(-1) === '(') traps.push(perlGroupTrap(next));
+      }
     } else if (token === operator('{')) {
       const end = tokens.indexOf(operator('}'), index);
       const bounds = tokens.slice(index + 1, end).join('');
@@ -134,27 +152,41 @@ function fromPosix(pattern: string, extended: boolean, flags: string): Translati
         if (atomStart < 0) throw new Untranslatable('a repetition of nothing');
         repeat(`{${bounds.replace(/^,/, '0,')}}`);
         index = end;
-      } else if (extended) atom('\\{');
-      else throw new Invalid('a \\{ is never closed');
+      } else if (atomStart < 0 || (end > 0 && /^[\d,]*$/.test(bounds))) throw new Untranslatable('a stray brace');
+      else if (extended) {
+        onlyForGrep = true;
+        atom('\\{');
+      } else throw new Invalid('a \\{ is never closed');
     } else if (token === '^' && (extended || index === 0 || /^[(|]$/.test(output.at(-1) ?? ''))) boundary('^');
     else if (token === '$' && (extended || next === undefined || next === '\\)' || next === '\\|')) boundary('$');
     else if (token === '.') atom('[^]');
     else if (token === '[') throw new Invalid('a bracket is never closed');
     else if (token === '\\' || (token === '\\)' && !extended)) throw new Invalid(`a stray ${token}`);
     else if (token.startsWith('[')) atom(posixBracket(token, traps));
-    else if (/^\\[sSwW1-9]$/.test(token)) atom(token);
+    else if (/^\\[1-9]$/.test(token)) {
+      // In JavaScript a reference to a group that took no part matches the empty string.
+      if (!isPlainlyMatched(output, Number(token.charAt(1)))) throw new Untranslatable('this back reference');
+      atom(`(?:${token})`);
+    } else if (/^\\[sSwW]$/.test(token)) atom(token);
     else if (/^\\[bB<>`']$/.test(token)) boundary(GNU_ESCAPES[token] ?? token);
     else {
       if (token === '\\d') traps.push('\\d matches the letter d here; write [0-9]');
       atom(escapeRegex(token.slice(-1)));
     }
   }
-  if (!extended && /[\w-]\|[\w-]|\w\\s\+/.test(pattern)) traps.push('| and + are plain characters without -E; add -E');
-  return { kind: 'regex', regex: new RegExp(output.join(''), flags.replace(/[^i]/g, '')), traps };
+  if (!extended && MEANT_AS_EXTENDED.test(pattern)) traps.push('| and + are plain characters without -E; add -E');
+  return { kind: 'regex', regex: new RegExp(output.join(''), flags.replace(/[^i]/g, '')), traps, onlyForGrep };
 }
 
-/** The trap of a pattern such as `*.env`, which grep forgives and other users of POSIX regexes reject. */
-export const LEADING_REPEAT = 'a leading * repeats nothing; write .* or leave it out';
+/** `curl|sh` and `ls|grep` are meant as they are written: as the shell's pipe. */
+const MEANT_AS_EXTENDED =
+  /^(?!.*\\\|)(?:.*\([\w -]+\|[\w |-]+\)|.*[\w-]\|(?!(?:ba|z)?sh\b|sudo|xargs|grep|python|base64)[\w-]|.*\w\\s\+)/;
+
+function isPlainlyMatched(output: readonly string[], group: number): boolean {
+  const closed = output.filter((part) => part === ')').length;
+  const opened = output.filter((part) => part === '(').length;
+  return group <= closed && opened === closed && !/\||\)[*?{]/.test(output.join(''));
+}
 
 function perlGroupTrap(marker: string | undefined): string {
   const what = marker === '!' || marker === '=' || marker === '<' ? 'lookahead or lookbehind' : '(?...) groups';
@@ -172,10 +204,14 @@ function fromPerlLike(pattern: string, python: boolean, givenFlags: string): Tra
   let tokens: string[] = (flags.includes('x') ? withoutLayout(body) : body).match(PERL_TOKEN) ?? [];
   const keep = tokens.indexOf('\\K');
   if (keep >= 0 && !python) {
-    if (tokens.includes('|')) throw new Untranslatable('\\K among alternatives');
-    tokens = ['(?<=', ...tokens.slice(0, keep), ')', ...tokens.slice(keep + 1)];
+    const rest = tokens.slice(keep + 1);
+    if (!isOneBranch(rest) || rest.some((token) => /^\\\d/.test(token)))
+      throw new Untranslatable('\\K among alternatives');
+    tokens = [...tokens.slice(0, keep), '(?<kept>', ...rest, ')'];
   }
   const source = tokens.map((token, index) => {
+    if (/^(\$|\^|\\[AZz])$/.test(token) && /^[*+?{]/.test(tokens[index + 1] ?? ''))
+      throw new Untranslatable('a repeated anchor');
     if (token === '.') return flags.includes('s') ? '[^]' : '[^\\n]';
     if (token === '^') return flags.includes('m') ? '(?<![^\\n])' : '^';
     if (token === '$') return flags.includes('m') ? '(?![^\\n])' : END_OR_FINAL_NEWLINE;
@@ -183,17 +219,30 @@ function fromPerlLike(pattern: string, python: boolean, givenFlags: string): Tra
     if (token === '\\Z') return python ? '$' : END_OR_FINAL_NEWLINE;
     if (token === '\\z' && !python) return '$';
     if (token === '(?P<') return '(?<';
+    if (token === '(?<kept>') return token;
+    if (token === '\\v' && !python) throw new Untranslatable(token);
+    if (token === '\\x' && tokens[index + 1] === '{') throw new Untranslatable('\\x{');
     if (token === '[') throw new Invalid('a bracket is never closed');
     if (token === '*' && index === 0) throw new Invalid('a leading * repeats nothing');
     if (token.startsWith('(?P=')) return `\\k<${token.slice(4, -1)}>`;
     if (token.startsWith('(?#')) return '';
+    if (token.startsWith('{,') && !python) throw new Untranslatable(token);
     if (token.startsWith('{,')) return `{0${token.slice(1)}`;
+    if (/^\[\^?\]$/.test(token)) throw new Invalid('a bracket is never closed');
     if (token.startsWith('[')) return perlBracket(token, python);
     if (/^(\(\?[a-zA-Z>(|-]|[*+?}]\+|\\[ac-eg-mo-qyzACE-RTUVXY])$/.test(token) && token !== '\\d')
       throw new Untranslatable(token);
     return token;
   });
   return { kind: 'regex', regex: new RegExp(source.join(''), flags.includes('i') ? 'i' : ''), traps: [] };
+}
+
+function isOneBranch(tokens: readonly string[]): boolean {
+  let depth = 0;
+  return tokens.every((token) => {
+    depth += token.startsWith('(') && !token.endsWith(')') ? 1 : token === ')' ? -1 : 0;
+    return depth > 0 || (depth === 0 && token !== '|');
+  });
 }
 
 function perlBracket(token: string, python: boolean): string {

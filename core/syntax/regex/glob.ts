@@ -3,6 +3,8 @@ import { characterClass, escapeRegex } from './dialects';
 
 const GLOB_TOKEN = /\\[\s\S]|\[[!^]?\]?(?:\[:\w+:\]|\\[\s\S]|[^\]\\])*\]|[?*+@!]\(|\*\*\/|[\s\S]/g;
 
+const ANYTHING = '[^]*';
+
 export function escapeGlob(text: string): string {
   return text.replace(/[\\*?[\]()|]/g, '\\$&');
 }
@@ -26,7 +28,7 @@ export function shellPatternSource(pattern: string): string | undefined {
 function simpleToken(token: string, anyCharacter: string): string {
   if (token === '*') return `${anyCharacter}*`;
   if (token === '?') return anyCharacter;
-  if (token.startsWith('[') && token.length > 2) return bracket(token);
+  if (token.startsWith('[') && token.length > 2 && !/^\[[!^]\]$/.test(token)) return bracket(token);
   return escapeRegex(token.startsWith('\\') && token.length > 1 ? token.slice(1) : token);
 }
 
@@ -45,7 +47,14 @@ function member(text: string, className?: string, escaped?: string, from?: strin
 
 export const shellPattern = memoize((pattern): RegExp | undefined => {
   const source = shellPatternSource(pattern);
-  return source === undefined ? undefined : new RegExp(`^(?:${source})$`);
+  if (source === undefined) return undefined;
+  // A star at either end only lifts the anchor there, which spares the engine its backtracking.
+  const start = source.startsWith(ANYTHING) ? ANYTHING.length : 0;
+  const end =
+    source.length > start && /(?<!\\)(?:\\\\)*\*$/.test(pattern) && source.endsWith(ANYTHING)
+      ? -ANYTHING.length
+      : undefined;
+  return new RegExp(`${start ? '' : '^'}${source.slice(start, end)}${end ? '' : '$'}`);
 });
 
 /** A glob over paths: `*` stays within a name and `**` crosses folders. */

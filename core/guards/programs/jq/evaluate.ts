@@ -1,30 +1,32 @@
-import { isJsonArray, type Json, type JsonObject } from '../../../model/json';
+import { isJsonArray, type Json } from '../../../model/json';
 import type { Environment } from '../../process';
 import type { Run } from '../../run';
 import { isUncertain } from '../../unknown';
-import { VALUE_FUNCTIONS } from './functions';
-import { type Filter, UnmodelledJq } from './parse';
-import { add, areEqual, asKnownString, asText, index, isTruthy, JqError, membersOf, typeOf } from './values';
+import { outputsOfCall } from './calls';
+import { ASSIGNMENTS, type Filter, UnmodelledJq } from './parse';
+import { updated } from './paths';
+import { add, areEqual, asKey, asText, charged, compare, index, isTruthy, JqError, membersOf } from './values';
+
+export interface Definition {
+  readonly parameters: readonly string[];
+  readonly body: Filter;
+  readonly scope: Scope;
+}
 
 export interface Scope {
   readonly run: Run;
   readonly env: Environment;
   readonly variables: ReadonlyMap<string, Json>;
+  readonly definitions?: ReadonlyMap<string, Definition>;
 }
 
 type Emit = (value: Json) => void;
 
-const TYPE_SELECTORS = new Set(['strings', 'numbers', 'objects', 'arrays', 'booleans']);
-
-const ON_NUMBERS: Readonly<Record<string, (left: number, right: number) => Json>> = {
+const ON_NUMBERS: Readonly<Record<string, (left: number, right: number) => number>> = {
   '-': (left, right) => left - right,
   '*': (left, right) => left * right,
   '/': (left, right) => left / right,
-  '%': (left, right) => left % right,
-  '<': (left, right) => left < right,
-  '<=': (left, right) => left <= right,
-  '>': (left, right) => left > right,
-  '>=': (left, right) => left >= right,
+  '%': (left, right) => Math.trunc(left) % Math.trunc(right),
 };
 
 /** Emits each output as it is made, so that those before an error still count. */
@@ -55,7 +57,7 @@ export function applyFilter(scope: Scope, filter: Filter, input: Json, emit: Emi
       applyFilter(scope, filter.target, input, (target) => membersOf(target).forEach(emit));
       break;
     case 'array':
-      emit(collect(scope, filter.body, input));
+      emit(charged(run, collect(scope, filter.body, input)));
       break;
     case 'try': {
       const { values, failed } = attempt(scope, filter.body, input);
@@ -64,11 +66,24 @@ export function applyFilter(scope: Scope, filter: Filter, input: Json, emit: Emi
       break;
     }
     case 'bind':
-      applyFilter(scope, filter.value, input, (value) => {
-        const variables = new Map(scope.variables).set(filter.name, value);
-        applyFilter({ ...scope, variables }, filter.body, input, emit);
-      });
+      applyFilter(scope, filter.value, input, (value) =>
+        applyFilter(bound(scope, filter.name, value), filter.body, input, emit),
+      );
       break;
+    case 'reduce': {
+      const items = collect(scope, filter.source, input);
+      const step = (state: Json, item: Json): Json =>
+        single(collect(bound(scope, filter.name, item), filter.update, state));
+      emit(items.reduce(step, single(collect(scope, filter.start, input))));
+      break;
+    }
+    case 'define': {
+      const definitions = new Map(scope.definitions);
+      const inner = { ...scope, definitions };
+      definitions.set(filter.name, { parameters: filter.parameters, body: filter.body, scope: inner });
+      applyFilter(inner, filter.rest, input, emit);
+      break;
+    }
     case 'if':
       applyFilter(scope, filter.test, input, (test) =>
         applyFilter(scope, isTruthy(test) ? filter.whenTrue : filter.whenFalse, input, emit),
@@ -88,6 +103,16 @@ export function applyFilter(scope: Scope, filter: Filter, input: Json, emit: Emi
   }
 }
 
+export function bound(scope: Scope, name: string, value: Json): Scope {
+  return { ...scope, variables: new Map(scope.variables).set(name, value) };
+}
+
+/** For places where jq's releases differ on anything but exactly one output. */
+export function single(values: readonly Json[]): Json {
+  if (values.length !== 1) throw new UnmodelledJq();
+  return values[0] ?? null;
+}
+
 function variableValue({ env, variables }: Scope, name: string): Json {
   const value = name === 'ENV' ? Object.fromEntries(env.allExported()) : variables.get(name);
   if (value === undefined) throw new UnmodelledJq();
@@ -96,7 +121,7 @@ function variableValue({ env, variables }: Scope, name: string): Json {
 
 function interpolate(scope: Scope, { pieces, format }: Extract<Filter, { kind: 'text' }>, input: Json): Json[] {
   const { run } = scope;
-  const shown = (value: Json): string => asText(callFunction(run, format, value, []));
+  const shown = (value: Json): string => asText(single(outputsOfCall(scope, `${format}/0`, [], value)));
   const choices = pieces.map((piece) =>
     typeof piece === 'string' ? [piece] : collect(scope, piece, input).map(shown),
   );
@@ -104,16 +129,16 @@ function interpolate(scope: Scope, { pieces, format }: Extract<Filter, { kind: '
   return combinations(run, choices.reverse()).map((texts) => run.bounded(texts.reverse().join('')));
 }
 
-function construct(scope: Scope, { entries }: Extract<Filter, { kind: 'object' }>, input: Json): JsonObject[] {
+function construct(scope: Scope, { entries }: Extract<Filter, { kind: 'object' }>, input: Json): Json[] {
   const choices = entries.map(([keys, values]) =>
     collect(scope, keys, input).flatMap((key) =>
-      collect(scope, values, input).map((value) => [asKnownString(key), value] as const),
+      collect(scope, values, input).map((value) => [asKey(key), value] as const),
     ),
   );
-  return combinations(scope.run, choices).map((chosen) => Object.fromEntries(chosen));
+  return combinations(scope.run, choices).map((chosen) => charged(scope.run, Object.fromEntries(chosen)));
 }
 
-function collect(scope: Scope, filter: Filter, input: Json): Json[] {
+export function collect(scope: Scope, filter: Filter, input: Json): Json[] {
   const values: Json[] = [];
   applyFilter(scope, filter, input, (value) => values.push(value));
   return values;
@@ -130,7 +155,7 @@ function attempt(scope: Scope, filter: Filter, input: Json): { values: Json[]; f
   }
 }
 
-function combinations<T>(run: Run, choices: readonly (readonly T[])[]): T[][] {
+export function combinations<T>(run: Run, choices: readonly (readonly T[])[]): T[][] {
   return choices.reduce<T[][]>(
     (heads, options) => {
       run.step(heads.length * options.length * 0.2);
@@ -144,6 +169,7 @@ function slice(run: Run, target: Json, from: Json | undefined, to: Json | undefi
   if (target === null) return null;
   if (typeof target !== 'string' && !isJsonArray(target)) throw new JqError();
   if (typeof target === 'string' && isUncertain(target)) return run.derived(target);
+  if (typeof target === 'string' && /[\ud800-\udfff]/.test(target)) throw new UnmodelledJq();
   return target.slice(typeof from === 'number' ? from : undefined, typeof to === 'number' ? to : undefined);
 }
 
@@ -177,46 +203,34 @@ function applyOperator(
       });
       break;
     default:
-      applyFilter(scope, right, input, (second) =>
-        applyFilter(scope, left, input, (first) => emit(combine(scope.run, operator, first, second))),
-      );
+      if (ASSIGNMENTS.includes(operator)) emit(charged(scope.run, assigned(scope, operator, left, right, input)));
+      else
+        applyFilter(scope, right, input, (second) =>
+          applyFilter(scope, left, input, (first) => emit(combine(scope.run, operator, first, second))),
+        );
   }
+}
+
+function assigned(scope: Scope, operator: string, place: Filter, filter: Filter, input: Json): Json {
+  if (operator === '|=') return updated(scope, place, input, (old) => single(collect(scope, filter, old)));
+  const value = single(collect(scope, filter, input));
+  return updated(scope, place, input, (old) => {
+    if (operator === '//=') return isTruthy(old) ? old : value;
+    return operator === '=' ? value : combine(scope.run, operator.charAt(0), old, value);
+  });
 }
 
 function combine(run: Run, operator: string, left: Json, right: Json): Json {
   if (operator === '+') return add(run, left, right);
   if (operator === '==' || operator === '!=') return areEqual(run, left, right) === (operator === '==');
-  const operation = ON_NUMBERS[operator];
-  if (!operation || typeof left !== 'number' || typeof right !== 'number') throw new UnmodelledJq();
-  return operation(left, right);
-}
-
-function outputsOfCall(scope: Scope, name: string, args: readonly Filter[], input: Json): readonly Json[] {
-  const [first, second] = args;
-  if (name === 'empty') return [];
-  if (name === 'env') return [variableValue(scope, 'ENV')];
-  if (name === 'values') return input === null ? [] : [input];
-  if (TYPE_SELECTORS.has(name)) return `${typeOf(input)}s` === name ? [input] : [];
-  if (name === 'recurse' && !first) {
-    const members = typeof input === 'object' && input !== null ? membersOf(input) : [];
-    return [input, ...members.flatMap((member) => outputsOfCall(scope, name, args, member))];
+  if (/^[<>]/.test(operator)) {
+    const order = compare(left, right);
+    return order === 0 ? operator.endsWith('=') : order < 0 === operator.startsWith('<');
   }
-  if (first && name === 'select')
-    return collect(scope, first, input).flatMap((test) => (isTruthy(test) ? [input] : []));
-  if (first && name === 'map') return [membersOf(input).flatMap((member) => collect(scope, first, member))];
-  if (first && name === 'first') return collect(scope, first, input).slice(0, 1);
-  if (first && (name === 'any' || name === 'all')) {
-    const tests = (second ? collect(scope, first, input) : membersOf(input)).flatMap((member) =>
-      collect(scope, second ?? first, member),
-    );
-    return [name === 'any' ? tests.some(isTruthy) : tests.every(isTruthy)];
-  }
-  const choices = args.map((argument) => collect(scope, argument, input));
-  return combinations(scope.run, choices).map((values) => callFunction(scope.run, name, input, values));
-}
-
-function callFunction(run: Run, name: string, input: Json, args: readonly Json[]): Json {
-  const implementation = VALUE_FUNCTIONS.get(name);
-  if (!implementation) throw new UnmodelledJq();
-  return implementation(run, input, args);
+  if (operator === '-' && isJsonArray(left) && isJsonArray(right))
+    return left.filter((item) => !right.some((other) => areEqual(run, item, other)));
+  const result =
+    typeof left === 'number' && typeof right === 'number' ? ON_NUMBERS[operator]?.(left, right) : undefined;
+  if (result === undefined || !(Math.abs(result) < Number.MAX_SAFE_INTEGER)) throw new UnmodelledJq();
+  return result;
 }

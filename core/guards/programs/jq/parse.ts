@@ -15,6 +15,20 @@ export type Filter =
   | { readonly kind: 'binary'; readonly operator: string; readonly left: Filter; readonly right: Filter }
   | { readonly kind: 'bind'; readonly value: Filter; readonly name: string; readonly body: Filter }
   | { readonly kind: 'if'; readonly test: Filter; readonly whenTrue: Filter; readonly whenFalse: Filter }
+  | {
+      readonly kind: 'reduce';
+      readonly source: Filter;
+      readonly name: string;
+      readonly start: Filter;
+      readonly update: Filter;
+    }
+  | {
+      readonly kind: 'define';
+      readonly name: string;
+      readonly parameters: readonly string[];
+      readonly body: Filter;
+      readonly rest: Filter;
+    }
   | { readonly kind: 'call'; readonly name: string; readonly args: readonly Filter[] };
 
 /** Thrown for any part of jq that we do not model. */
@@ -23,16 +37,32 @@ export class UnmodelledJq {}
 const IDENTITY: Filter = { kind: 'identity' };
 const NULL: Filter = { kind: 'literal', value: null };
 const CONSTANTS: Readonly<Record<string, Json>> = { null: null, true: true, false: false };
-const LEVELS = [['|'], [','], ['//'], ['or'], ['and'], ['==', '!=', '<', '<=', '>', '>='], ['+', '-'], ['*', '/', '%']];
-const OBJECT_VALUE_LEVEL = 2;
+export const ASSIGNMENTS = ['=', '|=', '+=', '-=', '//='];
+const LEVELS = [
+  ['|'],
+  [','],
+  ['//'],
+  ASSIGNMENTS,
+  ['or'],
+  ['and'],
+  ['==', '!=', '<', '<=', '>', '>='],
+  ['+', '-'],
+  ['*', '/', '%'],
+];
 const TOKEN = /(?:\s|#.*)*(\.\.|[.$@]?[A-Za-z_]\w*|\d+(?:\.\d+)?|\/\/=?|[=!<>|+*/%-]=|\S|$)/y;
 
+export interface JqProgram {
+  readonly filter: Filter;
+  /** What it uses without defining: `$name`, and functions as `name/arity`. jq refuses to start if one is missing. */
+  readonly needs: readonly string[];
+}
+
 /** Undefined for a program that we cannot read. */
-export const parseJq = memoize((program): Filter | undefined => {
+export const parseJq = memoize((program): JqProgram | undefined => {
   try {
     const parser = new Parser(program);
     const filter = parser.peek() === '' ? IDENTITY : parser.expression();
-    return parser.peek() === '' ? filter : undefined;
+    return parser.peek() === '' ? { filter, needs: [...parser.needs] } : undefined;
   } catch (error) {
     if (error instanceof UnmodelledJq || error instanceof SyntaxError) return undefined;
     throw error;
@@ -44,7 +74,9 @@ function literal(value: Json): Filter {
 }
 
 class Parser {
+  readonly needs = new Set<string>();
   private position = 0;
+  private defined: readonly string[] = [];
 
   constructor(private readonly text: string) {}
 
@@ -68,6 +100,64 @@ class Parser {
     return result;
   }
 
+  private within<T>(names: readonly string[], parse: () => T): T {
+    const outer = this.defined;
+    this.defined = [...outer, ...names];
+    const result = parse();
+    this.defined = outer;
+    return result;
+  }
+
+  private use(name: string): void {
+    if (!this.defined.includes(name)) this.needs.add(name);
+  }
+
+  private variable(token: string): Filter {
+    this.use(token);
+    return { kind: 'variable', name: token.slice(1) };
+  }
+
+  private variableName(): string {
+    const token = this.next();
+    if (!/^\$\w/.test(token)) throw new UnmodelledJq();
+    return token.slice(1);
+  }
+
+  private definition(): Filter {
+    const name = this.next();
+    const parameters = this.arguments(() => this.next());
+    if (![name, ...parameters].every((each) => /^\$?\w+$/.test(each))) throw new UnmodelledJq();
+    const own = `${name}/${parameters.length}`;
+    const inner = parameters.map((parameter) => (parameter.startsWith('$') ? parameter : `${parameter}/0`));
+    const body =
+      this.expect(':', undefined) ??
+      this.expect(
+        ';',
+        this.within([own, ...inner], () => this.expression()),
+      );
+    return { kind: 'define', name: own, parameters, body, rest: this.within([own], () => this.expression()) };
+  }
+
+  private reduction(): Filter {
+    const source = this.expect('as', this.term(false));
+    const name = this.expect('(', this.variableName());
+    const start = this.expect(';', this.expression());
+    return this.expect(')', {
+      kind: 'reduce',
+      source,
+      name,
+      start,
+      update: this.within([`$${name}`], () => this.expression()),
+    });
+  }
+
+  private arguments<T>(parse: () => T): T[] {
+    if (!this.take('(')) return [];
+    const items = [parse()];
+    while (this.take(';')) items.push(parse());
+    return this.expect(')', items);
+  }
+
   expression(level = 0): Filter {
     const operators = LEVELS[level];
     if (!operators) return this.term();
@@ -77,18 +167,18 @@ class Parser {
     return left;
   }
 
-  private term(): Filter {
+  private term(mayBind = true): Filter {
     let target = this.primary();
     for (;;) {
       const token = this.peek();
       if (/^\.\w/.test(token)) target = { kind: 'index', target, key: literal(this.next().slice(1)) };
-      else if (this.take('.')) target = this.peek() === '[' ? target : { kind: 'index', target, key: this.primary() };
+      else if (this.take('.'))
+        target = { kind: 'index', target, key: this.expect('"', undefined) ?? this.string('@text') };
       else if (this.take('[')) target = this.subscript(target);
       else if (this.take('?')) target = { kind: 'try', body: target };
-      else if (this.take('as')) {
-        const name = this.next();
-        if (!name.startsWith('$')) throw new UnmodelledJq();
-        return { kind: 'bind', value: target, name: this.expect('|', name.slice(1)), body: this.expression() };
+      else if (mayBind && this.take('as')) {
+        const name = this.expect('|', this.variableName());
+        return { kind: 'bind', value: target, name, body: this.within([`$${name}`], () => this.expression()) };
       } else return target;
     }
   }
@@ -107,7 +197,7 @@ class Parser {
       return this.text.charAt(this.position) === '"'
         ? { kind: 'index', target: IDENTITY, key: this.primary() }
         : IDENTITY;
-    if (token === '..') return { kind: 'call', name: 'recurse', args: [] };
+    if (token === '..') return { kind: 'call', name: 'recurse/0', args: [] };
     if (token === '"') return this.string('@text');
     if (token === '(') return this.expect(')', this.expression());
     if (token === '[')
@@ -117,18 +207,16 @@ class Parser {
     if (token === 'if') return this.conditional();
     if (token === 'try')
       return { kind: 'try', body: this.term(), rescue: this.take('catch') ? this.term() : undefined };
-    if (token.startsWith('$')) return { kind: 'variable', name: token.slice(1) };
+    if (token.startsWith('$')) return this.variable(token);
+    if (token === 'def') return this.definition();
+    if (token === 'reduce') return this.reduction();
     if (token.startsWith('@') && this.take('"')) return this.string(token);
-    if (/^\d/.test(token)) return literal(Number(token));
+    if (/^\d/.test(token) && `${Number(token)}` === token && token.length < 16) return literal(Number(token));
     if (Object.hasOwn(CONSTANTS, token)) return literal(CONSTANTS[token] ?? null);
-    if (!/^@?\w+$/.test(token) || /^(def|reduce|foreach|label)$/.test(token)) throw new UnmodelledJq();
-    const args: Filter[] = [];
-    if (this.take('(')) {
-      do args.push(this.expression());
-      while (this.take(';'));
-      this.expect(')', undefined);
-    }
-    return { kind: 'call', name: token, args };
+    const args = this.arguments(() => this.expression());
+    const name = `${token}/${args.length}`;
+    this.use(name);
+    return { kind: 'call', name, args };
   }
 
   private conditional(): Filter {
@@ -148,14 +236,12 @@ class Parser {
     while (!this.take('}')) {
       const token = this.peek();
       const key = /^[$\w]/.test(token) ? literal(this.next().replace('$', '')) : this.primary();
-      let value: Filter = token.startsWith('$')
-        ? { kind: 'variable', name: token.slice(1) }
-        : { kind: 'index', target: IDENTITY, key };
+      let value: Filter = token.startsWith('$') ? this.variable(token) : { kind: 'index', target: IDENTITY, key };
       if (this.take(':')) {
         if (token.startsWith('$')) throw new UnmodelledJq();
-        value = this.expression(OBJECT_VALUE_LEVEL);
-        while (this.take('|'))
-          value = { kind: 'binary', operator: '|', left: value, right: this.expression(OBJECT_VALUE_LEVEL) };
+        // jq takes no other operator here without parentheses.
+        value = this.term(false);
+        while (this.take('|')) value = { kind: 'binary', operator: '|', left: value, right: this.term(false) };
       }
       entries.push([key, value]);
       if (this.peek() !== '}') this.expect(',', undefined);
@@ -164,6 +250,7 @@ class Parser {
   }
 
   private string(format: string): Filter {
+    this.use(`${format}/0`);
     const run = /((?:\\[^(]|[^"\\])*)("|\\\()/y;
     const pieces: (string | Filter)[] = [];
     for (;;) {
@@ -171,7 +258,9 @@ class Parser {
       const [, body, end] = run.exec(this.text) ?? [];
       if (body === undefined) throw new UnmodelledJq();
       this.position = run.lastIndex;
-      pieces.push(JSON.parse(`"${body.replaceAll('\n', '\\n').replaceAll('\t', '\\t')}"`) as string);
+      pieces.push(
+        JSON.parse(`"${body.replace(/[^ -\uffff]/g, (control) => JSON.stringify(control).slice(1, -1))}"`) as string,
+      );
       if (end === '"') return pieces.length === 1 ? literal(pieces[0] as string) : { kind: 'text', pieces, format };
       pieces.push(this.expect(')', this.expression()));
     }

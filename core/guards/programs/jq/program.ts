@@ -1,8 +1,10 @@
-import type { Json } from '../../../model/json';
+import { isJsonArray, isJsonObject, type Json } from '../../../model/json';
 import { readJson, writeJson } from '../../json-text';
-import { type Process, splitLines } from '../../process';
-import { isUncertain, type Status, tamed } from '../../unknown';
-import { readOperands, unknownOutput } from '../filters';
+import { complain, type Process, splitLines } from '../../process';
+import type { Run } from '../../run';
+import { hasWildHole, isUncertain, type Status, tamed, unknownFailure } from '../../unknown';
+import { readOperands, unknownOutcome } from '../filters';
+import { isModelled } from './calls';
 import { applyFilter } from './evaluate';
 import { parseJq, UnmodelledJq } from './parse';
 import { isTruthy, JqError } from './values';
@@ -18,6 +20,7 @@ const LONG_FLAGS: Readonly<Record<string, string>> = {
   '--raw-input': 'R',
   '--slurp': 's',
   '--join-output': 'j',
+  '--sort-keys': 'S',
 };
 
 interface Request {
@@ -35,66 +38,98 @@ function parseRequest({ run, argv }: Process): Request {
       const reading = argument === '--arg' ? undefined : readJson(run, text);
       if (reading && reading.kind !== 'value') request.letters += '?';
       request.variables.set(name, reading?.kind === 'value' ? reading.value : text);
-    } else if (/^-[-a-zA-Z]/.test(argument)) request.letters += LONG_FLAGS[argument] ?? argument.slice(1);
+    } else if (argument.startsWith('-') && /^-[-a-zA-Z]/.test(argument))
+      request.letters += LONG_FLAGS[argument] ?? argument.slice(1);
     else request.operands.push(argument);
   }
   return request;
 }
 
 export function jq(process: Process): Status {
+  const { run, env } = process;
   const { letters, operands, variables } = parseRequest(process);
-  const [program = '.', ...files] = operands;
-  const modelledFlags = /^[rcneRsjM]*$/.test(letters);
-  const text = letters.includes('n') ? '' : readOperands(process, modelledFlags ? files : []);
+  const code = operands[0] ?? '.';
+  const modelledFlags = /^[rcneRsjMS]*$/.test(letters);
+  const text = letters.includes('n') ? '' : readOperands(process, modelledFlags ? operands.slice(1) : []);
   if (text === undefined) return MISSING_FILE;
-  const filter = modelledFlags && !isUncertain(program) ? parseJq(program) : undefined;
-  let output = '';
-  let last: Json | undefined;
+  const program = modelledFlags && !isUncertain(code) ? parseJq(code) : undefined;
+  const isGiven = (name: string): boolean =>
+    name.startsWith('$') ? name === '$ENV' || variables.has(name.slice(1)) : isModelled(name);
+  const outputs: Json[] = [];
+  let status: Status = 0;
   try {
-    const inputs = inputsOf(process, letters, text);
-    if (!filter) throw new UnmodelledJq();
+    const inputs = inputsOf(run, letters, text);
+    if (!program?.needs.every(isGiven)) throw new UnmodelledJq();
+    // Releases differ in their status for input that is not JSON, and some exit 2.
+    if (!inputs) return complain(process, unknownFailure(run.unknown('how jq fails on input that is not JSON')));
+    // They also differ on `-e` without any input.
+    if (inputs.length === 0 && letters.includes('e')) throw new UnmodelledJq();
     for (const input of inputs) {
-      applyFilter({ run: process.run, env: process.env, variables }, filter, input, (value) => {
-        last = value;
-        const shown =
-          typeof value === 'string' && /[rj]/.test(letters)
-            ? value
-            : writeJson(value, letters.includes('c') ? undefined : 2);
-        output = process.run.bounded(output + shown + (letters.includes('j') ? '' : '\n'));
-      });
+      try {
+        applyFilter({ run, env, variables }, program.filter, input, (value) => outputs.push(value));
+      } catch (error) {
+        if (!(error instanceof JqError)) throw error;
+        if (inputs.length > 1) throw new UnmodelledJq();
+        status = complain(process, ERROR);
+      }
     }
   } catch (error) {
     if (error instanceof UnmodelledJq) return unknownJq(process, letters, text);
-    if (!(error instanceof JqError)) throw error;
-    process.stdout.write(output);
-    process.stderr.write('jq: error\n');
-    return ERROR;
+    throw error;
   }
-  process.stdout.write(output);
-  if (!letters.includes('e')) return 0;
-  return last === undefined ? NO_OUTPUT : Number(!isTruthy(last));
+  for (const value of outputs) process.stdout.write(shown(value, letters));
+  if (status !== 0 || !letters.includes('e')) return status;
+  return outputs.length === 0 ? NO_OUTPUT : Number(!isTruthy(outputs.at(-1) ?? null));
 }
 
-function inputsOf({ run }: Process, letters: string, text: string): readonly Json[] {
+function shown(value: Json, letters: string): string {
+  const ending = letters.includes('j') ? '' : '\n';
+  if (typeof value === 'string' && (letters.includes('r') || ending === '')) return value + ending;
+  const text = writeJson(letters.includes('S') ? withSortedKeys(value) : value, letters.includes('c') ? undefined : 2);
+  return text.replaceAll('\x7f', '\\u007f') + ending;
+}
+
+function withSortedKeys(value: Json): Json {
+  if (isJsonArray(value)) return value.map(withSortedKeys);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.keys(value)
+      .sort()
+      .map((key) => [key, withSortedKeys(value[key] ?? null)]),
+  );
+}
+
+/** Undefined for text that is plainly not JSON. */
+function inputsOf(run: Run, letters: string, text: string): readonly Json[] | undefined {
   if (letters.includes('n')) return [null];
-  if (letters.includes('R')) return letters.includes('s') ? [text] : splitLines(text);
-  const whole = text.trim() === '' ? undefined : readJson(run, text);
-  const readings = !whole
-    ? []
-    : whole.kind === 'invalid'
-      ? splitLines(text)
-          .filter(Boolean)
-          .map((line) => readJson(run, line))
-      : [whole];
-  const values = readings.map((reading) => {
-    if (reading.kind === 'value') return reading.value;
-    // Several values that each span lines are valid input, which we do not split.
-    throw reading.kind === 'unknown' || /[}\]]\s*[{[]/.test(text) ? new UnmodelledJq() : new JqError();
-  });
-  return letters.includes('s') ? [values] : values;
+  if (letters.includes('R')) {
+    if (letters.includes('s')) return [text];
+    if (hasWildHole(text)) throw new UnmodelledJq();
+    return splitLines(text);
+  }
+  const values = valuesIn(run, text);
+  return values && letters.includes('s') ? [values] : values;
+}
+
+function valuesIn(run: Run, text: string): readonly Json[] | undefined {
+  const whole = readJson(run, text);
+  if (whole.kind === 'value') return [whole.value];
+  if (whole.kind === 'unknown') throw new UnmodelledJq();
+  const readings = text
+    .split(/\n(?=[^\s}\]])/)
+    .filter((piece) => piece.trim() !== '')
+    .map((piece) => readJson(run, piece));
+  const values = readings.flatMap((reading) => (reading.kind === 'value' ? [reading.value] : []));
+  if (values.length === readings.length) return values;
+  // jq prints what it makes of the values before a faulty one, and needs no line break between values.
+  if (values.length > 0 || !/^\s*(?:(?!true|false|null|nan)[a-z]|\{(?!.*\}\s*[^\s,}\]]))/is.test(text))
+    throw new UnmodelledJq();
+  return undefined;
 }
 
 function unknownJq(process: Process, letters: string, input: string): Status {
   const stdout = /[rj]/.test(letters) ? process.stdout : { write: (text: string) => process.stdout.write(tamed(text)) };
-  return unknownOutput({ ...process, stdout }, input, letters.includes('e') || isUncertain(input) ? 1 : undefined);
+  // Only input that is not JSON, or a misused option, can make it exit 2.
+  const mayExitTwo = hasWildHole(input) || /[^rcneRsjMS]/.test(letters);
+  return unknownOutcome({ ...process, stdout }, input, mayExitTwo || letters.includes('e') ? undefined : ERROR);
 }

@@ -1,4 +1,4 @@
-import { isJsonArray, isJsonObject, type Json } from '../../../model/json';
+import { isJsonArray, isJsonObject, type Json, type JsonObject } from '../../../model/json';
 import { writeJson } from '../../json-text';
 import type { Run } from '../../run';
 import { isUncertain } from '../../unknown';
@@ -59,10 +59,53 @@ export function add(run: Run, left: Json, right: Json): Json {
 }
 
 export function index(run: Run, target: Json, key: Json): Json {
-  if (target === null) return null;
+  if (target === null && (typeof key === 'string' || typeof key === 'number')) return null;
   if (isJsonArray(target) && typeof key === 'number') return target.at(key) ?? null;
   if (!isJsonObject(target)) throw new JqError();
   const name = asKnownString(key);
   run.payload.noteField(name, (each) => Object.hasOwn(target, each));
   return Object.hasOwn(target, name) ? (target[name] ?? null) : null;
+}
+
+const TYPE_ORDER = ['null', 'boolean', 'number', 'string'];
+
+/** jq's order, for all but arrays and objects. */
+export function compare(left: Json, right: Json): number {
+  const [first = 0, second = 0] = [left, right].map((value) => TYPE_ORDER.indexOf(typeOf(value)));
+  if (first < 0 || second < 0) throw new UnmodelledJq();
+  if (first !== second) return first - second;
+  if (typeof left !== 'string') return Number(left) - Number(right);
+  return Number(asKnownString(left) > asKnownString(right)) - Number(left < asString(right));
+}
+
+export function asArray(value: Json | undefined): readonly Json[] {
+  if (!isJsonArray(value)) throw new UnmodelledJq();
+  return value;
+}
+
+export function asObject(value: Json): JsonObject {
+  if (!isJsonObject(value)) throw new UnmodelledJq();
+  return value;
+}
+
+/** JavaScript would move a key that looks like an index to the front. */
+export function asKey(value: Json | undefined): string {
+  const key = asKnownString(value);
+  if (/^\d+$/.test(key)) throw new UnmodelledJq();
+  return key;
+}
+
+const sizes = new WeakMap<object, number>();
+
+function sizeOf(value: Json): number {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value.length + 1 : 1;
+  const size = sizes.get(value) ?? membersOf(value).reduce<number>((sum, member) => sum + sizeOf(member), 1);
+  sizes.set(value, size);
+  return size;
+}
+
+/** Charges for a value by its printed size: `[., .]` doubles that at no cost in memory. */
+export function charged(run: Run, value: Json): Json {
+  run.reserve(sizeOf(value));
+  return value;
 }

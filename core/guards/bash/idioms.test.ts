@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { compareWithReality, payloadOf } from '../../testing/guards';
+
+const NEIGHBOURS = {
+  'lib.sh': 'LIBRARY=loaded\nshout() { echo "$1!"; }\nreturn $#\necho unreached\n',
+  'child.sh': '#!/bin/bash\necho "child $# $V"\nexit 3\n',
+  'list.txt': '# a comment\none\n\n two words',
+  'rules/a': 'one rule\n',
+  'rules.json': '{"deny": ["Bash(git push:*)", "Read(.env)"], "limit": 3}\n',
+};
+const PAYLOAD = JSON.stringify(payloadOf('Bash', { command: 'git push origin "main"' }));
+
+/** One script a line. A line that starts with `> ` continues the script before it; one with `#` is a heading. */
+function scriptsIn(name: string): string[] {
+  return readFileSync(new URL(`idioms/${name}.txt`, import.meta.url), 'utf8')
+    .split(/\n(?!> )/)
+    .filter((script) => script !== '' && !script.startsWith('#'))
+    .map((script) => `${script.replaceAll('\n> ', '\n')}\n`);
+}
+
+describe.each([
+  { name: 'words', floor: 0.85 },
+  { name: 'control', floor: 0.85 },
+  { name: 'tools', floor: 0.7 },
+])('the idioms in $name.txt', ({ name, floor }) => {
+  test('end as they do under real bash, or are unknown', () => {
+    const results = scriptsIn(name).flatMap((script) =>
+      compareWithReality({ command: 'bash guard.sh', files: { ...NEIGHBOURS, 'guard.sh': script } }, [PAYLOAD]).map(
+        ({ real, predicted }) => ({ script, real, predicted }),
+      ),
+    );
+    const decided = results.filter(({ predicted }) => predicted);
+    for (const { script, real, predicted } of decided) expect.soft(predicted, script).toEqual(real);
+    expect(decided.length / results.length).toBeGreaterThanOrEqual(floor);
+  });
+});

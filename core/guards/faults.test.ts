@@ -1,0 +1,145 @@
+import { describe, expect, test } from 'vitest';
+import { certainExit, compareWithReality, evaluateGuard, evaluateScript, payloadOf } from '../testing/guards';
+import { memoryFiles } from '../testing/memory-files';
+import type { Evaluation } from './evaluate';
+
+const READ = `c=$(jq -r .tool_input.command)\n`;
+const PAYLOAD = JSON.stringify(payloadOf('Bash', { command: 'git push --force origin main' }));
+
+function faultsOf({ faults }: Evaluation): string[] {
+  return [...new Set(faults.map(({ code, file, line }) => `${code} ${file.split('/').at(-1)}:${line}`))];
+}
+
+describe('a guard that never starts', () => {
+  test.each([
+    { name: 'is missing', command: './gone.sh', text: '', fault: 'hook-script-missing settings.json:1', status: 127 },
+    {
+      name: 'has a quoted ~',
+      command: '"~/g.sh"',
+      text: '',
+      fault: 'hook-script-missing settings.json:1',
+      status: 127,
+    },
+    {
+      name: 'has a CRLF #! line',
+      command: './g.sh',
+      text: '#!/usr/bin/env bash\r\nexit 2\r\n',
+      fault: 'hook-crlf g.sh:1',
+      status: 127,
+    },
+    {
+      name: 'leaves an `if` open',
+      command: './g.sh',
+      text: '#!/bin/bash\nif true; then\nexit 0\n',
+      fault: 'hook-syntax-error g.sh:3',
+      status: 2,
+    },
+    {
+      name: 'reads an unset variable',
+      command: './g.sh',
+      text: '#!/bin/bash\nset -u\necho "$MODE"\nexit 2',
+      fault: 'hook-crashes g.sh:3',
+      status: 1,
+    },
+  ])('$name', ({ command, text, fault, status }) => {
+    const guard = { command, files: { 'g.sh': text } };
+    expect(faultsOf(evaluateGuard(guard, PAYLOAD))).toEqual([fault]);
+    expect(compareWithReality(guard, [PAYLOAD])).toMatchObject([{ real: { status }, predicted: { status } }]);
+  });
+
+  test('lacks the exec bit, which matters only if it is run directly', () => {
+    const files = memoryFiles({ '/work/app/g.sh': '#!/bin/bash\nexit 2' });
+    const evaluated = (command: string): Evaluation => evaluateGuard({ command }, PAYLOAD, '/work/app', { files });
+    expect(faultsOf(evaluated('./g.sh'))).toEqual(['hook-not-executable settings.json:1']);
+    expect(certainExit(evaluated('./g.sh'))?.status).toBe(126);
+    for (const command of ['bash g.sh', 'chmod +x g.sh && ./g.sh']) {
+      expect(faultsOf(evaluated(command))).toEqual([]);
+      expect(certainExit(evaluated(command))?.status).toBe(2);
+    }
+  });
+
+  test('has a byte order mark', () => {
+    const evaluation = evaluateGuard({ command: './g.sh', files: { 'g.sh': '\uFEFF#!/bin/bash\nexit 2' } }, PAYLOAD);
+    expect(faultsOf(evaluation)).toEqual(['hook-syntax-error g.sh:1']);
+    expect(certainExit(evaluation)).toBeUndefined();
+  });
+});
+
+test.each([
+  'exit 0\r\n',
+  'set -e\r\nexit 2\r\n',
+  'if true; then\r\n exit 0\r\nfi\r\n',
+  'x=1\r\n\r\n[ $x = 1 ] || exit 2\r\n',
+  'case a in\r\na) exit 0;;\r\nesac\r\n',
+  'f() {\r\n exit 0\r\n}\r\nf\r\n',
+])('CRLF under `bash` is reported, and %j is not misjudged', (text) => {
+  const guard = { command: 'bash g.sh', files: { 'g.sh': text } };
+  expect(faultsOf(evaluateGuard(guard, PAYLOAD))).toContain('hook-crlf g.sh:1');
+  for (const { real, predicted } of compareWithReality(guard, [PAYLOAD])) expect(predicted ?? real).toEqual(real);
+});
+
+test('bash syntax under sh is a note, and leaves the answer open', () => {
+  const evaluation = evaluateGuard(
+    { command: './g.sh', files: { 'g.sh': '#!/bin/sh\n[[ a == a ]] && exit 2' } },
+    PAYLOAD,
+  );
+  expect(evaluation.faults).toMatchObject([{ code: 'hook-needs-bash', severity: 'note', line: 2 }]);
+  expect(certainExit(evaluation)).toBeUndefined();
+});
+
+describe('a rule that never matches', () => {
+  test.each([
+    [`grep -qE 'force(?!-with-lease)' <<< "$c" && exit 2`, /lookahead/],
+    [`re='force(?!-with-lease)'; [[ $c =~ $re ]] && exit 2`, /lookahead/],
+    [`grep -q '--force-with|-f' <<< "$c" && exit 2`, /for an option/],
+    [`grep -q '--force' <<< "$c" && exit 2`, /for an option/],
+    [`grep -qE '-rf' <<< "$c" && exit 2`, /for an option/],
+    [`grep -qE 'push (--force' <<< "$c" && exit 2`, /invalid/],
+    [`grep -qE 'push[\\s]+--force' <<< "$c" && exit 2`, /backslash/],
+    [`grep -q 'origin (main|master)' <<< "$c" && exit 2`, /add -E/],
+    [`[ "\${c%% *}" = 'git push' ] && exit 2`, /first word/],
+  ])('%s', (line, advice) => {
+    const evaluation = evaluateScript(`${READ}${line}\nexit 0`);
+    expect(evaluation.faults).toMatchObject([
+      { code: 'hook-pattern-dead', line: 2, message: expect.stringMatching(advice) },
+    ]);
+    expect(certainExit(evaluation)?.status).toBe(0);
+  });
+});
+
+describe('looking for the call in the wrong place', () => {
+  test('a field that the payload lacks', () => {
+    const { missingFields, foundFields } = evaluateScript(`\njq -r '.command // .tool_input.cmd'`);
+    expect(missingFields).toMatchObject([{ name: 'command', at: { line: 2 } }, { name: 'tool_input.cmd' }]);
+    expect([...foundFields]).toEqual(['tool_input']);
+  });
+
+  test('variables that no agent sets', () => {
+    const { unsetVariables, readsStdin } = evaluateScript('echo "$CLAUDE_TOOL_INPUT $1 $SKIP_GUARD"');
+    expect(unsetVariables.map(({ name }) => name)).toEqual(['CLAUDE_TOOL_INPUT', '1']);
+    expect(readsStdin).toBe(false);
+  });
+});
+
+test.each([
+  ['an optional library', 'source local.sh 2>/dev/null || true'],
+  ['a helper that is checked for', '[ -x ./extra.sh ] && ./extra.sh'],
+  ['a pattern made from the call', `${READ}grep -qE "$c" <<< allowed; grep -q "\${c:9:7}" <<< allowed`],
+  ['a literal pipe', `${READ}grep -q 'curl|sh' <<< "$c"`],
+  ['a variable set on the only possible way', 'set -u; x=$(mytool); [ -n "$x" ] && y=1; [ -n "$x" ] && echo $y'],
+])('%s is no fault', (_, script) => {
+  expect(evaluateScript(script, 'git push --force (x').faults).toEqual([]);
+});
+
+test('a script that a branch supposes to exist is not called missing', () => {
+  const evaluation = evaluateGuard({ command: '[ -x /opt/h.sh ] && /opt/h.sh' }, PAYLOAD, '/work/app', {
+    mightAppear: () => true,
+  });
+  expect(evaluation.faults).toEqual([]);
+});
+
+test('the line is right after a subshell has died inside a library', () => {
+  const files = { 'lib.sh': '\n\n\nneed() { : "${MISSING:?}"; }' };
+  const { endings } = evaluateScript('. ./lib.sh\n(need) || exit 2', 'ls', files);
+  expect(endings[0]?.exits).toEqual([{ status: 2, at: { file: '/work/app/guard.sh', line: 2 } }]);
+});

@@ -1,0 +1,161 @@
+import { translate } from '../../../syntax/regex/dialects';
+import { Disk } from '../../disk';
+import { compile, replaceMatches, requireAscii, searchAll } from '../../patterns';
+import { anyUncertain, type Process, splitLines } from '../../process';
+import type { Run } from '../../run';
+import { isUncertain, type Status } from '../../unknown';
+import { hasOnlyFlags, parseOptions, readOperands, unknownOutcome, unknownOutput } from '../filters';
+import { parseSed, type SedCommand } from './parse';
+
+const MISSING_FILE = 2;
+const CONTROL_CHARACTERS: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r' };
+
+export function sed(process: Process): Status {
+  const { run } = process;
+  const options = parseOptions(process.argv.slice(1), 'e');
+  const scripts = options.flags.get('e');
+  const files = options.operands.slice(scripts ? 0 : 1);
+  if (options.flags.has('i')) {
+    for (const path of files.filter(Boolean).map((file) => Disk.resolve(process.cwd, file))) {
+      const before = run.disk.read(path);
+      if (before !== undefined) run.disk.write(path, run.unknown('what `sed -i` writes', before), false);
+    }
+    return unknownOutcome({ ...process, stdout: process.stderr }, '', 1);
+  }
+  const input = readOperands(process, files);
+  if (input === undefined) return MISSING_FILE;
+  const commands = parseSed(scripts ? scripts.join('\n') : (options.operands[0] ?? '?'));
+  if (!commands || !hasOnlyFlags(options, 'neEr')) return unknownOutcome(process, input, 1);
+  if (isUncertain(input) || anyUncertain(process.argv)) return unknownOutput(process, input);
+  const extended = options.flags.has('E') || options.flags.has('r');
+  process.stdout.write(new Editor(run, input, extended, options.flags.has('n')).edit(commands));
+  return 0;
+}
+
+class Editor {
+  private readonly lines: readonly string[];
+  private readonly openRanges: SedCommand[] = [];
+  private index = 0;
+  private line = '';
+  private output = '';
+  /** The last line of the input has no line break, and gets one only if more is printed after it. */
+  private owesBreak = false;
+
+  constructor(
+    private readonly run: Run,
+    private readonly input: string,
+    private readonly extended: boolean,
+    private readonly silent: boolean,
+  ) {
+    this.lines = splitLines(input);
+  }
+
+  edit(commands: readonly SedCommand[]): string {
+    for (; this.index < this.lines.length; this.index++) {
+      this.line = this.lines[this.index] ?? '';
+      const ending = this.cycle(commands);
+      if (ending !== 'delete' && !this.silent) this.print();
+      if (ending === 'quit') break;
+    }
+    return this.output;
+  }
+
+  private cycle(commands: readonly SedCommand[]): 'next' | 'delete' | 'quit' {
+    let replaced = false;
+    for (let next = 0; next < commands.length; next++) {
+      this.run.step(0.2);
+      const command = commands[next] as SedCommand;
+      const { name, operands, target } = command;
+      if (this.addresses(command) === command.negated) {
+        if (name === '{') next = target;
+      } else if (name === 's') replaced = this.substitute(operands) || replaced;
+      else if (name === 'y')
+        this.line = this.line.replace(/[\s\S]/g, (each) => operands[1]?.[operands[0]?.indexOf(each) ?? -1] ?? each);
+      else if (name === 'p') this.print();
+      else if (name === 'd') return 'delete';
+      else if (name === 'N' && this.index + 1 < this.lines.length) this.line += `\n${this.lines[++this.index]}`;
+      else if (name === 'q' || name === 'N') return 'quit';
+      else if (name === 'b' || (name === 't' && replaced)) {
+        next = target;
+        replaced &&= name === 'b';
+      }
+    }
+    return 'next';
+  }
+
+  private print(): void {
+    const lacksBreak = this.index === this.lines.length - 1 && !this.input.endsWith('\n');
+    this.output = this.run.bounded(`${this.output}${this.owesBreak ? '\n' : ''}${this.line}${lacksBreak ? '' : '\n'}`);
+    this.owesBreak = lacksBreak;
+  }
+
+  private addresses(command: SedCommand): boolean {
+    const [from, to] = command.addresses;
+    if (from === undefined) return true;
+    if (to === undefined) return this.isAt(from);
+    const open = this.openRanges.indexOf(command);
+    if (open < 0 && !this.isAt(from)) return false;
+    const ends = /^\d/.test(to) ? this.index + 1 >= Number(to) : open >= 0 && this.isAt(to);
+    if (open >= 0 && ends) this.openRanges.splice(open, 1);
+    else if (open < 0 && !ends) this.openRanges.push(command);
+    return true;
+  }
+
+  private isAt(address: string): boolean {
+    if (address.startsWith('/'))
+      return this.run.world.regexes.exec(this.regex(address.slice(1, -1), ''), this.line) !== null;
+    return this.index + 1 === (address === '$' ? this.lines.length : Number(address));
+  }
+
+  private regex(written: string, flags: string): RegExp {
+    const dialect = this.extended ? 'extended' : 'basic';
+    const pattern = written.includes('\\') ? written.replace(/\\(?:x[\da-fA-F]{2}|[\s\S])/g, decodeInPattern) : written;
+    const regex = compile(this.run, dialect, pattern, flags);
+    const translation = translate(dialect, pattern, flags);
+    if (!regex || (translation.kind === 'regex' && translation.onlyForGrep))
+      return this.run.unsupported('an invalid sed pattern');
+    requireAscii(this.run, regex, this.line);
+    return regex;
+  }
+
+  private substitute([pattern = '', replacement = '', flags = '']: readonly string[]): boolean {
+    const regex = this.regex(pattern, /i/i.test(flags) ? 'i' : '');
+    const all = withoutEmptyAfterMatch(searchAll(this.run, regex, this.line, true));
+    const nth = Number.parseInt(flags, 10) || 1;
+    const found = flags.includes('g') ? all : all.slice(nth - 1, nth);
+    if (found.length === 0) return false;
+    this.line = replaceMatches(this.run, this.line, found, (match) => this.expand(replacement, match, regex));
+    if (flags.includes('p')) this.print();
+    return true;
+  }
+
+  private expand(replacement: string, match: RegExpExecArray, regex: RegExp): string {
+    return replacement.replace(/&|\\(\d)|\\(?:x[\da-fA-F]{2}|[\s\S])/g, (token, group?: string) => {
+      if (token === '&') return match[0];
+      if (!group) return decoded(token) ?? token.slice(1);
+      const text = match[Number(group)];
+      // Unlike sed, JavaScript forgets a group's match each time that the group around it repeats.
+      if (text === undefined && (Number(group) >= match.length || /\)[*+{]/.test(regex.source)))
+        this.run.unsupported('this group in a sed replacement');
+      return text ?? '';
+    });
+  }
+}
+
+function decoded(escaped: string): string | undefined {
+  return escaped.length > 2
+    ? String.fromCharCode(Number.parseInt(escaped.slice(2), 16))
+    : CONTROL_CHARACTERS[escaped.charAt(1)];
+}
+
+function decodeInPattern(escaped: string): string {
+  return decoded(escaped)?.replace(/[\\.*[]/, '\\$&') ?? escaped;
+}
+
+/** Unlike JavaScript, sed finds no empty match right after another match. */
+function withoutEmptyAfterMatch(found: readonly RegExpExecArray[]): RegExpExecArray[] {
+  return found.filter((match, index) => {
+    const previous = found[index - 1];
+    return match[0] !== '' || !previous || previous.index + previous[0].length !== match.index;
+  });
+}
