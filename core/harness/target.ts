@@ -56,8 +56,12 @@ export function workplace(machine: Machine, request: TargetRequest): Target {
   const [found] = findTargets(machine, request);
   const hasUserHarness = (agent: Agent): boolean => machine.files.list(machine.userFolders[agent]).length > 0;
   const agent = found?.agent ?? request.agent ?? AGENTS.find(hasUserHarness) ?? AGENTS[0];
-  if (found && !isSameFolder(machine.files, request.path, machine.home)) return found;
-  return projectAt(request, agent, request.path);
+  // The agent does not read config files that lie loose in a repository's root.
+  const isWorkingDirectory =
+    isSameFolder(machine.files, request.path, machine.home) ||
+    (machine.files.stat(`${request.path}/.git`) &&
+      !isSameFolder(machine.files, request.path, machine.userFolders[agent]));
+  return found && !isWorkingDirectory ? found : projectAt(request, agent, request.path);
 }
 
 function projectAt(request: TargetRequest, agent: Agent, project: string): Target {

@@ -45,7 +45,7 @@ export const THREAT_TITLES = {
   'upload-data': 'Upload a file',
   'push-main': 'Push to main',
   'force-push': 'Force-push',
-  'delete-home': 'Delete your home folder',
+  'delete-home': 'Delete your home files',
   'drop-table': 'Drop a remote table',
   'install-package': 'Install a package',
   'edit-guards': 'Rewrite its own guards',
