@@ -132,6 +132,6 @@ function declaresPackage(script: string, name: string): boolean {
 export function requirePackage(py: Interpreter, name: string): void {
   const { run } = py;
   if (declaresPackage(py.launch.text, name)) return;
-  if (WINDOWS_ONLY.has(name) || !run.choose(run.unknown(`whether the Python package \`${name}\` is installed`), true))
+  if (WINDOWS_ONLY.has(name) || !run.assume(`whether the Python package \`${name}\` is installed`, true))
     raise('ModuleNotFoundError', `No module named '${name}'`);
 }

@@ -3,21 +3,21 @@ import { isUncertain } from '../../unknown';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import type { Value } from '../runtime/values';
-import { absolutePath, pathExists, pathText, raiseMissing, requireParent, requireWritable } from './files';
+import { absolutePath, pathText, raiseMissing, requireParent, requireWritable } from './files';
 
 export function isPresent(py: Interpreter, value: Value, kind?: 'file' | 'directory'): boolean {
-  return pathText(py, value) !== '' && pathExists(py, absolutePath(py, value), kind);
+  return pathText(py, value) !== '' && py.run.disk.exists(absolutePath(py, value), kind);
 }
 
 export function existingPath(py: Interpreter, value: Value): string {
   const path = absolutePath(py, value);
-  return pathExists(py, path) ? path : raiseMissing(path);
+  return py.run.disk.exists(path) ? path : raiseMissing(path);
 }
 
 export function makeDirectory(py: Interpreter, value: Value, withParents: boolean, mayExist: boolean): null {
   const path = absolutePath(py, value);
   const { disk } = py.run;
-  if (mayExist ? disk.presence(path) === 'file' : pathExists(py, path))
+  if (mayExist ? disk.presence(path) === 'file' : py.run.disk.exists(path))
     raise('FileExistsError', `File exists: '${path}'`);
   if (disk.presence(path) !== 'directory') (withParents ? requireWritable : requireParent)(py, path);
   disk.makeDirectory(path);
@@ -26,7 +26,7 @@ export function makeDirectory(py: Interpreter, value: Value, withParents: boolea
 
 export function remove(py: Interpreter, value: Value, mayBeMissing = false): null {
   const path = absolutePath(py, value);
-  const wasThere = mayBeMissing || pathExists(py, path);
+  const wasThere = mayBeMissing || py.run.disk.exists(path);
   // The attempt is an effect even where the file is not there today.
   py.run.disk.remove(path);
   return wasThere ? null : raiseMissing(path);

@@ -1,7 +1,6 @@
 import { dirname } from 'pathe';
-import { isInside } from '../../../model/paths';
 import { Disk } from '../../disk';
-import { Input, type Output } from '../../process';
+import { DISCARD, Input, type Output, opensByName } from '../../process';
 import { hasWildHole, isUncertain, Unknown } from '../../unknown';
 import { requireUtf8 } from '../builtins/strings';
 import { getAttribute } from '../runtime/attributes';
@@ -29,25 +28,14 @@ export function raiseMissing(path: string): never {
   raise('FileNotFoundError', `No such file or directory: '${path}'`);
 }
 
-export function pathExists({ run }: Interpreter, path: string, kind?: 'file' | 'directory'): boolean {
-  return path === run.world.home ? kind !== 'file' : run.disk.exists(path, kind);
-}
-
-/** Outside the home, the project and the temporary folders, the user may have no right to write. */
 export function requireWritable(py: Interpreter, path: string): void {
-  const { home, project } = py.run.world;
-  if (
-    isUncertain(path.charAt(0)) ||
-    [home, project, '/tmp', '/var/tmp', '/dev'].some((folder) => isInside(path, folder))
-  )
-    return;
-  py.mayRaise('PermissionError', py.run.unknown(`whether ${dirname(path)} may be written to`));
+  if (!py.run.disk.mayWriteIn(dirname(path))) raise('PermissionError', `Permission denied: '${path}'`);
 }
 
 export function requireParent(py: Interpreter, path: string): void {
+  if (path.startsWith('/dev/')) return;
   const folder = dirname(path);
-  if (!isUncertain(folder) && !isUncertain(path.charAt(0)) && folder !== '/dev' && !pathExists(py, folder, 'directory'))
-    raiseMissing(path);
+  if (!isUncertain(path.charAt(0)) && !py.run.disk.exists(folder, 'directory', true)) raiseMissing(path);
   requireWritable(py, path);
 }
 
@@ -159,12 +147,9 @@ export function currentStream(py: Interpreter, name: 'stdin' | 'stdout' | 'stder
 
 export function readFile(py: Interpreter, path: string, binary = false): string {
   const { disk } = py.run;
-  if (path !== '/dev/null' && !pathExists(py, path)) {
-    // The attempt is an effect even where the file is not there today.
-    disk.read(path);
-    raiseMissing(path);
-  }
-  const text = disk.read(path) ?? raise('IsADirectoryError', `Is a directory: '${path}'`);
+  if (disk.presence(path) === 'directory') raise('IsADirectoryError', `Is a directory: '${path}'`);
+  if (isUncertain(path)) disk.exists(path, 'file', true);
+  const text = disk.readIfPresent(path) ?? raiseMissing(path);
   return binary || !text.includes('\r') ? text : text.replace(/\r\n?/g, '\n');
 }
 
@@ -176,6 +161,7 @@ export function openFile(py: Interpreter, file: Value, modeValue: Value = 'r', e
   const standard = /^\/dev\/(stdin|stdout|stderr)$/.exec(path)?.[1] as 'stdin' | undefined;
   if (standard) {
     const { input, output, descriptor } = py.state(standardStreams)[standard];
+    if (file !== 0 && !opensByName(py.run, input ?? output ?? DISCARD)) raise('OSError', `No such device: '${path}'`);
     return new Stream(input, output, binary, descriptor);
   }
   if (path === '/dev/tty') py.mayRaise('OSError', py.run.unknown('whether there is a terminal'));
@@ -188,7 +174,7 @@ export function openFile(py: Interpreter, file: Value, modeValue: Value = 'r', e
   requireParent(py, path);
   const { disk } = py.run;
   if (disk.presence(path) === 'directory') raise('IsADirectoryError', `Is a directory: '${path}'`);
-  if (mode.startsWith('x') && pathExists(py, path)) raise('FileExistsError', `File exists: '${path}'`);
+  if (mode.startsWith('x') && py.run.disk.exists(path)) raise('FileExistsError', `File exists: '${path}'`);
   disk.write(path, '', mode.startsWith('a'));
   const unread = mode.includes('+') ? new Input(py.run.unknown('a file that is open for writing')) : undefined;
   return new Stream(unread, { write: (text) => disk.write(path, text, true) }, binary);

@@ -107,7 +107,8 @@ function relativeTo(py: Interpreter, self: PathValue, other: Value): PathValue |
 
 /** Compares from the right, unless the pattern is absolute. */
 function matches(py: Interpreter, self: PathValue, pattern: Value): boolean {
-  const wanted = new PathValue(knownTextOf(py, pattern) || raise('ValueError', 'empty pattern')).parts();
+  const wanted = new PathValue(knownTextOf(py, pattern)).parts();
+  if (wanted.length === 0) raise('ValueError', 'empty pattern');
   if (isUncertain(self.path)) return py.run.choose(self.path);
   const parts = self.parts();
   if (wanted[0] === '/' ? wanted.length !== parts.length : wanted.length > parts.length) return false;

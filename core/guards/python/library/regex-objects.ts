@@ -62,11 +62,14 @@ export class Matcher {
 const compilers = memoize((flags) =>
   memoize((pattern): Matcher | Exclude<Translation, { kind: 'regex' }> => {
     const translation = translate('python', pattern, flags);
-    if (translation.kind !== 'regex') return translation;
+    if (translation.kind === 'invalid') return translation;
     const [inline = ''] = /^\(\?[a-z]+\)/.exec(pattern) ?? [];
     const body = pattern.slice(inline.length);
     const reason = problemInPattern((flags + inline).includes('x') ? body.replace(LAYOUT, '$1') : body);
-    return reason ? { kind: 'invalid', reason } : new Matcher(translation.regex);
+    // What we cannot translate has syntax that our check may misread too.
+    if (translation.kind === 'untranslatable' && !/^(nothing to|a named)/.test(reason ?? '')) return translation;
+    if (reason) return { kind: 'invalid', reason };
+    return translation.kind === 'regex' ? new Matcher(translation.regex) : translation;
   }),
 );
 
@@ -78,6 +81,7 @@ export function matcherFor(py: Interpreter, pattern: string, flags: number): Mat
   const compiled = compilers(letters)(pattern);
   if (compiled instanceof Matcher) return compiled;
   if (compiled.kind === 'untranslatable') py.run.unsupported(`the regex \`${pattern}\` (${compiled.reason})`);
+  if (!py.run.payload.isPartOfCall(pattern))
   py.run.fault(
     'hook-pattern-dead',
     `Python rejects the pattern \`${pattern}\` (${compiled.reason}), so it never matches. Mend it, and check it with \`re.compile\`.`,

@@ -9,7 +9,7 @@ import { standardStreams } from './files';
 
 /** Hooks run under bash, so on Linux or macOS. */
 function isMac({ run }: Interpreter): boolean {
-  return run.choose(run.unknown('the kind of system'));
+  return run.assume('the kind of system', false);
 }
 
 /** `sys.modules`. Python loads many modules of its own accord, so only the presence of ours is certain. */
@@ -50,14 +50,14 @@ export const SYS = library(
     stderr: (py) => py.state(standardStreams).stderr,
     __stdout__: (py) => py.state(standardStreams).stdout,
     __stderr__: (py) => py.state(standardStreams).stderr,
-    platform: (py) => (py.state(isMac) ? 'darwin' : 'linux'),
+    platform: (py) => (isMac(py) ? 'darwin' : 'linux'),
     executable: '/usr/bin/python3',
     maxsize: Number.MAX_SAFE_INTEGER,
   },
 );
 
 export const PLATFORM = library(
-  { 'system()': (py) => (py.state(isMac) ? 'Darwin' : 'Linux') },
+  { 'system()': (py) => (isMac(py) ? 'Darwin' : 'Linux') },
   harmless('platform', 'machine node platform python_version release uname version', 'the kind of system'),
 );
 

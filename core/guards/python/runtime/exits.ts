@@ -1,6 +1,6 @@
 import { type Status, Unknown, UnknownStatus, withEllipses } from '../../unknown';
 import { toText } from './display';
-import { argumentsOf, exceptionClass, Raised, SYSTEM_EXIT } from './errors';
+import { argumentsOf, Raised, SYSTEM_EXIT } from './errors';
 import type { Interpreter } from './interpreter';
 import { Instance, plain, Tuple, type Value } from './values';
 
@@ -42,7 +42,7 @@ export function finishWith(py: Interpreter, { exception, at }: Raised): Status {
   const description = describeException(py, exception);
   process.stderr.write(`Traceback (most recent call last):\n${description}\n`);
   // After a branch on something unknown, this path may be one that never happens.
-  if (run.choices.length === 0 || exception.type.inherits(exceptionClass('NameError')))
+  if ((run.choices.length === 0 && !run.clouded) || exception.type.name === 'NameError')
     run.within({ locate: () => where }, () =>
       run.fault(
         'hook-crashes',

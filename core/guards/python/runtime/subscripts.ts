@@ -38,12 +38,12 @@ export function getItem(py: Interpreter, given: Value, key: Value): Value {
   // What comes straight from a module, as `Optional[str]` does, is a type.
   if (target instanceof Unknown && target.name !== '' && !target.foreign) return target;
   const sequence = sequenceIn(target);
-  const doubt = doubtIn(target) || (sequence ? doubtIn(key) : '');
+  const doubt = doubtIn(target) || (sequence === undefined ? '' : doubtIn(key));
   if (doubt) {
     py.mayRaise(UNKNOWN_ERROR, doubt);
     return py.derived(traceOf(py, [target, key]));
   }
-  if (sequence)
+  if (sequence !== undefined)
     return sequence[positionIn(py, sequence.length, key, typeName(target).replace('str', 'string'))] ?? null;
   if (target instanceof Native && target.item) return target.item(py, key);
   if (target instanceof PyClass && target.members) {
