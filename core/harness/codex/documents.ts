@@ -15,7 +15,8 @@ export function loadInstructions(loader: Loader, { config, trust }: Layers): Doc
   const own = site.loadsUserLayer ? firstOf(loader, site.userFolder, INSTRUCTION_NAMES) : [];
   if (trust.value === 'untrusted') return own;
   const names = [...INSTRUCTION_NAMES, ...(config.get('project_doc_fallback_filenames')?.strings() ?? [])];
-  const limit = Number(config.get('project_doc_max_bytes')?.value ?? DEFAULT_INSTRUCTION_BYTES);
+  const written = config.get('project_doc_max_bytes')?.value;
+  const limit = typeof written === 'number' ? written : DEFAULT_INSTRUCTION_BYTES;
   let room = limit;
   const ofProject = projectFolders(site)
     .flatMap((folder) => firstOf(loader, folder, names))

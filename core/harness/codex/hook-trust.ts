@@ -44,7 +44,8 @@ export function trustOf(site: Site, userConfig: Config, registration: Registrati
 }
 
 export function timeoutOf(handler: ConfigNode): number {
-  return Math.max(1, Number(handler.get('timeout').value ?? DEFAULT_HOOK_TIMEOUT_SECONDS));
+  const { value } = handler.get('timeout');
+  return Math.max(1, typeof value === 'number' ? value : DEFAULT_HOOK_TIMEOUT_SECONDS);
 }
 
 function trustHash({ event, matcher, handler }: Registration, timeout: number): string {

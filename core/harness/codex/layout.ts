@@ -5,10 +5,11 @@ import type { ConfigNode } from '../../syntax/config-node';
 import { withoutByteOrderMark } from '../../syntax/source';
 import { parseTomlConfig } from '../../syntax/toml';
 import type { Layout } from '../layout';
+import { nearest } from '../shapes';
 import { HOOK_EVENTS } from './release';
 import { CONFIG_KEYS } from './schema';
 
-/** Keys that no other program's config.toml has, so that they mark one as Codex's whatever their value. */
+/** Keys that no other program's config.toml has, so they mark one as Codex's even if misspelt or wrongly set. */
 const TELLTALE_KEYS = words(`sandbox_mode approval_policy approvals_reviewer default_permissions web_search mcp_servers
   sandbox_workspace_write shell_environment_policy model_providers model_reasoning_effort`);
 
@@ -52,7 +53,7 @@ function isCodexConfig(text: string): boolean {
   const hasForeignKey = entries.some(([key]) => !Object.hasOwn(CONFIG_KEYS, key));
   if (!hasForeignKey) return true;
   return entries.some(([key, node]) => {
-    if (TELLTALE_KEYS.includes(key)) return true;
+    if (nearest(key, TELLTALE_KEYS)) return true;
     if (key === 'sandbox') return /^(read-only|workspace-write|danger-full-access)$/.test(node.string ?? '');
     return Object.hasOwn(CONFIG_KEYS, key) && !COMMON_TABLES.includes(key) && CONFIG_KEYS[key]?.(node).length === 0;
   });

@@ -49,8 +49,8 @@ export function loadRules(loader: Loader, { folders, requirements }: Layers): Lo
 
 function readFile(loader: Loader, file: string, layer: PrefixRule['layer']): ReadRules | undefined {
   const text = loader.configText(file);
-  const read = text === undefined ? undefined : readRules(file, text, layer);
-  if (read?.kind === 'unknown') loader.unreadable(file, read.reason);
+  const read = text === undefined ? undefined : readRules(file, text, layer, loader.site.regexes);
+  if (read?.kind === 'unknown') loader.unreadable(file, `we cannot evaluate line ${read.at.line}, as ${read.reason}`);
   if (read?.kind === 'loaded') loader.countRules(read.rules.length, file);
   return read;
 }

@@ -37,7 +37,7 @@ export function codexProtocol({ userFolder, home }: Site, asksNobody: boolean): 
   };
 }
 
-function readExit(event: string, { status, stdout, stderr }: Exit): Reply {
+export function readExit(event: string, { status, stdout, stderr }: Exit): Reply {
   if (status === BLOCKING_STATUS && BLOCKING_EVENTS.has(event))
     return stderr.trim()
       ? { verdict: 'deny', message: stderr }

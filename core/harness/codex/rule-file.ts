@@ -1,11 +1,12 @@
 import { basename } from 'pathe';
+import { runStarlark, type StarlarkCall, type StarlarkResult } from '../../guards/python/starlark';
 import type { Layer } from '../../model/configuration';
 import { isJsonArray, type Json } from '../../model/json';
 import type { Location } from '../../model/location';
 import { code, listOf, words } from '../../model/words';
+import type { RegexRunner } from '../../syntax/regex/runner';
 import { BYTE_ORDER_MARK } from '../../syntax/source';
 import { commandLine } from '../shell/command-line';
-import { type RuleCall, ruleCallsOf } from './rule-calls';
 import { matches, type PrefixRule, RULE_DECISIONS } from './rules';
 import type { DomainEntry } from './sandbox';
 
@@ -23,22 +24,19 @@ export interface RuleFile {
   readonly hostPaths: [string, string[]][];
 }
 
-export type ReadRules =
-  | RuleFile
-  | { readonly kind: 'error'; readonly problem: string; readonly at: Location }
-  | { readonly kind: 'unknown'; readonly reason: string };
+export type ReadRules = RuleFile | Exclude<StarlarkResult, { kind: 'calls' }>;
 
 type Arguments = Readonly<Record<string, Json | undefined>>;
 
-export function readRules(file: string, text: string, layer: Layer): ReadRules {
+export function readRules(file: string, text: string, layer: Layer, regexes: RegexRunner): ReadRules {
   if (text.startsWith(BYTE_ORDER_MARK))
     return {
       kind: 'error',
       problem: 'it starts with a byte order mark. Save it as UTF-8 without one',
       at: { file, line: 1 },
     };
-  const run = ruleCallsOf(file, text, Object.keys(PARAMETERS));
-  if (run.kind !== 'ran') return run;
+  const run = runStarlark(file, text, Object.keys(PARAMETERS), regexes);
+  if (run.kind !== 'calls') return run;
   const loaded: RuleFile = { kind: 'loaded', rules: [], domains: [], hostPaths: [] };
   for (const call of run.calls) {
     const problem = problemInArguments(call) ?? add(loaded, call, layer);
@@ -47,10 +45,10 @@ export function readRules(file: string, text: string, layer: Layer): ReadRules {
   return loaded;
 }
 
-function problemInArguments({ name, positional, named }: RuleCall): string | undefined {
+function problemInArguments({ name, args, keywords }: StarlarkCall): string | undefined {
   const parameters = PARAMETERS[name] ?? [];
-  const stray = Object.keys(named).find((key) => parameters.indexOf(key) < positional.length);
-  if (stray === undefined && positional.length <= parameters.length) return undefined;
+  const stray = Object.keys(keywords).find((key) => parameters.indexOf(key) < args.length);
+  if (stray === undefined && args.length <= parameters.length) return undefined;
   const what =
     stray === undefined
       ? 'has too many arguments'
@@ -61,10 +59,10 @@ function problemInArguments({ name, positional, named }: RuleCall): string | und
 }
 
 /** Adds what the call declares, or returns why Codex rejects it. */
-function add(loaded: RuleFile, { name, positional, named, at }: RuleCall, layer: Layer): string | undefined {
+function add(loaded: RuleFile, { name, args, keywords, at }: StarlarkCall, layer: Layer): string | undefined {
   const given: Arguments = {
-    ...Object.fromEntries(positional.map((value, index) => [PARAMETERS[name]?.[index], value])),
-    ...named,
+    ...Object.fromEntries(args.map((value, index) => [PARAMETERS[name]?.[index], value])),
+    ...keywords,
   };
   const { justification } = given;
   if (justification !== undefined && (typeof justification !== 'string' || justification.trim() === ''))

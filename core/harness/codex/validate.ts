@@ -1,4 +1,4 @@
-import { isJsonArray, isJsonObject } from '../../model/json';
+import { isJsonArray, isJsonObject, type Json } from '../../model/json';
 import type { Location } from '../../model/location';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
@@ -41,10 +41,14 @@ export function describeBadValue({ node, expected }: Extract<Misfit, { kind: 'ba
   const { value } = node;
   const name = node.name ? code(node.name) : 'the top level';
   if (value === undefined) return `${name} is missing, and must be ${expected}`;
-  const isShort = typeof value !== 'string' || value.length <= LONGEST_VALUE;
-  const scalar = typeof value === 'string' ? `"${value}"` : String(value);
-  const found = isJsonArray(value) ? 'a list' : isJsonObject(value) ? 'a table' : isShort ? scalar : 'a string';
-  return `${name} is ${found}, but must be ${expected}`;
+  return `${name} is ${described(value)}, but must be ${expected}`;
+}
+
+function described(value: Json): string {
+  if (isJsonArray(value)) return 'a list';
+  if (isJsonObject(value)) return 'a table';
+  if (typeof value !== 'string') return String(value);
+  return value.length <= LONGEST_VALUE ? `"${value}"` : 'a string';
 }
 
 /** A value of the wrong kind is fatal to Codex; an unknown key is only ignored. */
