@@ -13,8 +13,8 @@ export function parseJavaScript(text: string, typed: boolean, asModule: boolean)
     return { kind: 'program', tree: asModule ? parseModule(code) : parseEither(code), code };
   } catch (error) {
     if (!(error instanceof Error)) throw error;
-    const line = (error as { loc?: { line: number } }).loc?.line ?? 1;
-    return { kind: 'error', message: error.message.replace(/ \(\d+:\d+\)$/, ''), line };
+
+    return { kind: 'error', message: error.message.replace(/ \(\d+:\d+\)$/, ''), line: lineOf(error) };
   }
 }
 
@@ -25,7 +25,15 @@ function parseModule(code: string): Program {
 function parseEither(code: string): Program {
   try {
     return parse(code, { ecmaVersion: 'latest', sourceType: 'script', allowReturnOutsideFunction: true });
-  } catch {
-    return parseModule(code);
+  } catch (scriptError) {
+    try {
+      return parseModule(code);
+    } catch (moduleError) {
+      throw lineOf(moduleError) > lineOf(scriptError) ? moduleError : scriptError;
+    }
   }
+}
+
+function lineOf(error: unknown): number {
+  return (error as { loc?: { line: number } }).loc?.line ?? 1;
 }

@@ -1,4 +1,3 @@
-import { basename } from 'pathe';
 import type { Process } from '../process';
 import type { Runtime } from './runtime/realm';
 
@@ -22,8 +21,8 @@ export interface CommandLine {
 /** Undefined where the program is asked to do something other than run a script, or to run it in a way that we do not model. */
 export function parseCommandLine({ argv }: Process): CommandLine | undefined {
   const [program = '', ...rest] = argv;
-  const name = basename(program);
-  let runtime: Runtime = name === 'node' || name === 'bun' ? name : 'tsx';
+
+  let runtime: Runtime = program === 'node' || program === 'bun' ? program : 'tsx';
   let [prints, asModule] = [false, false];
   let code: string | undefined;
   for (let flag = rest[0]; flag !== undefined; flag = rest[0]) {

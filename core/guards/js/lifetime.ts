@@ -1,4 +1,4 @@
-import { type Status, UnknownStatus, withEllipses } from '../unknown';
+import { type Status, unknownFailure, withEllipses } from '../unknown';
 import { processEvents, SYSTEM_KIND } from './node/process';
 import { truthy } from './runtime/conversions';
 import { asThrown, JsError } from './runtime/errors';
@@ -112,8 +112,5 @@ function describe(_realm: Realm, value: Value): string {
 function statusOf(realm: Realm): Status {
   const { exitCode = 0 } = realm;
   if (!(exitCode instanceof Opaque)) return Number(exitCode) & 255;
-  if (!truthy(realm, exitCode)) return 0;
-  const status = new UnknownStatus(exitCode.text);
-  status.succeeded = false;
-  return status;
+  return truthy(realm, exitCode) ? unknownFailure(exitCode.text) : 0;
 }

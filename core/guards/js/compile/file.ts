@@ -30,6 +30,8 @@ export interface CompiledFile {
   readonly code: string;
   readonly isModule: boolean;
   readonly wrapper: Frame;
+  /** One of CommonJS's own names that the file declares with `let`, `const` or `class`. */
+  readonly redeclared: string | undefined;
   readonly dependencies: readonly Dependency[];
   readonly exports: ReadonlyMap<string, Evaluator>;
   /** Makes the file's own scope, with its functions hoisted. */
@@ -75,6 +77,7 @@ function compileProgram(tree: Program, code: string, returnsLast: boolean): Comp
     code,
     isModule,
     wrapper: wrapper.frame,
+    redeclared: COMMON_JS_NAMES.find((name) => /let|const/.test(layout.bindings.get(name)?.kind ?? '')),
     dependencies,
     exports: new Map(exported.map(([name, local]) => [name, compileRead(identifier(local, tree), layout)])),
     enter: (scope) => enter(scope.child(top.frame)),

@@ -1,11 +1,11 @@
 import type { AnyNode, CallExpression, MemberExpression, NewExpression } from 'acorn';
-import { call, construct } from '../runtime/calls';
+import { call, callWithUnknownList, construct } from '../runtime/calls';
 import { isNullish, toKey } from '../runtime/conversions';
 import { fail, giveUpOn } from '../runtime/errors';
 import { listOf, unknownList } from '../runtime/iteration';
 import { blend } from '../runtime/opaque';
 import { get, getComputed, read } from '../runtime/properties';
-import { ABSENT, type Absent, isAbsent, type Key, Opaque, type Value } from '../runtime/values';
+import { ABSENT, type Absent, isAbsent, JsArray, type Key, Opaque, type Value } from '../runtime/values';
 import { compileExpression } from './expressions';
 import type { Direct, Evaluator, Layout, Scope } from './scope';
 import { labelOf } from './tree';
@@ -33,14 +33,15 @@ export function compileList(nodes: readonly AnyNode[], layout: Layout): Direct<V
   if (!spreads.includes(true)) return (scope) => parts.map((part) => part(scope));
   return (scope) => {
     let known = true;
-    const items = parts.flatMap((part, index) => {
+    let items: Value[] = [];
+    for (const [index, part] of parts.entries()) {
       const value = part(scope);
-      if (!spreads[index]) return [value];
-      if (!unknownList(value)) return listOf(scope.realm, value);
-      known = false;
-      return [value];
-    });
-    return known ? items : blend(scope.realm, items, 'array');
+      const spreadsUnknown = spreads[index] && unknownList(value) !== undefined;
+      known &&= !spreadsUnknown;
+      if (spreads[index] && !spreadsUnknown) items = items.concat(listOf(scope.realm, value));
+      else items.push(value);
+    }
+    return known ? items : blend(scope.realm, [new JsArray(items)], 'array');
   };
 }
 
@@ -93,13 +94,17 @@ export function currentThis({ activation, realm }: Scope): Value {
 }
 
 function compileCall({ callee, arguments: nodes, optional }: CallExpression, layout: Layout): Link {
-  const args = compileArguments(nodes, layout);
-  if (callee.type === 'Super') return (scope) => scope.activation.callSuper?.(args(scope));
+  if (callee.type === 'Super') {
+    const known = compileArguments(nodes, layout);
+    return (scope) => scope.activation.callSuper?.(known(scope));
+  }
+  const args = compileList(nodes, layout);
   const label = `\`${labelOf(callee)}\``;
   const start = callee.type === 'MemberExpression' ? callee.property.start : callee.start;
   const invoke = (scope: Scope, target: Value, self: Value): Value | Absent => {
     if (optional && isNullish(scope.realm, target)) return ABSENT;
     const values = args(scope);
+    if (values instanceof Opaque) return callWithUnknownList(scope.at(start), target, values, self);
     return call(scope.at(start), target, values, self, label);
   };
   if (callee.type !== 'MemberExpression') {

@@ -197,36 +197,39 @@ function compileCatch(node: TryStatement, handler: CatchClause, outer: Layout): 
   const { enter } = openBlock([], layout);
   const store = handler.param && compilePattern(handler.param, layout, true);
   const recovery = compileStatement(handler.body, layout);
-  const recoveryScope = (outerScope: Scope, error: unknown): Scope => {
+  const recoveryScope = (outerScope: Scope, error: unknown, depth: number): Scope => {
     const { value } = asThrown(error);
     const scope = enter(outerScope);
     scope.realm.stage += 1;
+    scope.realm.depth = depth;
     store?.(scope, value);
     return scope;
   };
   if (body.direct && recovery.direct) {
     return {
       direct: (scope) => {
+        const { depth } = scope.realm;
         scope.realm.stage += 1;
         try {
           const jump = body.direct(scope);
           scope.realm.stage += 1;
           return jump;
         } catch (error) {
-          return recovery.direct(recoveryScope(scope, error));
+          return recovery.direct(recoveryScope(scope, error, depth));
         }
       },
     };
   }
   return {
     *pausing(scope) {
+      const { depth } = scope.realm;
       scope.realm.stage += 1;
       try {
         const jump = body.direct ? body.direct(scope) : yield* body.pausing(scope);
         scope.realm.stage += 1;
         return jump;
       } catch (error) {
-        const inner = recoveryScope(scope, error);
+        const inner = recoveryScope(scope, error, depth);
         return recovery.direct ? recovery.direct(inner) : yield* recovery.pausing(inner);
       }
     },

@@ -1,24 +1,58 @@
 import { withoutByteOrderMark } from '../../../syntax/source';
 import { isUncertain } from '../../unknown';
-import { requireText, toKnownText, toText } from '../runtime/conversions';
+import { requireText, toKnownNumber, toKnownText, toText } from '../runtime/conversions';
 import { fail } from '../runtime/errors';
 import { listOf } from '../runtime/iteration';
 import { get } from '../runtime/properties';
 import type { Realm } from '../runtime/realm';
 import { current, type JsFunction, JsObject, Opaque, PROTOTYPES, type Value } from '../runtime/values';
-import { anyMember, builtinClass, builtinFunction, getter, type Members, methodOf, namespace } from './define';
+import {
+  anyMember,
+  builtinClass,
+  builtinFunction,
+  eachNamed,
+  getter,
+  type Members,
+  methodOf,
+  namespace,
+} from './define';
 
 const UTF8 = /^utf-?8$/i;
+const ENCODER = new TextEncoder();
 const ASCII = /^[\0-\x7f]*$/;
 
 /** Bytes, held as the UTF-8 text that they spell. */
 export class Bytes extends JsObject {
   constructor(
-    readonly text: string,
+    private start: string,
     /** Otherwise a plain Uint8Array, whose `toString` lists numbers. */
     readonly isBuffer = true,
+    /** How many zero bytes follow the text, in a buffer made to be read into. */
+    private padding = 0,
   ) {
     super(PROTOTYPES.bytes);
+  }
+
+  get text(): string {
+    return this.start + '\0'.repeat(this.padding);
+  }
+
+  /** Fills a fresh buffer, and gives the number of bytes. */
+  overwrite(realm: Realm, text: string, most: number): number {
+    const { length } = ENCODER.encode(text);
+    if (length === 0) return 0;
+    if (this.start !== '' || length > Math.min(this.padding, most)) realm.run.unsupported('reading in several pieces');
+    this.start = text;
+    this.padding -= length;
+    return length;
+  }
+
+  /** Only cuts that keep the text whole, or none of it. */
+  part(realm: Realm, [from = 0, to]: readonly Value[]): string {
+    if (from === 0 && to === undefined) return realm.run.bounded(this.text);
+    if (from === 0 && to === 0) return '';
+    const whole = from === 0 && to === ENCODER.encode(realm.run.bounded(this.start)).length;
+    return whole ? this.start : realm.run.unknown('a part of some bytes', this.start);
   }
 
   override contents(): Value[] {
@@ -47,7 +81,7 @@ export function dataText(realm: Realm, data: Value): string {
 }
 
 export function byteLength(realm: Realm, text: string): Value {
-  if (!isUncertain(realm.run.bounded(text))) return new TextEncoder().encode(text).length;
+  if (!isUncertain(realm.run.bounded(text))) return ENCODER.encode(text).length;
   return get(realm, text, 'length');
 }
 
@@ -72,7 +106,18 @@ function from(realm: Realm, [source, encoding]: readonly Value[]): Bytes {
   );
 }
 
+function allocate(realm: Realm, [size, filler]: readonly Value[]): Bytes {
+  const length = toKnownNumber(realm, size);
+  if (filler || !Number.isInteger(length) || length < 0) realm.run.unsupported('this use of `Buffer.alloc`');
+  realm.run.reserve(length);
+  return new Bytes('', true, length);
+}
+
 export function bufferClass(): JsFunction {
+  PROTOTYPES.bytes.define(
+    Symbol.iterator,
+    builtinFunction('values', ({ run }) => run.unsupported('listing bytes')),
+  );
   const method = methodOf(Bytes);
   const length = getter(method((self, realm) => byteLength(realm, self.text)));
   return builtinClass('Buffer', {
@@ -81,14 +126,18 @@ export function bufferClass(): JsFunction {
     methods: {
       length,
       byteLength: length,
+      ...eachNamed('slice subarray', () =>
+        method((self, realm, range) => new Bytes(self.part(realm, range), self.isBuffer)),
+      ),
       toString: method((self, realm, [encoding = 'utf8', ...range]) => {
-        if (!self.isBuffer || range.length > 0) realm.run.unsupported('this way of reading bytes');
-        return decoded(realm, self.text, encoding);
+        if (!self.isBuffer) realm.run.unsupported('this way of reading bytes');
+        return decoded(realm, self.part(realm, range), encoding);
       }),
     },
     statics: {
       from,
       concat,
+      ...eachNamed('alloc allocUnsafe', () => allocate),
       isBuffer: ({ run }, [value]) =>
         value instanceof Opaque ? run.choose(value.text) : value instanceof Bytes && value.isBuffer,
       byteLength: (realm, [data]) => byteLength(realm, dataText(realm, data)),

@@ -22,21 +22,21 @@ import { namespace } from './define';
 
 const VALUES_PER_STEP = 20;
 
-function fromJson(realm: Realm, json: Json): Value {
+function fromJson(realm: Realm, json: Json, mayHaveHoles: boolean): Value {
   if (typeof json !== 'object' || json === null) return json;
   realm.run.step(1 / VALUES_PER_STEP);
-  if (isJsonArray(json)) return new JsArray(json.map((item) => fromJson(realm, item)));
+  if (isJsonArray(json)) return new JsArray(json.map((item) => fromJson(realm, item, mayHaveHoles)));
   const properties = new Map<string, Slot>();
   for (const key of Object.keys(json)) {
-    if (isUncertain(key)) return new Opaque(realm.run.derived(JSON.stringify(json)));
-    properties.set(key, fromJson(realm, json[key] ?? null));
+    if (mayHaveHoles && isUncertain(key)) return new Opaque(realm.run.derived(JSON.stringify(json)));
+    properties.set(key, fromJson(realm, json[key] ?? null, mayHaveHoles));
   }
   return new ParsedObject(PROTOTYPES.object, properties);
 }
 
 export function parseJson(realm: Realm, text: string): Value {
   const reading = readJson(realm.run, realm.run.bounded(text));
-  if (reading.kind === 'value') return fromJson(realm, reading.value);
+  if (reading.kind === 'value') return fromJson(realm, reading.value, isUncertain(text));
   const unknown = reading.kind === 'unknown' && new Opaque(realm.run.derived(text));
   if (!unknown) return fail(realm, 'SyntaxError', 'text that is not JSON is parsed');
   mayThrow(realm, unknown, 'SyntaxError');
@@ -59,7 +59,11 @@ class Writer {
     if (toJson instanceof JsFunction) value = current(call(realm, toJson, [key], value));
     if (replacer instanceof JsFunction) value = current(call(realm, replacer, [key, value], holder));
     // Unquoted, since it may be of any type. Whoever parses the text then finds it unknown.
-    if (value instanceof Opaque) return tamed(realm.run.derived(survey(realm, [value]).text));
+    if (value instanceof Opaque) {
+      const hole = tamed(realm.run.derived(survey(realm, [value]).text));
+      if (!realm.unquoted.includes(hole)) realm.unquoted += hole;
+      return hole;
+    }
     if (typeof value === 'string') return tamed(JSON.stringify(realm.run.bounded(value)));
     if (value instanceof JsFunction) return undefined;
     return value instanceof JsObject ? this.writeMembers(value, margin) : JSON.stringify(value);
@@ -69,7 +73,7 @@ class Writer {
     const { realm, indent, open } = this;
     if (open.has(object)) fail(realm, 'TypeError', 'a circular structure is turned into JSON');
     open.add(object);
-    realm.run.step(object instanceof JsArray ? 1 + object.items.length / VALUES_PER_STEP : 1);
+    realm.run.step(object instanceof JsArray ? 2 + object.items.length / 2 : 2);
     const inner = margin + indent;
     const members =
       object instanceof JsArray

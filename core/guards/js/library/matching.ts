@@ -148,7 +148,7 @@ export function replace(realm: Realm, text: string, [pattern, replacement]: read
     return realm.run.derived(doubt + template);
   }
   return replaceMatches(realm.run, text, regex.execAll(realm, text), (found) => {
-    if (!(replacement instanceof JsFunction)) return template.includes('$') ? expand(template, found) : template;
+    if (!(replacement instanceof JsFunction)) return template.includes('$') ? expand(realm, template, found) : template;
     const groups = found.groups ? [objectOf(found.groups)] : [];
     return toText(realm, call(realm, replacement, [...found, found.index, text, ...groups]));
   });
@@ -169,13 +169,14 @@ function replaceUnknown(realm: Realm, doubt: string, callback: JsFunction): void
     );
 }
 
-function expand(template: string, found: RegExpExecArray): string {
+function expand(realm: Realm, template: string, found: RegExpExecArray): string {
   return template.replace(/\$(?:[$&`']|\d\d?|<([^>]*)>)/g, (token, name?: string) => {
+    realm.run.reserve(/[`']/.test(token) ? found.input.length : found[0].length);
     if (token === '$$') return '$';
     if (token === '$&') return found[0];
     if (token === '$`') return found.input.slice(0, found.index);
     if (token === "$'") return found.input.slice(found.index + found[0].length);
-    if (name !== undefined) return found.groups ? (found.groups[name] ?? '') : `$<${expand(name, found)}>`;
+    if (name !== undefined) return found.groups ? (found.groups[name] ?? '') : `$<${expand(realm, name, found)}>`;
     const digits = Number(token.slice(1)) < found.length ? token.length : 2;
     const group = Number(token.slice(1, digits));
     return group > 0 && group < found.length ? (found[group] ?? '') + token.slice(digits) : token;

@@ -1,13 +1,13 @@
 import { isUncertain, knownPieces } from '../../unknown';
 import { toNumber, toPrimitive, toText, uncertaintyOf } from '../runtime/conversions';
 import { fail } from '../runtime/errors';
-import { listOf } from '../runtime/iteration';
+import { cursorOver, JsIterator, listOf } from '../runtime/iteration';
 import { derivedText, opaqueOf } from '../runtime/opaque';
 import { get } from '../runtime/properties';
 import type { Realm } from '../runtime/realm';
 import { JsRegExp } from '../runtime/regexp';
 import { type JsFunction, type Native, Opaque, PROTOTYPES, type Value } from '../runtime/values';
-import { builtinClass, eachNamed, type Members, membersOf } from './define';
+import { builtinClass, builtinFunction, eachNamed, type Members, membersOf } from './define';
 import { callHost, hostFunction } from './host';
 import { match, matchAll, replace, search, split } from './matching';
 
@@ -117,6 +117,8 @@ function raw(realm: Realm, [strings, ...values]: readonly Value[]): string {
 }
 
 export function stringClass(): JsFunction {
+  const characters = onText((realm, text) => new JsIterator(cursorOver(realm, text)));
+  PROTOTYPES.string.define(Symbol.iterator, builtinFunction('characters', characters));
   return builtinClass('String', {
     prototype: PROTOTYPES.string,
     mayHave: membersOf(String.prototype),

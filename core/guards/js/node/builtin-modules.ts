@@ -38,7 +38,7 @@ function osModule(): JsObject {
     EOL: '\n',
     homedir: ({ process, run }) => process.env.exported('HOME') ?? run.world.home,
     tmpdir: ({ process }) => process.env.exported('TMPDIR')?.replace(/(.)\/$/, '$1') || '/tmp',
-    platform: (realm) => realm.part(platform),
+    platform,
     ...eachNamed('arch hostname release type', () => unknownText('the kind of system')),
     ...eachNamed('freemem totalmem uptime', () => (realm) => unknownNumber(realm, 'the state of the system')),
     userInfo: ({ run }) => opaqueOf(run.unknown('the user name'), 'object'),

@@ -72,7 +72,9 @@ function start(realm: Realm, launch: Launch, done?: (result: Result) => void): E
   };
   realm.loop.leftovers.push(atLaunch);
   realm.loop.whenDone(DURATION.child, () => {
+    const { slept } = realm.run;
     const ended = atLaunch();
+    if (realm.run.slept > slept) realm.run.giveUp('a child process sleeps while the script goes on');
     if (ended.readsInput && !closed) realm.run.giveUp('a child process waits for input that is still being written');
     if (
       !awaited &&

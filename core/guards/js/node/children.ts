@@ -76,10 +76,12 @@ export function runChild(realm: Realm, { argv, options, wiring }: Launch, input:
   if (!canStart(realm, argv[0] ?? '', cwd)) return { status: undefined, stdout: '', stderr: '', readsInput: false };
   const [stdout, stderr] = [new Capture(run), new Capture(run)];
   const route = (wire: Wiring, capture: Capture, name: 'stdout' | 'stderr'): Output =>
-    wire === 'pipe' ? capture : wire === 'inherit' ? { write: (text) => realm.print(name, text) } : DISCARD;
-  const stdin = wiring[0] === 'inherit' && input === undefined ? process.stdin : new Input(input ?? '');
+    wire === 'pipe' ? capture : wire === 'inherit' ? process[name] : DISCARD;
+  const stdin =
+    wiring[0] === 'inherit' && input === undefined ? process.stdin : new Input(input ?? '', wiring[0] === 'pipe');
   const [timeout, { slept, source, offset }] = [option(realm, options, 'timeout'), run];
   realm.changes += 1;
+  if (wiring[1] === 'inherit') realm.stage += 1;
   const status = run.spawn({
     run,
     argv,
@@ -90,6 +92,7 @@ export function runChild(realm: Realm, { argv, options, wiring }: Launch, input:
     stderr: route(wiring[2], stderr, 'stderr'),
   });
   [run.source, run.offset] = [source, offset];
+  realm.loop.noteWait(run.slept - slept);
   if (run.slept > slept && timeout && (run.slept - slept) * 1000 >= toKnownNumber(realm, timeout))
     run.giveUp('a child process may time out');
   return {

@@ -1,4 +1,6 @@
-import { hasWildHole, isUncertain } from '../../unknown';
+import { isInside } from '../../../model/paths';
+import { opensByName } from '../../process';
+import { hasWildHole, isUncertain, withEllipses } from '../../unknown';
 import { JsUrl, pathOfFileUrl } from '../library/urls';
 import { requireText } from '../runtime/conversions';
 import { JsError, throwValue } from '../runtime/errors';
@@ -12,6 +14,7 @@ const ERROR_TEXTS = {
   EEXIST: 'file already exists',
   EISDIR: 'illegal operation on a directory',
   EACCES: 'permission denied',
+  ENXIO: 'no such device or address',
 } as const;
 
 const STANDARD_STREAMS: Readonly<Record<string, number>> = {
@@ -42,18 +45,9 @@ export function failOn(realm: Realm, code: keyof typeof ERROR_TEXTS, syscall: st
   throwValue(realm, error);
 }
 
-/** Paths that a branch has found to exist, without settling what kind of thing they are. */
-function foundPaths(): Set<string> {
-  return new Set();
-}
-
-export function exists(realm: Realm, path: string, kind?: 'file' | 'directory'): boolean {
-  const { disk } = realm.run;
-  if (disk.presence(path) !== 'unknown') return disk.exists(path, kind);
-  const found = realm.part(foundPaths);
-  if (!found.has(path) && !disk.exists(path)) return false;
-  found.add(path);
-  return true;
+/** Unlike `Disk.exists`, a path that is found stays found, as whatever kind the script goes on to use it. */
+export function exists({ run }: Realm, path: string, kind?: 'file' | 'directory'): boolean {
+  return run.disk.exists(path, run.disk.presence(path) === 'unknown' ? undefined : kind);
 }
 
 function descriptors(): Named[] {
@@ -62,8 +56,15 @@ function descriptors(): Named[] {
 
 const FIRST_DESCRIPTOR = 20;
 
+function standardStream(realm: Realm, file: Named): number | undefined {
+  const { stdin, stdout, stderr } = realm.process;
+  const number = STANDARD_STREAMS[file.path];
+  const stream = number === undefined ? undefined : [stdin, stdout, stderr][number];
+  return stream && !opensByName(realm.run, stream) ? failOn(realm, 'ENXIO', 'open', file) : number;
+}
+
 export function openDescriptor(realm: Realm, file: Named): number {
-  return STANDARD_STREAMS[file.path] ?? FIRST_DESCRIPTOR + realm.part(descriptors).push(file) - 1;
+  return standardStream(realm, file) ?? FIRST_DESCRIPTOR + realm.part(descriptors).push(file) - 1;
 }
 
 /** The number of a standard stream, or else the file that a name or descriptor stands for. */
@@ -72,7 +73,7 @@ export function target(realm: Realm, value: Value): number | Named {
   if (typeof value === 'number')
     return realm.part(descriptors)[value - FIRST_DESCRIPTOR] ?? realm.run.unsupported('this file descriptor');
   const file = named(realm, value);
-  return STANDARD_STREAMS[file.path] ?? file;
+  return standardStream(realm, file) ?? file;
 }
 
 export function readText(realm: Realm, source: Value): string {
@@ -92,6 +93,18 @@ export function requireFolderOf(realm: Realm, file: Named, syscall: string): voi
   const there =
     exists(realm, folder, 'directory') || (hasWildHole(file.path.slice(folder.length)) && run.choose(file.path, true));
   if (!there) failOn(realm, 'ENOENT', syscall, file);
+  requireWritable(realm, file, syscall);
+}
+
+/** Outside the user's own folders, the system may refuse. */
+export function requireWritable(realm: Realm, file: Named, syscall: string): void {
+  const { run } = realm;
+  const folder = folderOf(file.path);
+  const own =
+    isUncertain(file.path.charAt(0)) ||
+    [run.world.project, run.world.home, '/tmp'].some((each) => isInside(file.path, each));
+  if (!own && !run.assume(`whether ${withEllipses(folder)} can be written to`, true))
+    failOn(realm, 'EACCES', syscall, file);
 }
 
 export function writeText(realm: Realm, destination: Value, text: string, append: boolean): void {

@@ -1,21 +1,34 @@
 import { withEllipses } from '../../unknown';
-import { byteLength, dataText, decoded } from '../library/bytes';
+import { Bytes, byteLength, dataText, decoded } from '../library/bytes';
 import { builtinFunction, eachNamed, fill, getter, lazily, type Members, namespace } from '../library/define';
 import { call } from '../runtime/calls';
 import { toKnownNumber, toKnownText, truthy } from '../runtime/conversions';
+import type { Emitter } from '../runtime/emitter';
 import { DURATION } from '../runtime/event-loop';
 import { opaqueOf, unknownNumber } from '../runtime/opaque';
 import { attempt, promiseLater } from '../runtime/promises';
 import { option } from '../runtime/properties';
 import type { Realm } from '../runtime/realm';
 import { JsArray, JsObject, type Native, PROTOTYPES, Thrown, type Value } from '../runtime/values';
-import { exists, failOn, type Named, named, openDescriptor, readText, requireFolderOf, writeText } from './files';
+import {
+  exists,
+  failOn,
+  type Named,
+  named,
+  openDescriptor,
+  readText,
+  requireFolderOf,
+  requireWritable,
+  target,
+  writeText,
+} from './files';
 import { folderOf } from './path';
-import { Readable } from './streams';
+import { Readable, writable } from './streams';
 
 type Operation = (realm: Realm, args: readonly Value[]) => Value;
 
 const MAY_EXECUTE = 1;
+const OWNER_EXECUTES = 0o100;
 
 function encodingOf(realm: Realm, options: Value): Value {
   return typeof options === 'string' ? options : option(realm, options, 'encoding');
@@ -83,6 +96,7 @@ function makeFolder(realm: Realm, [name, options]: readonly Value[]): Value {
     requireNew(realm, folder, 'mkdir');
     requireFolderOf(realm, folder, 'mkdir');
   } else if (realm.run.disk.presence(folder.path) === 'file') failOn(realm, 'EEXIST', 'mkdir', folder);
+  if (realm.run.disk.presence(folder.path) !== 'directory') requireWritable(realm, folder, 'mkdir');
   realm.changes += 1;
   realm.run.disk.makeDirectory(folder.path);
   return opaqueOf(realm.run.unknown('which folder was made'));
@@ -143,7 +157,11 @@ const OPERATIONS: Readonly<Record<string, Operation>> = {
   readdir: listFolder,
   access,
   realpath: (realm, [name]) => realm.run.disk.realPath(existing(realm, name, 'lstat').path),
-  chmod: (realm, [name]) => void existing(realm, name, 'chmod'),
+  chmod: (realm, [name, mode]) => {
+    const { path } = existing(realm, name, 'chmod');
+    if (typeof mode === 'number' && mode & OWNER_EXECUTES) realm.run.disk.makeExecutable(path);
+    return undefined;
+  },
   utimes: (realm, [name]) => void existing(realm, name, 'utime'),
   unlink: (realm, [name]) => removeFile(realm, existing(realm, name, 'unlink').path),
   rm: (realm, [name, options]) =>
@@ -175,6 +193,26 @@ function createReadStream(realm: Realm, [file, options]: readonly Value[]): Read
   const stream = new Readable(realm, () => text);
   stream.encoding = encodingOf(realm, options);
   return stream;
+}
+
+function createWriteStream(realm: Realm, [file, options]: readonly Value[]): Value {
+  const appends = toKnownText(realm, option(realm, options, 'flags') ?? 'w').includes('a');
+  if (typeof target(realm, file) === 'number' || attempt(() => void writeText(realm, file, '', appends)))
+    realm.run.unsupported('this use of `createWriteStream`');
+  const stream: Emitter = writable(
+    realm,
+    (text) => writeText(realm, file, text, true),
+    () => realm.loop.whenDone(DURATION.local, () => ['finish', 'close'].map((event) => stream.emit(event))),
+  );
+  return stream;
+}
+
+/** Reads stdin into a buffer that takes all of it at once. */
+function readInto(realm: Realm, [descriptor, buffer, offset, most]: readonly Value[]): Value {
+  if (descriptor !== 0 || !(buffer instanceof Bytes) || offset) return realm.run.unsupported('this use of `readSync`');
+  const text = realm.process.stdin.readAll();
+  realm.changes += 1;
+  return buffer.overwrite(realm, text, most === undefined ? Number.POSITIVE_INFINITY : toKnownNumber(realm, most));
 }
 
 const constants = lazily(() => namespace('fs.constants', { F_OK: 0, X_OK: MAY_EXECUTE, W_OK: 2, R_OK: 4 }));
@@ -209,5 +247,7 @@ export function fsModule(): JsObject {
       return byteLength(realm, text);
     },
     createReadStream,
+    createWriteStream,
+    readSync: readInto,
   });
 }

@@ -13,6 +13,7 @@ import { evaluateText, functionClass, objectClass } from '../library/objects';
 import { promiseClass } from '../library/promise';
 import { stringClass } from '../library/strings';
 import { urlClass } from '../library/urls';
+import { toText } from '../runtime/conversions';
 import { JsObject, PROTOTYPES, type Value } from '../runtime/values';
 import { bunNamespace, responseClass } from './bun';
 import { consoleNamespace } from './console';
@@ -29,7 +30,7 @@ const OTHER_GLOBALS = wordSet(`
   DecompressionStream DisposableStack DOMException EvalError Event EventTarget File FinalizationRegistry FormData Headers Intl
   Iterator MessageChannel MessageEvent MessagePort Navigator Proxy Reflect Request SharedArrayBuffer SubtleCrypto
   SuppressedError Temporal TextDecoderStream TextEncoderStream URLPattern URLSearchParams WeakMap WeakRef WeakSet WebAssembly
-  WebSocket atob btoa clearImmediate escape localStorage navigator sessionStorage unescape`);
+  WebSocket clearImmediate escape localStorage navigator sessionStorage unescape`);
 const OTHER_GLOBAL_FAMILIES =
   /^(?:(?:Int|Uint|Float)\d+\w*Array|(?:Readable|Writable|Transform)Stream\w*|Performance\w*)$/;
 const OTHER_BUN_GLOBALS = wordSet('HTMLRewriter Worker alert confirm prompt reportError self');
@@ -76,6 +77,12 @@ export const nodeGlobals: () => JsObject = lazily(() => {
     encodeURIComponent: hostFunction(encodeURIComponent, 'text'),
     decodeURIComponent: hostFunction(decodeURIComponent, 'text'),
     structuredClone: (realm, [value]) => structuredCopy(realm, value),
+    ...eachNamed(
+      'atob btoa',
+      () =>
+        (realm, [text]) =>
+          realm.run.unknown('text in the encoding base64', toText(realm, text)),
+    ),
     fetch: fetchUrl,
     eval: evaluateText,
   } satisfies Members;

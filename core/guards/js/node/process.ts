@@ -38,6 +38,11 @@ class Variables extends JsObject {
     return value;
   }
 
+  override contents(): Value[] {
+    this.copyIn();
+    return [...(this.properties?.values() ?? [])] as Value[];
+  }
+
   override ownKeys(realm: Realm): Key[] {
     this.copyIn();
     return super.ownKeys(realm);
@@ -86,7 +91,7 @@ export function processEvents(realm: Realm): Emitter {
 
 /** Hooks are run by bash, so the system is not Windows. */
 export function platform({ run }: Realm): string {
-  return run.choose(run.unknown(SYSTEM_KIND)) ? 'darwin' : 'linux';
+  return run.assume(SYSTEM_KIND, false) ? 'darwin' : 'linux';
 }
 
 function setExitCode(realm: Realm, code: Value): void {
@@ -124,7 +129,7 @@ export function processNamespace(): JsObject {
     stdin: getter((realm) => realm.part(standardInput)),
     stdout: standardOutput('stdout'),
     stderr: standardOutput('stderr'),
-    platform: getter((realm) => realm.part(platform)),
+    platform: getter(platform),
     version,
     versions: getter(({ run }) => opaqueOf(run.unknownWord('the version of Node'), 'object')),
     arch: getter(({ run }) => run.unknownWord(SYSTEM_KIND)),

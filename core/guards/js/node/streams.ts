@@ -102,7 +102,7 @@ export class Readable extends Emitter {
     if (!atEnd) return;
     this.ended = true;
     this.emit('end');
-    this.realm.loop.ticks.push(() => this.emit('close'));
+    if (this.listeners.has('close')) this.realm.loop.ticks.push(() => this.emit('close'));
   }
 }
 

@@ -1,22 +1,28 @@
-import { fail } from './errors';
-import { callOpaque } from './opaque';
+import { fail, giveUpOn } from './errors';
+import { blur, callOpaque, opaqueOf } from './opaque';
 import { get } from './properties';
 import type { Realm } from './realm';
-import { current, JsFunction, JsObject, type Key, Opaque, PROTOTYPES, type Value } from './values';
+import { current, JsArray, JsFunction, JsObject, type Key, Opaque, PROTOTYPES, type Value } from './values';
 
 const MAX_CALL_DEPTH = 150;
 
 export function call(realm: Realm, callee: Value, args: readonly Value[], self?: Value, label = 'a value'): Value {
   if (callee instanceof JsFunction) {
-    enter(realm);
-    try {
-      return callee.invoke(realm, args, self);
-    } finally {
-      realm.depth -= 1;
-    }
+    const depth = enter(realm);
+    const result = callee.invoke(realm, args, self);
+    realm.depth = depth;
+    return result;
   }
   if (callee instanceof Opaque) return callOpaque(realm, callee, args, current(self));
   return fail(realm, 'TypeError', `${label} is not a function`);
+}
+
+/** A call into which an unknown list is spread. Only adding it to an array can be followed. */
+export function callWithUnknownList(realm: Realm, callee: Value, list: Opaque, self: Value): Value {
+  if (callee instanceof Opaque) return callOpaque(realm, callee, [list], current(self));
+  if (callee !== PROTOTYPES.array.properties?.get('push') || !(self instanceof JsArray)) giveUpOn(realm, list.text);
+  blur(realm, self, [list]);
+  return opaqueOf(list.text, 'number');
 }
 
 export function callMethod(realm: Realm, target: Value, key: Key, args: readonly Value[] = []): Value {
@@ -29,15 +35,15 @@ export function construct(realm: Realm, callee: Value, args: readonly Value[], p
   if (!(callee instanceof JsFunction)) return fail(realm, 'TypeError', 'a value is not a constructor');
   if (!callee.construct) return realm.run.unsupported(`\`new ${callee.name}\``);
   const own = prototype ?? get(realm, callee, 'prototype');
-  enter(realm);
-  try {
-    return callee.construct(realm, args, own instanceof JsObject ? own : PROTOTYPES.object);
-  } finally {
-    realm.depth -= 1;
-  }
+  const depth = enter(realm);
+  const result = callee.construct(realm, args, own instanceof JsObject ? own : PROTOTYPES.object);
+  realm.depth = depth;
+  return result;
 }
 
-function enter(realm: Realm): void {
+/** Gives the depth to go back to. Whatever catches an exception does that itself, since `finally` here is slow. */
+function enter(realm: Realm): number {
   realm.run.step();
   if (++realm.depth > MAX_CALL_DEPTH) realm.run.giveUp('its calls nest too deeply (endless recursion?)');
+  return realm.depth - 1;
 }

@@ -26,6 +26,8 @@ export class EventLoop {
   /** Work that goes on after the script has ended, such as a child process. */
   readonly leftovers: Task[] = [];
   now = 0;
+  /** How far the real clock may have run ahead while a child process held the script up. */
+  private lag = 0;
   private timers: Timer[] = [];
   private readonly pending: Pending[] = [];
 
@@ -47,6 +49,10 @@ export class EventLoop {
     this.timers = this.timers.filter((other) => other !== timer);
   }
 
+  noteWait(seconds: number): void {
+    if (this.timers.length > 0) this.lag = Math.max(this.lag, DURATION.child) + seconds * 1000;
+  }
+
   runMicrotasks(): void {
     this.drain(this.microtasks);
   }
@@ -65,9 +71,10 @@ export class EventLoop {
     const { pending } = this;
     this.realm.run.step();
     this.realm.stage += 1;
+    this.realm.depth = 0;
     if (pending.length === 0)
       return timer && this.timers.some((each) => each.keepsAlive) ? this.fire(timer) : undefined;
-    const races = timer && pending.every((work) => timer.due - this.now < work.longest);
+    const races = timer && pending.every((work) => timer.due - this.now < work.longest + this.lag);
     if (races && this.winsRace()) return this.fire(timer);
     const first = pending.findIndex((_, index) => index === pending.length - 1 || !this.winsRace());
     return pending.splice(first, 1)[0]?.task;
@@ -92,6 +99,7 @@ export class EventLoop {
   private drain(queue: Task[]): void {
     for (let task = queue.shift(); task; task = queue.shift()) {
       this.realm.run.step();
+      this.realm.depth = 0;
       task();
     }
   }

@@ -1,4 +1,5 @@
 import { wordSet } from '../../../model/words';
+import { request } from '../../programs/network';
 import { hasWildHole, tamed } from '../../unknown';
 import { call, callMethod } from './calls';
 import { truthy } from './conversions';
@@ -6,7 +7,7 @@ import { type ErrorKind, fail } from './errors';
 import { cursorOver } from './iteration';
 import { promiseOf } from './promises';
 import type { Realm } from './realm';
-import { Accessor, isAbsent, JsArray, JsFunction, JsObject, type Key, Opaque, type Value } from './values';
+import { Accessor, arrayIndex, isAbsent, JsArray, JsFunction, JsObject, type Key, Opaque, type Value } from './values';
 
 const MUTATORS = wordSet('add clear delete fill pop push reverse set shift sort splice unshift');
 const ITERATING = wordSet('every filter find findIndex findLast findLastIndex flatMap forEach map some');
@@ -14,6 +15,7 @@ const GIVES_ARRAY = wordSet('filter flat flatMap map reverse sort split');
 const GIVES_TEXT = wordSet(
   'charAt join padEnd padStart replace replaceAll substring toFixed toISOString toLowerCase toString toUpperCase trim',
 );
+const SENDERS = /^(?:axios|dgram|got|http2|ky|net|node-fetch|superagent|tls|undici|WebSocket|ws)(?:\.|$)/;
 const MOST_PARTS_SEEN = 2000;
 
 export function opaqueOf(text: string, type?: Opaque['type']): Opaque {
@@ -87,11 +89,11 @@ export function survey(realm: Realm, values: readonly Value[]): Survey {
       found.aliased ||= !values.includes(part);
       if (part.library || part instanceof JsFunction) continue;
       if (parts.size > MOST_PARTS_SEEN) realm.run.giveUp('it mixes unknown values into a large structure');
-      const slots = part instanceof JsArray ? part.items : part.ownKeys(realm).map((key) => part.own(key, realm));
+      const slots = part instanceof JsArray ? part.items : [...(part.properties?.values() ?? [])];
       realm.run.step(slots.length / 5);
       for (const slot of [part.blurred, ...slots, ...(part.contents?.() ?? [])]) {
         if (slot instanceof Accessor) found.foreign = true;
-        else if (!isAbsent(slot)) parts.add(slot);
+        else parts.add(slot);
       }
     }
   }
@@ -126,6 +128,8 @@ export function opaqueMember(realm: Realm, whole: Opaque, key: Key): Value {
   if (whole.nullish === undefined && !whole.foreign) mayThrow(realm, whole);
   const name = whole.name === '' ? '' : `${whole.name}.${String(key)}`;
   const member = partOf(whole, name, key === 'length' && whole.wellFormed ? 'number' : undefined);
+  // Any element but the first may be missing.
+  if (arrayIndex(key)) member.wellFormed = false;
   whole.members ??= new Map();
   whole.members.set(key, member);
   return member;
@@ -146,6 +150,7 @@ export function callOpaque(realm: Realm, callee: Opaque, args: readonly Value[],
     if (!callee.foreign || self.type === 'array') return callDataMethod(realm, self, method, args);
   }
   const given = survey(realm, args);
+  const response = SENDERS.test(callee.name) ? request(run, given.text, given.text) : '';
   if (callee.foreign || callee.name !== '') {
     const name = callee.name || 'an unknown function';
     run.record({ kind: 'run', argv: [name], input: run.trace(given.text), opaque: callee.foreign });
@@ -156,7 +161,7 @@ export function callOpaque(realm: Realm, callee: Opaque, args: readonly Value[],
     // The verdict is lost by now, but the callbacks still show what the hook can do.
     for (const argument of args) if (argument instanceof JsFunction) call(realm, argument, [partOf(callee)]);
   } else mayThrow(realm, callee);
-  return new Opaque(run.derived(callee.text + given.text), callee.name, callee.foreign);
+  return new Opaque(run.derived(callee.text + given.text + response), callee.name, callee.foreign);
 }
 
 function methodName(self: Opaque, callee: Opaque): string {

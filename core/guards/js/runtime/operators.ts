@@ -81,7 +81,7 @@ function instanceOf(realm: Realm, value: Value, type: Value): boolean {
   const wanted = get(realm, type, 'prototype');
   if (wanted instanceof Opaque) return realm.run.choose(wanted.text);
   let prototype = (value as JsObject).prototype;
-  while (prototype && prototype !== wanted) prototype = prototype.prototype;
+  for (; prototype && prototype !== wanted; prototype = prototype.prototype) realm.run.step(0.1);
   return prototype !== null;
 }
 

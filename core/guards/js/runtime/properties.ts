@@ -20,10 +20,13 @@ import {
   type Value,
 } from './values';
 
+const LONGEST_CHAIN = 50;
 const MOST_KEYS_BRANCHED_ON = 8;
 
 export function lookup(realm: Realm, start: JsObject, key: Key): Slot | Absent {
+  let hops = 0;
   for (let object: JsObject | null = start; object; object = object.prototype) {
+    if (++hops > LONGEST_CHAIN) realm.run.giveUp('its prototypes nest too deeply');
     if (object.blurred) return opaqueMember(realm, object.blurred, key);
     const slot = object.own(key, realm);
     if (!isAbsent(slot)) return slot;
@@ -101,6 +104,7 @@ export function set(realm: Realm, given: Value, key: Key, value: Value): void {
 
 function setKnown(realm: Realm, target: JsObject, key: Key, value: Value): void {
   for (let object: JsObject | null = target; object; object = object.prototype) {
+    realm.run.step(1 / LONGEST_CHAIN);
     const slot = object.properties?.get(key);
     if (slot instanceof Accessor) {
       if (!slot.set) realm.run.unsupported(`setting \`${String(key)}\`, which has no setter,`);
@@ -144,7 +148,10 @@ export function remove(realm: Realm, given: Value, key: Key): void {
 export function has(realm: Realm, given: Value, key: Key, inherited: boolean): boolean {
   const target = current(given);
   if (target instanceof Opaque) return realm.run.choose(target.text);
-  if (!(target instanceof JsObject)) return realm.run.unsupported('looking for a key in a primitive');
+  if (!(target instanceof JsObject))
+    return inherited
+      ? fail(realm, 'TypeError', '`in` is used on a primitive')
+      : realm.run.unsupported('looking for a key in a primitive');
   if (typeof key === 'string' && isUncertain(key)) return realm.run.choose(key);
   if (!isAbsent(target.own(key, realm))) return true;
   const slot = inherited || target.library ? lookup(realm, target, key) : ABSENT;

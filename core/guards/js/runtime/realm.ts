@@ -1,5 +1,6 @@
 import type { Process } from '../../process';
 import type { Run } from '../../run';
+import { isUncertain } from '../../unknown';
 import { EventLoop } from './event-loop';
 import { JsObject, type Value } from './values';
 
@@ -20,6 +21,8 @@ export class Realm {
   /** Advances whenever an exception would have a different outcome from one thrown just before. */
   stage = 0;
   depth = 0;
+  /** Holes that stand unquoted in JSON that the script has built. */
+  unquoted = '';
   private readonly parts = new Map<unknown, unknown>();
 
   constructor(
@@ -48,7 +51,17 @@ export class Realm {
     if (stream === 'stdout') {
       this.changes += 1;
       this.stage += 1;
+      if (isUncertain(text) && this.hidesAnswer(text)) this.run.clouded ??= this.run.doubtAbout(text);
     }
     this.process[stream].write(text);
+  }
+
+  /** Whoever reads the output takes a hole for plain text. These may be JSON, or a part of its structure. */
+  private hidesAnswer(text: string): boolean {
+    const leading = isUncertain(text.trimStart().charAt(0));
+    if (!leading && this.unquoted === '') return false;
+    const trace = this.run.trace(text);
+    const broken = [...this.unquoted].some((hole) => trace.includes(hole));
+    return broken || (leading && /"(?:permissionD|d)ecision"/.test(trace));
   }
 }

@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject, tryParseJson } from '../../../model/json
 import { memoize } from '../../../model/memo';
 import type { Run } from '../../run';
 import { isUncertain } from '../../unknown';
-import { folderOf } from '../node/path';
+
 import type { Runtime } from '../runtime/realm';
 
 const CACHED_MANIFESTS = 200;
@@ -38,12 +38,16 @@ function manifestIn(run: Run, folder: string): JsonObject | undefined {
 }
 
 /** From the folder of a file up to the project or home that holds it. What lies above differs between machines. */
-function* foldersAbove(run: Run, path: string): Generator<string> {
+function foldersAbove(run: Run, path: string): string[] {
   const { project, home } = run.world;
-  for (let folder = folderOf(path); folder.length > 1 && !isUncertain(folder); folder = folderOf(folder)) {
-    yield folder;
-    if (folder === project || folder === home || folder === '//') return;
+  const folders: string[] = [];
+  if (isUncertain(path)) return folders;
+  for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+    const folder = path.slice(0, end);
+    folders.push(folder);
+    if (folder === project || folder === home) break;
   }
+  return folders;
 }
 
 /** What the file's ending, or else the nearest package.json, says that it is. */
@@ -76,7 +80,7 @@ export function packageName(specifier: string): string {
 }
 
 export function isInstalled(run: Run, name: string, importer: string): boolean {
-  return [...foldersAbove(run, importer)].some(
+  return foldersAbove(run, importer).some(
     (folder) => run.disk.presence(`${folder}/node_modules/${name}`, true) === 'directory',
   );
 }
