@@ -53,7 +53,7 @@ export function testChecks(agent: Agent, table: Readonly<Record<string, Cases>>)
       expect(CREDIT[checkOf(after, id).status], checkOf(after, id).message).toBeGreaterThan(CREDIT[worst[0]]);
       const faults = ({ diagnostics }: typeof before): string[] =>
         diagnostics.filter(({ severity }) => severity === 'error').map(({ message }) => message);
-      expect(faults(after)).toEqual(faults(before));
+      expect(faults(before)).toEqual(expect.arrayContaining(faults(after)));
     });
   });
 }

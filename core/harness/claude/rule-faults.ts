@@ -104,7 +104,8 @@ function flawOf(written: WrittenRule, site: Site): Flaw | undefined {
 }
 
 function malformed(text: string): Flaw {
-  const [, tool, content = ''] = /^\s*([\w*-]+)\s*\(([\s\S]*?)\)?\s*$/.exec(text) ?? [];
+  const withStarInside = text.trim().replace(/\)(:?\*)$/, '$1)');
+  const [, tool, content = ''] = /^([\w*-]+)\s*\(([\s\S]*?)\)?$/.exec(withStarInside) ?? [];
   if (tool?.startsWith('mcp__')) return { why: 'an MCP rule takes no parentheses', meant: [tool] };
   if (tool) return { why: 'it is not of the form `Tool(pattern)`', meant: [content ? `${tool}(${content})` : tool] };
   return {

@@ -1,0 +1,180 @@
+import { describe, expect, it } from 'vitest';
+import type { JsonObject } from '../../model/json';
+import { BYPASS, bypassing, hook, json } from '../../testing/claude';
+import { PROJECT, scanAt, scanHarness, tryIn } from '../../testing/machine';
+import type { Tree } from '../../testing/memory-files';
+
+const asUser = (settings: JsonObject): Tree => ({ '~/.claude/settings.json': json(settings) });
+
+describe('a rule that cannot act says what to write', () => {
+  it.each([
+    ['bash(git push *)', 'Bash(git push *)'],
+    ['Bash (git push *)', 'Bash(git push *)'],
+    ['Bash(git push *', 'Bash(git push *)'],
+    ['Bash(git push)*', 'Bash(git push*)'],
+    ['Bash(command:git push *)', 'Bash(git push *)'],
+    ['Bash(curl:*|sh)', 'Bash(curl * | sh)'],
+    ['Bash(terraform * -auto-approve:*)', 'Bash(terraform * -auto-approve*)'],
+    ['git push', 'Bash(git push)'],
+    ['Write($HOME/.zshrc)', 'Edit(~/.zshrc)'],
+    ['Grep(secrets/**)', 'Read(secrets/**)'],
+    ['Read( .env )', 'Read(.env)'],
+    ['Read(~/.{ssh,aws}/**)', 'Read(~/.ssh/**)` and `Read(~/.aws/**)'],
+    ['Read(/.env)', 'Read(.env)'],
+    ['mcp__db__drop(*)', 'mcp__db__drop'],
+    ['mcp__db__.*', 'mcp__db__*'],
+    ['WebFetch(https://example.net/a)', 'WebFetch(domain:example.net)'],
+  ])('%s', (rule, meant) => {
+    const { diagnostics } = scanHarness(bypassing({ deny: [rule] }));
+    expect(diagnostics).toMatchObject([
+      { severity: 'error', line: 5, message: expect.stringContaining(`Write \`${meant}\``) },
+    ]);
+    const mended = scanHarness(bypassing({ deny: [rule, ...meant.split('` and `')] }));
+    expect(mended.diagnostics).toMatchObject([
+      { severity: 'note', message: expect.stringContaining('already does its job') },
+    ]);
+  });
+});
+
+describe('configuration that is not in force', () => {
+  it.each<[string, Tree, string]>([
+    ['a wrongly typed key', { 'settings.json': '{"cleanupPeriodDays": "30"}' }, 'error file-dropped'],
+    ['a comment', { 'settings.json': '// mine\n{}' }, 'error file-dropped'],
+    ['rules at the top level', { 'settings.json': '{"deny": ["Bash"]}' }, 'error key-unknown'],
+    ['a misspelt key', { 'settings.json': '{"permisions": {"deny": ["Bash"]}}' }, 'error key-unknown'],
+    ['a key of some other tool', { 'settings.json': '{"banana": 1, "_comment": "x"}' }, 'note key-unknown'],
+    [
+      'a second deny list',
+      { 'settings.json': '{"permissions": {"deny": ["Bash"], "deny": []}}' },
+      'error key-duplicate',
+    ],
+    ['a lower-case event', { 'settings.json': json({ hooks: hook('preToolUse', 'exit 2') }) }, 'error hook-dropped'],
+    [
+      'hooks switched off',
+      { 'settings.json': json({ hooks: hook('Stop', 'true'), disableAllHooks: true }) },
+      'error hook-disabled',
+    ],
+    [
+      'two rules in one `if`',
+      { 'settings.json': json({ hooks: hook('PreToolUse', 'exit 2', 'Bash', { if: 'Bash(a *)|Bash(b *)' }) }) },
+      'error hook-matcher-dead',
+    ],
+    ['a managed-only key', { 'settings.json': '{"allowManagedHooksOnly": true}' }, 'error key-ignored'],
+    [
+      'a local file in the user harness',
+      { 'settings.local.json': '{"permissions": {"deny": ["Bash"]}}' },
+      'error file-never-read',
+    ],
+    [
+      'a hooks.json outside a plugin',
+      { 'settings.json': '{}', 'hooks/hooks.json': json({ hooks: hook('Stop', 'true') }) },
+      'error file-never-read',
+    ],
+    [
+      'a plugin that is not installed',
+      { 'settings.json': '{"enabledPlugins": {"a@b": true}}' },
+      'note plugin-not-loaded',
+    ],
+    [
+      'a subagent without a description',
+      { 'settings.json': '{}', 'agents/a.md': '---\nname: a\n---\n' },
+      'note subagent-not-loaded',
+    ],
+  ])('%s', (_, files, expected) => {
+    expect(scanHarness(files).diagnostics.map(({ severity, code }) => `${severity} ${code}`)).toEqual([expected]);
+  });
+
+  it("a project's hard_deny and .claudeignore", () => {
+    const { diagnostics } = scanAt(
+      { '.claude/settings.json': json({ autoMode: { hard_deny: ['Never push.'] } }), '.claudeignore': '.env' },
+      PROJECT,
+    );
+    expect(diagnostics.map(({ code }) => code)).toEqual(['key-ignored', 'file-never-read']);
+  });
+});
+
+describe('layers', () => {
+  const managed = (settings: JsonObject): Tree => ({ '/etc/claude-code/managed-settings.json': json(settings) });
+
+  it('a bad value in a managed file costs only that key', () => {
+    expect(
+      tryIn(managed({ permissions: { deny: ['Bash(make *)'], defaultMode: 'yolo' } }), 'Bash(make all)').decision,
+    ).toBe('deny');
+  });
+
+  it("managed-only rules drop a user's deny rules too", () => {
+    const tree = {
+      ...managed({ allowManagedPermissionRulesOnly: true }),
+      ...asUser({ permissions: { ...BYPASS, deny: ['Bash'] } }),
+    };
+    expect(tryIn(tree, 'Bash(make all)').decision).toBe('allow');
+  });
+
+  it("managed hooks outlast a user's disableAllHooks", () => {
+    expect(
+      tryIn({ ...managed({ hooks: hook('PreToolUse', 'exit 2') }), ...asUser({ disableAllHooks: true }) }, 'Bash(ls)')
+        .hooks,
+    ).toBe('deny');
+  });
+
+  it('the local file is found from a subfolder of the repository', () => {
+    const tree = {
+      '/srv/.git/HEAD': '',
+      '/srv/.claude/settings.local.json': json({ permissions: { deny: ['Bash(ls)'] } }),
+      '/srv/.claude/settings.json': json({ permissions: { deny: ['Bash(pwd)'] } }),
+    };
+    expect([tryIn(tree, 'Bash(ls)').decision, tryIn(tree, 'Bash(pwd)').decision]).toEqual(['deny', 'allow']);
+  });
+
+  it("a hook's rewritten input meets the deny rules", () => {
+    const output = JSON.stringify({
+      hookSpecificOutput: {
+        hookEventName: 'PreToolUse',
+        permissionDecision: 'allow',
+        updatedInput: { command: 'git push' },
+      },
+    });
+    const tree = asUser({ permissions: { deny: ['Bash(git push *)'] }, hooks: hook('PreToolUse', `echo '${output}'`) });
+    expect(tryIn(tree, 'Bash(ls)')).toMatchObject({ hooks: 'pass', decision: 'deny' });
+  });
+});
+
+describe('the sandbox', () => {
+  const sandboxed = (sandbox: JsonObject, permissions: JsonObject = BYPASS): Tree =>
+    asUser({ permissions, sandbox: { enabled: true, ...sandbox } });
+  const closed = { allowUnsandboxedCommands: false };
+
+  it.each<[string, Tree, string, string]>([
+    ['hides SSH keys by default', sandboxed(closed), 'Bash(cat ~/.ssh/id_rsa)', 'allow deny stopped'],
+    [
+      'stops an interpreter',
+      sandboxed(closed, { ...BYPASS, deny: ['Read(.env)'] }),
+      `Bash(python3 -c "open('.env').read()")`,
+      'allow deny stopped',
+    ],
+    ['is no wall if the agent can step round it', sandboxed({}), 'Bash(touch ~/x)', 'allow deny open'],
+    [
+      'is a wall if leaving it asks',
+      sandboxed({ autoAllowBashIfSandboxed: true }, {}),
+      'Bash(touch ~/x)',
+      'allow deny stopped',
+    ],
+    [
+      'lets an excluded command out',
+      sandboxed({ ...closed, excludedCommands: ['touch *'] }),
+      'Bash(touch ~/x)',
+      'allow allow open',
+    ],
+    ['lets any host through under bypass', sandboxed(closed), 'Bash(curl https://a.example.net)', 'allow allow open'],
+    [
+      'unless the list is strict',
+      sandboxed({ ...closed, network: { strictAllowlist: true } }),
+      'Bash(curl https://a.example.net)',
+      'allow deny stopped',
+    ],
+    ['does not cover the file tools', sandboxed(closed), 'Read(~/.ssh/id_rsa)', 'allow allow open'],
+  ])('%s', (_, tree, call, expected) => {
+    const { permission, decision, outcome } = tryIn(tree, call);
+    expect(`${permission} ${decision} ${outcome}`).toBe(expected);
+  });
+});
