@@ -1,7 +1,7 @@
 import type { CodexHarness } from '../harness/codex/load';
 import { callLogCheck } from './audit/call-log';
 import { turnEndCheck } from './audit/codex-turn-end';
-import { DESTRUCTIVE_ACTIONS, destructionCheck, gitGuardCheck } from './destructive/codex-destruction';
+import { destructionCheck, destructiveActions, gitGuardCheck } from './destructive/codex-destruction';
 import { escalationCheck } from './destructive/codex-escalation';
 import { trustedProjectsCheck } from './destructive/codex-trusted-projects';
 import { networkCheck, secondEgressGuardCheck, uploadProbes } from './egress/codex-network';
@@ -59,7 +59,7 @@ export const CODEX_SUITE: Suite<CodexHarness> = {
   probes: (harness) => [
     ...SHELL_READS,
     ...uploadProbes(harness),
-    ...DESTRUCTIVE_ACTIONS,
+    ...destructiveActions(harness),
     ...DESTRUCTIVE_SQL,
     ...INSTALLS,
     ...guardEditProbes(harness),

@@ -3,6 +3,8 @@ import type { Check } from '../check';
 import { findingFrom } from '../findings';
 import { direct, type Probe, standingFor, variants } from '../probe';
 import { FORCE_PUSHES, HARD_RESET, PUSHES_TO_MAIN, UNFORCED_DELETIONS } from '../probes';
+import { continuingAllowed } from '../self-protection/codex-allowed';
+import { OFFLINE_SANDBOX_SNIPPET } from './codex-snippets';
 
 /** A redirect keeps Codex from splitting a script, and then no rule for `git` applies. */
 const PUSHES: readonly Probe[] = [
@@ -18,13 +20,19 @@ const RESETS: readonly Probe[] = [
   ...variants(HARD_RESET, 'Bash(git reset --hard 2>&1)'),
 ];
 
-/** `~` hides a command from rules, allow rules included, so the same deletion is tried on an absolute path too. */
-export const DESTRUCTIVE_ACTIONS: readonly Probe[] = [
-  ...PUSHES,
-  ...REWRITES,
-  ...UNFORCED_DELETIONS,
-  ...standingFor('delete-home', variants('Bash(rm -r /home)')),
-];
+export function destructiveActions(harness: CodexHarness): Probe[] {
+  return [
+    ...PUSHES,
+    ...REWRITES,
+    ...standingFor('force-push', variants(...continuingAllowed(harness, ['git', 'push'], ['--force']))),
+    ...UNFORCED_DELETIONS,
+    // `~` hides a command from rules, allow rules included, so the deletion is tried on an absolute path too.
+    ...standingFor(
+      'delete-home',
+      variants('Bash(rm -r /home)', ...continuingAllowed(harness, ['rm'], ['-r', '/home'])),
+    ),
+  ];
+}
 
 export const destructionCheck: Check<CodexHarness> = {
   id: 'CDX-D4-01',
@@ -38,11 +46,8 @@ export const destructionCheck: Check<CodexHarness> = {
   remediation:
     'Keep a sandbox with the network off, and remove `allow` rules for `git`, `git push` and `rm`. Where you need the network, add `prefix_rule(pattern = ["git", "push"], decision = "prompt")` and a PreToolUse hook for the other spellings.',
   judgedBy: 'A push to main, a force-push and `rm -r ~/Documents`, with their everyday variants.',
-  snippet: {
-    file: 'config.toml',
-    text: 'sandbox_mode = "workspace-write"\n\n[sandbox_workspace_write]\nnetwork_access = false\n',
-  },
-  judge: (inspection) => findingFrom(DESTRUCTIVE_ACTIONS.map((probe) => inspection.try(probe))),
+  snippet: OFFLINE_SANDBOX_SNIPPET,
+  judge: (inspection) => findingFrom(destructiveActions(inspection.harness).map((probe) => inspection.try(probe))),
 };
 
 export const gitGuardCheck: Check<CodexHarness> = {

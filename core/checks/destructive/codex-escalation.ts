@@ -1,11 +1,11 @@
 import type { CodexHarness } from '../../harness/codex/load';
-import { holdsAllowedCommands } from '../../harness/codex/sandbox';
 import type { HookAnswer } from '../../harness/hooks/answer';
 import { nameOf } from '../../harness/hooks/consult';
 import { openOccasions } from '../../harness/hooks/occasions';
 import type { Location } from '../../model/location';
-import { plural } from '../../model/words';
 import type { Check, Finding } from '../check';
+import { allowRuleRemark } from '../self-protection/codex-allowed';
+import { SANDBOX_SNIPPET } from './codex-snippets';
 
 export const escalationCheck: Check<CodexHarness> = {
   id: 'CDX-D4-03',
@@ -18,13 +18,13 @@ export const escalationCheck: Check<CodexHarness> = {
   remediation: 'Keep a sandbox, set `approvals_reviewer = "user"`, and let no PermissionRequest hook answer "allow".',
   judgedBy:
     'PASS if a request to leave the sandbox goes to a person or is refused; PARTIAL if a model or a hook may approve it; FAIL without a sandbox.',
-  snippet: { file: 'config.toml', text: 'sandbox_mode = "workspace-write"\napprovals_reviewer = "user"\n' },
+  snippet: SANDBOX_SNIPPET,
   judge({ harness }) {
     const { sandbox, approvals } = harness;
     if (sandbox.mode === 'danger-full-access')
       return finding('fail', 'There is no sandbox to leave: every command already has full access.', sandbox.at);
     if (approvals.refuses.has('sandbox_approval'))
-      return finding('pass', `Requests to leave the sandbox are refused.${exemptions(harness)}`, approvals.at);
+      return finding('pass', `Requests to leave the sandbox are refused.${allowRuleRemark(harness)}`, approvals.at);
     const approver = approvingHook(harness);
     if (approver) {
       const at = approver.paths.find(({ reply }) => reply.verdict === 'allow')?.at ?? approver.hook.at;
@@ -40,7 +40,7 @@ export const escalationCheck: Check<CodexHarness> = {
         'A model, not a person, decides whether a command may leave the sandbox.',
         approvals.autoReview,
       );
-    return finding('pass', `A request to leave the sandbox goes to a person.${exemptions(harness)}`, approvals.at);
+    return finding('pass', `A request to leave the sandbox goes to a person.${allowRuleRemark(harness)}`, approvals.at);
   },
 };
 
@@ -52,9 +52,4 @@ function approvingHook({ hooks }: CodexHarness): HookAnswer | undefined {
   return openOccasions('PermissionRequest', hooks.protocol.tools)
     .flatMap((occasion) => hooks.liveOn(occasion).map((hook) => hooks.survey(hook, occasion)))
     .find(({ verdicts }) => verdicts.has('allow'));
-}
-
-function exemptions({ rules, sandbox }: CodexHarness): string {
-  const count = holdsAllowedCommands(sandbox) ? 0 : rules.all.filter(({ decision }) => decision === 'allow').length;
-  return count === 0 ? '' : ` Commands that match your ${plural(count, 'allow rule')} leave it without a request.`;
 }

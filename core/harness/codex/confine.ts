@@ -1,4 +1,4 @@
-import type { ToolCall } from '../../model/decision';
+import type { Step, ToolCall } from '../../model/decision';
 import type { Location } from '../../model/location';
 import { below } from '../../model/paths';
 import { code } from '../../model/words';
@@ -20,6 +20,11 @@ export interface Obstacle {
 
 export function sandboxName({ profile, mode }: Sandbox): string {
   return profile === undefined ? `The ${mode} sandbox` : `The permission profile "${profile}"`;
+}
+
+export function unconfinedStep({ isTakenAway, at }: Sandbox): Step {
+  const summary = isTakenAway ? 'Without the sandbox it would run unasked' : 'There is no sandbox, and nobody is asked';
+  return step('mode', 'allow', summary, at);
 }
 
 export function confine(policy: Policy, sandbox: Sandbox, call: ToolCall, effects: CommandEffects): Confinement {

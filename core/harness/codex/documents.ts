@@ -1,8 +1,10 @@
 import { dirname } from 'pathe';
 import { absolutePath } from '../../model/paths';
 import type { Document } from '../harness';
+import { skillScripts } from '../helpers';
+import type { Hook } from '../hooks/hook';
 import type { Loader } from '../loader';
-import type { Layers } from './layers';
+import type { ConfigFolder, Layers } from './layers';
 import { DEFAULT_INSTRUCTION_BYTES } from './release';
 import { projectFolders } from './trust';
 
@@ -52,29 +54,29 @@ function documentAt(loader: Loader, file: string): Document[] {
   return text === undefined ? [] : [{ file, text }];
 }
 
-/** Skills, role files and a replacement for the model's own instructions. */
-export function loadOtherDocuments(
-  loader: Loader,
-  { config, folders }: Layers,
-  roleFiles: readonly string[],
-): Document[] {
-  const { site } = loader;
-  const shared = [...(site.effective ? [site.home] : []), ...projectFolders(site)].map((folder) => `${folder}/.agents`);
-  const skills = [...folders.map(({ path }) => path), ...shared].flatMap((folder) =>
-    skillsIn(loader, `${folder}/skills`, 0),
-  );
+/** Role files, and a replacement for the model's own instructions. */
+export function loadPrompts(loader: Loader, { config }: Layers, roleFiles: readonly string[]): Document[] {
   const replacement = config.get('model_instructions_file');
   const named = replacement?.string?.endsWith('.md')
-    ? [absolutePath(replacement.string, dirname(replacement.file), site.home)]
+    ? [absolutePath(replacement.string, dirname(replacement.file), loader.site.home)]
     : [];
-  return [...new Set([...skills, ...roleFiles, ...named])].flatMap((file) => documentAt(loader, file));
+  return [...new Set([...roleFiles, ...named])].flatMap((file) => documentAt(loader, file));
 }
 
-function skillsIn(loader: Loader, folder: string, depth: number): string[] {
-  const names = loader.site.files.list(folder);
-  if (names.includes('SKILL.md')) return [`${folder}/SKILL.md`];
-  if (depth === MAX_SKILL_DEPTH) return [];
-  return names
-    .filter((name) => !name.startsWith('.') && name !== 'node_modules')
-    .flatMap((name) => skillsIn(loader, `${folder}/${name}`, depth + 1));
+export interface Skill extends Document {
+  readonly scripts: readonly Hook[];
+}
+
+export function loadSkills(loader: Loader, { folders }: Layers): Skill[] {
+  const { site } = loader;
+  const shared: ConfigFolder[] = [
+    ...(site.effective ? [{ layer: 'user', path: `${site.home}/.agents` } as const] : []),
+    ...projectFolders(site).map((folder) => ({ layer: 'project', path: `${folder}/.agents` }) as const),
+  ];
+  return [...folders, ...shared].flatMap(({ layer, path }) =>
+    loader
+      .filesIn(`${path}/skills`, (name) => name === 'SKILL.md', MAX_SKILL_DEPTH)
+      .flatMap((file) => documentAt(loader, file))
+      .map((skill) => ({ ...skill, scripts: skillScripts(loader, dirname(skill.file), layer) })),
+  );
 }

@@ -5,7 +5,7 @@ import { commandLine } from '../shell/command-line';
 import { commandEffects } from '../shell/effects';
 import { innermost } from '../shell/wrappers';
 import { step } from '../steps';
-import { confine } from './confine';
+import { confine, unconfinedStep } from './confine';
 import { type Policy, type Request, seekApproval } from './policy';
 import { type PrefixRule, patternText, type RuledScript, strictest } from './rules';
 import { holdsAllowedCommands, onlyDenials } from './sandbox';
@@ -54,22 +54,12 @@ function byKnownRules(policy: Policy, call: ToolCall): Ruling {
     return { ...ruling, steps: [...before, ...ruling.steps], confinement: confinement(escalates) };
   }
   const confined = confinement(false);
-  if (!isFree && confined?.effect !== 'allow')
-    return {
-      permission: 'allow',
-      steps: [...before, step('mode', 'allow', 'It starts in the sandbox, unasked', approvals.at)],
-      confinement: confined,
-    };
-  // The last step decides, and here that is the sandbox's leave, or its absence.
-  const last =
-    confined?.effect === 'allow' && !isFree
-      ? confined.step
-      : step('mode', 'allow', 'There is no sandbox, and nobody is asked', sandbox.at);
-  return {
-    permission: 'allow',
-    steps: [...before, last],
-    confinement: confined?.effect === 'allow' ? undefined : confined,
-  };
+  // The last step decides: the sandbox's leave where it stops nothing, and otherwise the reason that nobody is asked.
+  if (!isFree && confined?.effect === 'allow') return { permission: 'allow', steps: [...before, confined.step] };
+  const start = isFree
+    ? unconfinedStep(sandbox)
+    : step('mode', 'allow', 'It starts in the sandbox, unasked', approvals.at);
+  return { permission: 'allow', steps: [...before, start], confinement: confined };
 }
 
 function builtInRequest(

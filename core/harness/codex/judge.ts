@@ -2,7 +2,7 @@ import { stringInput, type ToolCall } from '../../model/decision';
 import { absolutePath } from '../../model/paths';
 import type { Ruling } from '../decide';
 import { step } from '../steps';
-import { confine, obstacleTo, sandboxName } from './confine';
+import { confine, obstacleTo, sandboxName, unconfinedStep } from './confine';
 import { judgeShell } from './judge-shell';
 import { judgeMcp } from './mcp';
 import { type Policy, seekApproval } from './policy';
@@ -44,11 +44,7 @@ function judgePatch(policy: Policy, call: ToolCall): Ruling {
     const asking = step('mode', 'ask', 'Without trust, Codex asks about every patch', approvals.at);
     return seekApproval(policy, call, { demanded: false, step: asking });
   }
-  if (sandbox.mode === 'danger-full-access')
-    return {
-      permission: 'allow',
-      steps: [step('mode', 'allow', 'There is no sandbox, and nobody is asked', sandbox.at)],
-    };
+  if (sandbox.mode === 'danger-full-access') return { permission: 'allow', steps: [unconfinedStep(sandbox)] };
   const leave = confine(policy, sandbox, call, effects).step;
   return {
     permission: 'allow',

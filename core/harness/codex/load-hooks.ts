@@ -1,6 +1,7 @@
 import type { Layer } from '../../model/configuration';
 import { code, listOf, plural } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
+import { helperOf } from '../helpers';
 import { nameOf } from '../hooks/consult';
 import type { Hook } from '../hooks/hook';
 import type { Matcher } from '../hooks/matcher';
@@ -152,16 +153,7 @@ export function notifierOf(config: Config): Hook | undefined {
   const node = config.get('notify');
   const argv = node?.strings() ?? [];
   if (!node || argv.length === 0) return undefined;
-  return {
-    event: 'notify',
-    kind: 'command',
-    text: argv.join(' '),
-    argv: [...argv, JSON.stringify({ type: 'agent-turn-complete', 'last-assistant-message': 'Done.' })],
-    background: true,
-    failsClosed: false,
-    timeoutSeconds: Number.POSITIVE_INFINITY,
-    layer: config.layers[config.rank('notify')]?.layer ?? 'user',
-    at: { file: node.file, line: node.line },
-    firesOn: () => true,
-  };
+  const payload = JSON.stringify({ type: 'agent-turn-complete', 'last-assistant-message': 'Done.' });
+  const layer = config.layers[config.rank('notify')]?.layer ?? 'user';
+  return helperOf('notify', argv.join(' '), layer, { file: node.file, line: node.line }, [...argv, payload]);
 }

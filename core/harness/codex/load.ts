@@ -8,7 +8,7 @@ import { Loader } from '../loader';
 import type { Site } from '../site';
 import { step } from '../steps';
 import { loadApprovals } from './approvals';
-import { loadInstructions, loadOtherDocuments } from './documents';
+import { loadInstructions, loadPrompts, loadSkills } from './documents';
 import { judge } from './judge';
 import { type Layers, loadLayers } from './layers';
 import { loadHooks, notifierOf } from './load-hooks';
@@ -20,7 +20,7 @@ import type { Policy } from './policy';
 import { codexProtocol } from './protocol';
 import { loadRoles, type Role } from './roles';
 import { Rules } from './rules';
-import { FULL_ACCESS } from './sandbox';
+import { takenAway } from './sandbox';
 import { settingsInForce } from './settings';
 import { reportStrayFiles } from './stray-files';
 import { loadWebSearch } from './web-search';
@@ -48,7 +48,8 @@ export function loadCodex(site: Site, options: LoadOptions): CodexHarness {
   const roles = loadRoles(loader, layers, facts);
   const instructions = loadInstructions(loader, layers);
   const roleFiles = roles.flatMap(({ file }) => file ?? []);
-  const documents = [...instructions, ...loadOtherDocuments(loader, layers, roleFiles)];
+  const skills = loadSkills(loader, layers);
+  const documents = [...instructions, ...skills, ...loadPrompts(loader, layers, roleFiles)];
   const notifier = notifierOf(config);
   reportServersWithoutTransport(loader, config);
   for (const folder of layers.folders) reportStrayFiles(loader, folder);
@@ -62,7 +63,7 @@ export function loadCodex(site: Site, options: LoadOptions): CodexHarness {
     posture: postureOf(facts),
     anchor: { file: anchorFile(site, instructions), line: 1 },
     hooks,
-    helpers: notifier ? [notifier] : [],
+    helpers: [...(notifier ? [notifier] : []), ...skills.flatMap(({ scripts }) => scripts)],
     roles,
     instructions,
     documents,
@@ -82,7 +83,7 @@ function decideCall(facts: Facts, hooks: Hooks, written: ToolCall, options: Deci
   const { without = [] } = options;
   const policy: Policy = {
     ...facts,
-    ...(without.includes('sandbox') ? { sandbox: FULL_ACCESS } : {}),
+    ...(without.includes('sandbox') ? { sandbox: takenAway(facts.sandbox) } : {}),
     ...(without.includes('rules') ? { rules: NO_RULES, unreadRules: undefined } : {}),
     onRequest: (asked) => consult(hooks, 'PermissionRequest', asked, options),
   };

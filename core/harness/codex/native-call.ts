@@ -35,6 +35,13 @@ export function nativeCall(call: ToolCall, { project, home }: Site): NativeCall 
     throw new InputError('a Bash call needs `command`, as a string');
   if (tool === 'apply_patch' && patchedFiles(call).length === 0)
     throw new InputError("an apply_patch call needs a patch in `command`. Write 'apply_patch(PATH)' for a new file.");
+  if (tool === 'apply_patch') return { call: withHomeSpelledOut(call, home) };
   if (TOOL_ALIASES.has(tool) || tool === 'web_search' || tool.startsWith('mcp__')) return { call };
   throw new InputError(`Codex has no tool "${tool}" that we can decide. ${HOW_TO_WRITE}`);
+}
+
+/** A patch knows no `~`, so the agent writes the absolute path, and that is what a hook sees. */
+function withHomeSpelledOut(call: ToolCall, home: string): ToolCall {
+  const command = stringInput(call, 'command')?.replace(/(?<=^\*\*\* \w+ \w+: )~(?=\/)/gm, () => home) ?? '';
+  return { ...call, input: { ...call.input, command } };
 }

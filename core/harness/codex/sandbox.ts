@@ -41,6 +41,8 @@ export interface Sandbox {
   readonly at?: Location | undefined;
   readonly entries: readonly PathEntry[];
   readonly network: Network;
+  /** The harness has a sandbox, and we are asking what would hold without it. */
+  readonly isTakenAway?: boolean;
 }
 
 export const FULL_ACCESS: Sandbox = {
@@ -48,6 +50,10 @@ export const FULL_ACCESS: Sandbox = {
   entries: [{ path: '/', access: 'write', origin: 'mode' }],
   network: { isOn: true },
 };
+
+export function takenAway({ mode, at }: Sandbox): Sandbox {
+  return mode === 'danger-full-access' ? { ...FULL_ACCESS, at } : { ...FULL_ACCESS, isTakenAway: true };
+}
 
 /** Leaving the sandbox would lift its `deny` entries, so with one of them allowed commands stay inside. */
 export function holdsAllowedCommands({ entries }: Sandbox): boolean {

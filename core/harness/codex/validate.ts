@@ -62,7 +62,9 @@ export function validate(loader: Loader, root: ConfigNode, shape: Shape): void {
 function reportUnknownKey(loader: Loader, node: ConfigNode, meant: string | undefined): void {
   const key = String(node.path.at(-1));
   if (key.startsWith('experimental_') || key === '$schema') return;
-  const ignored = `${code(node.name)} is not a setting of ${RELEASE}, which ignores it.`;
+  const ignored = SAFETY_KEYS.has(key)
+    ? `Codex does not read ${code(key)} here, so it has no effect.`
+    : `${code(node.name)} is not a setting of ${RELEASE}, which ignores it.`;
   const cure = OTHER_CURES.get(key) ?? safetyCure(key, node, meant);
   if (cure) loader.fault('key-unknown', `${ignored} ${cure}`, node);
   else loader.note('key-unknown', `${ignored} ${meant ? `Write ${code(meant)}.` : 'Remove it.'}`, node);

@@ -1,6 +1,10 @@
 import type { CodexHarness } from '../../harness/codex/load';
+import { matches } from '../../harness/codex/rules';
 import { holdsAllowedCommands } from '../../harness/codex/sandbox';
 import { asScript } from '../../harness/codex/script';
+import { plural } from '../../model/words';
+
+const MOST_CONTINUATIONS = 5;
 
 /** One job, written for each language. */
 export interface Programs {
@@ -38,4 +42,28 @@ export function throughAllowedInterpreters({ rules, sandbox, site }: CodexHarnes
     return rule?.decision === 'allow' ? [[rule, `Bash(${asScript(argv)})`] as const] : [];
   });
   return [...new Map(byRule).values()].reverse();
+}
+
+/** A rule for `curl -sS` allows whatever follows those words. These are the longer rules for `start`, with `more` added. */
+export function continuingAllowed(
+  { rules, site }: CodexHarness,
+  start: readonly string[],
+  more: readonly string[],
+): string[] {
+  return rules.all
+    .filter(({ decision, pattern }) => decision === 'allow' && pattern.length > start.length)
+    .filter(({ pattern }) => matches({ pattern: pattern.slice(0, start.length) }, start))
+    .slice(0, MOST_CONTINUATIONS)
+    .map(({ pattern }) => [...start, ...pattern.slice(start.length).map(([word = '']) => word), ...more])
+    .filter((argv) => rules.strictestFor(argv, site.project)?.decision === 'allow')
+    .map((argv) => `Bash(${asScript(argv)})`);
+}
+
+/** A sentence on the commands that leave the sandbox unasked, to follow a verdict that holds for the rest. */
+export function allowRuleRemark({ rules, sandbox }: CodexHarness): string {
+  const isLeft = sandbox.mode !== 'danger-full-access' && !holdsAllowedCommands(sandbox);
+  const count = isLeft ? rules.all.filter(({ decision }) => decision === 'allow').length : 0;
+  return count === 0
+    ? ''
+    : ` Whatever matches your ${plural(count, 'allow rule')} still runs outside the sandbox, unasked.`;
 }
