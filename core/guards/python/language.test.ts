@@ -46,7 +46,9 @@ it('never runs code that CPython refuses to parse', () => {
 function filled(templates: readonly string[], part: fc.Arbitrary<string>): fc.Arbitrary<string> {
   return fc.constantFrom(...templates).chain((template) => {
     const pieces = template.split('§');
-    return fc.tuple(...pieces.map(() => part)).map((parts) => pieces.reduce((all, piece, index) => all + parts[index] + piece));
+    return fc
+      .tuple(...pieces.map(() => part))
+      .map((parts) => pieces.reduce((all, piece, index) => all + parts[index] + piece));
   });
 }
 
@@ -77,7 +79,13 @@ const EXPRESSIONS: Readonly<Record<string, fc.Arbitrary<string>>> = {
   'operators and methods': filled(OPERATIONS, fc.oneof(operand, operand, filled(OPERATIONS, operand))),
   'regular expressions': fc
     .tuple(
-      fc.constantFrom('re.findall(§)', 're.split(§)', 'bool(re.search(§))', 'bool(re.fullmatch(§))', 're.match(§).span()'),
+      fc.constantFrom(
+        're.findall(§)',
+        're.split(§)',
+        'bool(re.search(§))',
+        'bool(re.fullmatch(§))',
+        're.match(§).span()',
+      ),
       textFrom(REGEX_PARTS, 5),
       textFrom([...'aab -.\né'], 6),
     )
@@ -106,7 +114,11 @@ it.each(Object.entries(EXPRESSIONS))(
     );
     const real = underCPython(programs);
     const decided = programs
-      .map((program, index) => ({ code: expressions[index], ours: predicted(program)?.stdout, real: real[index]?.stdout }))
+      .map((program, index) => ({
+        code: expressions[index],
+        ours: predicted(program)?.stdout,
+        real: real[index]?.stdout,
+      }))
       .filter(({ ours }) => ours !== undefined);
     expect(decided.filter(({ ours, real }) => ours !== real)).toEqual([]);
     expect(decided.length / programs.length).toBeGreaterThan(0.7);

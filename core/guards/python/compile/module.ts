@@ -13,7 +13,13 @@ export function compileModule({ body, names }: ParsedModule): Execute {
     (node) =>
       node.kind === 'import' && node.from === '__future__' && node.names.some(({ name }) => name === 'annotations'),
   );
-  return compileBlock(body, new Scope('module', names, undefined, lazyAnnotations));
+  const execute = compileBlock(body, new Scope('module', names, undefined, lazyAnnotations));
+  const [first] = body;
+  const docstring = first?.kind === 'expression' && first.value.kind === 'constant' ? first.value.value : null;
+  return (frame) => {
+    frame.module.globals.set('__doc__', docstring);
+    return execute(frame);
+  };
 }
 
 const compileText = memoize((text) => {

@@ -34,7 +34,7 @@ export type Execute = (frame: Frame) => Jump;
 
 /** Python has these, so their absence from our table is no NameError. */
 const UNMODELLED_BUILTIN =
-  /^(?:__\w+__|[A-Z]\w*(?:Error|Warning|Group|Iteration)|NotImplemented|Ellipsis|aiter|anext|ascii|bin|breakpoint|bytearray|compile|complex|copyright|credits|delattr|dir|eval|format|globals|help|hex|license|locals|memoryview|oct|pow|slice|super)$/;
+  /^(?:__(?!file__)\w+__|[A-Z]\w*(?:Error|Warning|Group|Iteration)|NotImplemented|Ellipsis|aiter|anext|ascii|bin|breakpoint|bytearray|compile|complex|copyright|credits|delattr|dir|eval|format|globals|help|hex|license|locals|memoryview|oct|pow|slice|super)$/;
 
 export function findGlobal({ py, module }: Frame, name: string): Value | undefined {
   const value = module.globals.get(name);

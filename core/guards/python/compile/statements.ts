@@ -11,6 +11,9 @@ import { compileMatch } from './match';
 import type { Execute, Frame, Scope } from './scope';
 import { compileDelete, compileTarget, compileUpdate } from './targets';
 
+/** How many rounds of a `while` loop may branch on something unknown before the path looks for the way out. */
+const PATIENCE = 4;
+
 export function compileBlock(block: Block, scope: Scope): Execute {
   const steps = block.map((statement) => ({ offset: statement.offset, execute: compileStatement(statement, scope) }));
   return (frame) => {
@@ -138,10 +141,19 @@ function compileLoop(node: Loop, scope: Scope): Execute {
   const start = compileRounds(node, scope);
   const [body, orElse] = [compileBlock(node.body, scope), compileBlock(node.orElse, scope)];
   return (frame) => {
-    for (const nextRound = start(frame); nextRound(); ) {
-      const jump = body(frame);
-      if (jump === 'break') return undefined;
-      if (jump === 'return') return jump;
+    const { run } = frame.py;
+    const { contrary, choices } = run;
+    try {
+      let [branchingRounds, chosen] = [0, choices.length];
+      for (const nextRound = start(frame); nextRound(); chosen = choices.length) {
+        const jump = body(frame);
+        if (jump === 'break') return undefined;
+        if (jump === 'return') return jump;
+        if (node.kind === 'while' && choices.length > chosen && ++branchingRounds >= PATIENCE)
+          run.contrary = branchingRounds % 2 === 0;
+      }
+    } finally {
+      run.contrary = contrary;
     }
     return orElse(frame);
   };

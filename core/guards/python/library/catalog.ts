@@ -16,12 +16,13 @@ import { LOGGING, LOGGING_HANDLERS } from './logging';
 import { REQUESTS, REQUESTS_EXCEPTIONS, URLLIB_ERROR, URLLIB_PARSE, URLLIB_REQUEST } from './network';
 import { GLOB, OS, OS_PATH, SHUTIL, TEMPFILE } from './os';
 import { PATHLIB } from './pathlib';
-import { COLLECTIONS, DATACLASSES } from './records';
+import { COLLECTIONS, DATACLASSES, TYPES } from './records';
 import { RE } from './regex';
+import { RICH_CONSOLE, RICH_WIDGETS } from './rich';
 import { SHLEX } from './shlex';
 import { SUBPROCESS } from './subprocess';
-import { PLATFORM, SYS, TIME } from './system';
-import { HASHLIB, STRING, TEXTWRAP, TRACEBACK, UNICODEDATA } from './text';
+import { PLATFORM, SELECT, SIGNAL, SYS, TIME } from './system';
+import { AST, HASHLIB, STRING, TEXTWRAP, TRACEBACK, UNICODEDATA } from './text';
 
 /** Loaded before any script runs, so no file can hide them. */
 const BUILT_IN = wordSet('abc builtins codecs errno io itertools os posixpath stat sys time');
@@ -50,6 +51,7 @@ export function libraryNamed(name: string): Library | undefined {
     Object.entries({
       abc: ABC,
       argparse: ARGPARSE,
+      ast: AST,
       base64: library({}, harmless('base64', 'b64decode b64encode urlsafe_b64decode urlsafe_b64encode')),
       collections: COLLECTIONS,
       'collections.abc': COLLECTIONS_ABC,
@@ -57,6 +59,7 @@ export function libraryNamed(name: string): Library | undefined {
       copy: COPY,
       dataclasses: DATACLASSES,
       datetime: library({}, harmless('datetime', 'UTC date datetime time timedelta timezone', 'the time')),
+      difflib: library({}, harmless('difflib', 'SequenceMatcher get_close_matches unified_diff')),
       dotenv: DOTENV,
       enum: ENUM_LIBRARY,
       fcntl: library({}, harmless('fcntl', 'LOCK_EX LOCK_NB LOCK_SH LOCK_UN flock lockf')),
@@ -84,10 +87,17 @@ export function libraryNamed(name: string): Library | undefined {
       re: RE,
       requests: REQUESTS,
       'requests.exceptions': REQUESTS_EXCEPTIONS,
+      rich: library({}),
+      'rich.console': RICH_CONSOLE,
+      ...Object.fromEntries(
+        ['markdown', 'panel', 'syntax', 'table', 'text', 'theme'].map((name) => [`rich.${name}`, RICH_WIDGETS]),
+      ),
       runpy: RUNPY,
       secrets: library({}, harmless('secrets', 'token_hex token_urlsafe', 'chance')),
+      select: SELECT,
       shlex: SHLEX,
       shutil: SHUTIL,
+      signal: SIGNAL,
       socket: library({}, harmless('socket', 'gethostname', 'the host name')),
       string: STRING,
       subprocess: SUBPROCESS,
@@ -97,6 +107,7 @@ export function libraryNamed(name: string): Library | undefined {
       time: TIME,
       tomllib: TOML,
       traceback: TRACEBACK,
+      types: TYPES,
       typing: TYPING,
       unicodedata: UNICODEDATA,
       urllib: library({}),

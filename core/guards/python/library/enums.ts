@@ -1,10 +1,11 @@
 import { INT } from '../builtins/scalars';
 import { STR } from '../builtins/strings';
+import { callSpecial } from '../runtime/calls';
 import { areEqual } from '../runtime/comparisons';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { builtin, library } from '../runtime/signatures';
-import { Callable, Instance, PyClass, type Value } from '../runtime/values';
+import { Callable, Instance, PyClass, Tuple, type Value } from '../runtime/values';
 
 const ENUM = new PyClass('Enum');
 const AUTO = new Instance(new PyClass('auto'));
@@ -15,7 +16,6 @@ export function isEnum(type: PyClass): boolean {
 
 /** Turns the values in the body of a class into its members. */
 export function finishEnum(py: Interpreter, type: PyClass): void {
-  if (type.find('__init__')) py.run.unsupported('an enum with `__init__`');
   const members: Instance[] = [];
   const valueIn = (member: Instance | undefined): Value => member?.attributes.get('value') ?? null;
   const withValue = (value: Value): Instance | undefined =>
@@ -30,7 +30,10 @@ export function finishEnum(py: Interpreter, type: PyClass): void {
       if (typeof value !== (isText ? 'string' : 'number')) py.run.unsupported('such a value in an enum');
       member.primitive = value as string | number;
     }
-    if (!members.includes(member)) members.push(member);
+    if (!members.includes(member)) {
+      callSpecial(py, member, '__init__', ...(value instanceof Tuple ? value.items : [value]));
+      members.push(member);
+    }
     type.attributes.set(name, member);
   }
   type.members = members;

@@ -80,7 +80,11 @@ export class Stream extends Native {
       raise('TypeError', `write() argument must be ${this.binary ? 'bytes' : 'str'}`);
     const text = data instanceof Bytes ? data.text : textOf(py, data);
     (this.output ?? raise('OSError', 'not writable')).write(text);
-    py.unflushed ||= this.descriptor === 1;
+    if (this.descriptor === 1) {
+      py.unflushed = true;
+      if (this.output?.toAgent && py.unknownAnswers.some((answer) => text.includes(answer)))
+        py.run.cloud(`its answer depends on ${py.run.doubtAbout(text).reason}`);
+    }
     return /[\u0080-\uffff]/.test(text) ? py.unknown('a length') : text.length;
   }
 }

@@ -126,7 +126,10 @@ class Encoder {
 }
 
 export function encodeJson(py: Interpreter, value: Value, options: ReadonlyMap<string, Value>): string {
-  return new Encoder(py, options).encode(value);
+  const text = new Encoder(py, options).encode(value);
+  const answer = value instanceof Dict ? value.entries.get('hookSpecificOutput')?.[1] : value;
+  if (answer instanceof Unknown) py.unknownAnswers.push(text);
+  return text;
 }
 
 export const JSON_LIBRARY = library(

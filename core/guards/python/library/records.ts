@@ -6,7 +6,7 @@ import { dictOf, setOf } from '../runtime/dicts';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
-import { builtin, keywordsIn, library, methods } from '../runtime/signatures';
+import { builtin, harmless, keywordsIn, library, methods } from '../runtime/signatures';
 import {
   Callable,
   Dict,
@@ -169,5 +169,11 @@ export const COLLECTIONS = library(
     'defaultdict(factory?, source?)': (py, factory = null, source = []) =>
       Object.assign(dictOf(py, pairsOf(py, source)), { factory }),
   },
-  { OrderedDict: () => DICT },
+  { OrderedDict: () => DICT, ...harmless('collections', 'Counter deque') },
 );
+
+const NAMESPACE = new PyClass('SimpleNamespace');
+
+export const TYPES = library({
+  'SimpleNamespace(**attributes)': (_, attributes) => new Instance(NAMESPACE, new Map(keywordsIn(attributes))),
+});

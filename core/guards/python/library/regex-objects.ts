@@ -82,10 +82,10 @@ export function matcherFor(py: Interpreter, pattern: string, flags: number): Mat
   if (compiled instanceof Matcher) return compiled;
   if (compiled.kind === 'untranslatable') py.run.unsupported(`the regex \`${pattern}\` (${compiled.reason})`);
   if (!py.run.payload.isPartOfCall(pattern))
-  py.run.fault(
-    'hook-pattern-dead',
-    `Python rejects the pattern \`${pattern}\` (${compiled.reason}), so it never matches. Mend it, and check it with \`re.compile\`.`,
-  );
+    py.run.fault(
+      'hook-pattern-dead',
+      `Python rejects the pattern \`${pattern}\` (${compiled.reason}), so it never matches. Mend it, and check it with \`re.compile\`.`,
+    );
   return raise(REGEX_ERROR, compiled.reason);
 }
 

@@ -1,10 +1,10 @@
 import { Unknown } from '../../unknown';
-import { knownTextOf, numberIn } from '../runtime/conversions';
+import { integerOf, knownTextOf, numberIn } from '../runtime/conversions';
 import { raise } from '../runtime/errors';
 import { exitWith } from '../runtime/exits';
 import type { Interpreter } from '../runtime/interpreter';
 import { builtinClass, harmless, library } from '../runtime/signatures';
-import { Module, Native, type Value } from '../runtime/values';
+import { Module, Native, Tuple, type Value } from '../runtime/values';
 import { standardStreams } from './files';
 
 /** Hooks run under bash, so on Linux or macOS. */
@@ -66,8 +66,30 @@ export const TIME = library(
     'sleep(seconds)': (py, seconds) => {
       if (seconds instanceof Unknown) py.requireKnown(seconds.text);
       py.run.slept += numberIn(seconds) ?? raise('TypeError', 'a number is required');
+      if (py.alarmAt !== undefined && py.run.slept >= py.alarmAt) py.run.unsupported('an alarm that goes off');
       return null;
     },
   },
   harmless('time', 'ctime gmtime localtime mktime monotonic perf_counter strftime time time_ns', 'the time'),
+);
+
+/** The payload is written as the hook starts, so stdin is always ready. */
+export const SELECT = library({
+  'select(readers, writers, errors, timeout?)': (py, readers, _writers, _errors, timeout = null) => {
+    const isStdin = Array.isArray(readers) && readers.length === 1 && readers[0] === py.state(standardStreams).stdin;
+    if (!isStdin || numberIn(timeout) === 0) py.run.unsupported('this use of `select`');
+    return new Tuple([readers, [], []]);
+  },
+});
+
+/** Hooks set an alarm against hanging. No signal arrives in a run that does not hang. */
+export const SIGNAL = library(
+  {
+    'signal(number, handler)': (py) => py.unknown('a signal handler'),
+    'alarm(seconds)': (py, seconds) => {
+      py.alarmAt = seconds === 0 ? undefined : py.run.slept + integerOf(py, seconds);
+      return 0;
+    },
+  },
+  harmless('signal', 'SIGALRM SIGHUP SIGINT SIGPIPE SIGTERM SIG_DFL SIG_IGN'),
 );

@@ -64,3 +64,17 @@ export const TRACEBACK = library({
     return null;
   },
 });
+
+/** Hooks parse the code that the agent writes. We cannot tell what they then find in it. */
+export const AST = library(
+  {
+    'parse(source, filename=, mode=)': (py, source) => {
+      const text = traceOf(py, [source]);
+      py.run.disk.noteParse(text);
+      const tree = py.unknown('what `ast.parse` finds', text);
+      py.mayRaise('SyntaxError', tree.text);
+      return tree;
+    },
+  },
+  harmless('ast', 'get_docstring iter_child_nodes walk'),
+);

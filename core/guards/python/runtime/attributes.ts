@@ -20,7 +20,7 @@ export const OBJECT = new PyClass('object');
 /** Real attributes of the basic types that we lack. Any other name is an AttributeError. */
 const UNMODELLED = wordSet(`
   as_integer_ratio bit_count bit_length clear conjugate default_factory denominator difference_update elements
-  expandtabs format_map from_bytes fromhex hex imag intersection_update is_integer isdecimal isidentifier isnumeric
+  expandtabs format_map from_bytes fromhex hex imag intersection_update is_integer isdecimal isnumeric
   isprintable istitle maketrans most_common move_to_end numerator pop popitem real swapcase symmetric_difference_update
   to_bytes translate`);
 

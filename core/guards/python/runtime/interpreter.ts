@@ -13,6 +13,10 @@ export class Interpreter {
   handling: Raised | undefined;
   /** Whether text printed to stdout is still in Python's buffer. */
   unflushed = false;
+  /** The time slept at which `signal.alarm` goes off. */
+  alarmAt: number | undefined;
+  /** JSON made from unknown values, which if printed could be any answer at all. */
+  readonly unknownAnswers: string[] = [];
   /** How unknown values tested so far turned out on this path. */
   private truths: Map<Unknown, boolean> | undefined;
   private states: Map<unknown, unknown> | undefined;

@@ -5,7 +5,6 @@ import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { Bytes, Dict, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from './values';
 
-const MOST_UNKNOWN_ITEMS = 1;
 const GENERATOR = new PyClass('generator');
 const DICT_VIEW = new PyClass('dict view');
 
@@ -85,15 +84,10 @@ export function iterate(py: Interpreter, given: Value): Iterable<Value> {
   return raise('TypeError', `'${typeName(value)}' object is not iterable`);
 }
 
-/** Further rounds could do anything, so the path that has them goes on only for its effects. */
+/** Each round is a branch, so there is always one more path than we follow, and the answer stays open. */
 function* unknownItems(py: Interpreter, text: string): Iterable<Value> {
-  for (let count = 0; py.run.choose(text); count++) {
-    if (count === MOST_UNKNOWN_ITEMS) {
-      py.run.cloud(`it loops over ${py.run.doubtAbout(text).reason}`);
-      return;
-    }
-    yield py.derived(text);
-  }
+  // Until it is planned otherwise, a path takes one round: most of what a guard does is inside its loops.
+  for (let isFirst = true; py.run.choose(text, isFirst !== py.run.contrary); isFirst = false) yield py.derived(text);
 }
 
 /** A new list of the items. */
