@@ -101,6 +101,7 @@ export function opensByName(run: Run, stream: Input | Output): boolean {
 }
 
 export function splitLines(text: string): string[] {
+  if (text.length > 0 && text.indexOf('\n') === text.length - 1) return [text.slice(0, -1)];
   return text === '' ? [] : (text.endsWith('\n') ? text.slice(0, -1) : text).split('\n');
 }
 

@@ -32,7 +32,9 @@ function givenStatus(shell: Shell, text: string | undefined): Status {
   return /^-?\d+$/.test(text) ? Number(text) & 0xff : USAGE_ERROR;
 }
 
-function exit(shell: Shell, [code]: readonly string[]): Status {
+function exit(shell: Shell, args: readonly string[]): Status {
+  const code = args[0];
+  if (args.length > 1) shell.run.unsupported('`exit` with several arguments');
   const status = code === undefined ? (shell.leavingWith ?? shell.status) : givenStatus(shell, code);
   if (typeof status === 'number') shell.run.noteExit(status);
   shell.jump = { kind: 'exit' };
@@ -198,7 +200,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ],
   ['false', () => 1],
   ...[':', 'true', 'umask', 'ulimit', 'disown'].map((name): [string, Builtin] => [name, () => 0]),
-  ...['getopts', 'alias', 'compgen', 'enable', 'local', 'declare', 'export', 'readonly'].map(unsupported),
+  ...['getopts', 'alias', 'compgen', 'enable', 'local', 'declare', 'typeset', 'export', 'readonly'].map(unsupported),
 ]);
 
 function bracketTest(shell: Shell, args: readonly string[]): Status {

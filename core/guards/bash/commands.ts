@@ -1,4 +1,6 @@
 import type { Assignment, Command, CommandArgument, Redirection } from 'unbash';
+import type { Input, Output } from '../process';
+import { echoText } from '../programs/printing';
 import type { Status } from '../unknown';
 import { assign } from './assignments';
 import { BUILTINS } from './builtins';
@@ -18,6 +20,8 @@ interface CommandShape {
   readonly assignments: readonly Assignment[];
   readonly redirects: readonly Redirection[];
   readonly declaration: string | undefined;
+  /** Whether it is `echo` or a program, with nothing but arguments. */
+  readonly isPlain: boolean;
   /** Its name, if that is written out. */
   readonly name: string | undefined;
   /** All its arguments, if none needs expanding. */
@@ -34,12 +38,14 @@ function commandShape(command: Command): CommandShape {
   const written: readonly CommandArgument[] = name ? [name, ...args] : [];
   const words = written.map((word) => (word.type === 'Word' ? shapeOf(word) : word));
   const constants = words.flatMap((word) => ('constant' in word ? (word.constant ?? []) : []));
+  const constantName = name && shapeOf(name).constant;
   const shape: CommandShape = {
     words,
     assignments: prefix.filter((item) => item.type === 'Assignment'),
     redirects,
     declaration: name && isDeclaration(name.text) ? name.text : undefined,
-    name: name && shapeOf(name).constant,
+    isPlain: prefix.length + redirects.length === 0 && (constantName === 'echo' || !BUILTINS.has(constantName ?? '')),
+    name: constantName,
     argv: constants.length === words.length ? constants : undefined,
   };
   shapes.set(command, shape);
@@ -57,11 +63,37 @@ export function runCommand(shell: Shell, command: Command): Status {
   if (argv.length === 0) {
     for (const assignment of assignments) assign(shell, assignment);
     const status = shell.substitutionStatus;
-    return withRedirects(shell, redirects, () => status);
+    return redirects.length === 0 ? status : withRedirects(shell, redirects, () => status);
   }
   if (assignments.length === 0 && redirects.length === 0) return dispatch(shell, argv);
   if (argv.length === 1 && argv[0] === 'exec') return Number(!applyRedirects(shell, redirects));
   return withRedirects(shell, redirects, () => withAssignments(shell, assignments, () => dispatch(shell, argv)));
+}
+
+/**
+ * Runs a stage of a pipeline such as `echo "$x" | grep -q y`, which can change nothing in the shell and so needs no
+ * subshell. Undefined, with nothing done, for any other command.
+ */
+export function runPlainStage(shell: Shell, command: Command, stdin: Input, stdout: Output): Status | undefined {
+  const shape = commandShape(command);
+  const { name, words, isPlain } = shape;
+  if (!isPlain || name === undefined || shell.functions.has(name)) return undefined;
+  const argv = shape.argv ?? plainArguments(shell, words);
+  if (!argv) return undefined;
+  shell.run.offset = command.pos;
+  if (name !== 'echo') return shell.run.spawn(shell.process(argv, stdin, stdout));
+  stdout.write(echoText(argv.slice(1), shell.posix));
+  return 0;
+}
+
+function plainArguments({ variables }: Shell, words: CommandShape['words']): string[] | undefined {
+  const argv: string[] = [];
+  for (const word of words) {
+    const value = 'constant' in word ? (word.constant ?? variables.get(word.quotedVariable ?? '')) : undefined;
+    if (typeof value !== 'string') return undefined;
+    argv.push(value);
+  }
+  return argv;
 }
 
 function expandArguments(shell: Shell, { words, name }: CommandShape): string[] {

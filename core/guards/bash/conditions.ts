@@ -24,7 +24,7 @@ const NUMERIC: Readonly<Record<string, (difference: number) => boolean>> = {
   '-ge': (difference) => difference >= 0,
 };
 const BINARY_OPERATOR = /^(==?|!=|[<>]|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
-const UNARY_OPERATOR = /^-[b-hknprstuvwxzGLNOS]$/;
+const UNARY_OPERATOR = /^-[a-hknprstuvwxzGLNOS]$/;
 
 export function matchesPattern(shell: Shell, text: string, pattern: string): boolean {
   const { run } = shell;
@@ -124,6 +124,7 @@ function unary({ run, cwd }: Pick<Process, 'run' | 'cwd'>, operator: string, ope
       (path === '/dev/null' && /^-[erw]$/.test(operator)) || run.assume(`the outcome of \`${operator} ${path}\``, false)
     );
   switch (operator) {
+    case '-a':
     case '-e':
     case '-r':
     case '-w':

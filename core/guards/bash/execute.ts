@@ -2,7 +2,7 @@ import type { AndOr, Case, CompoundList, If, Pipeline, PipelineNode, Statement }
 import { Capture, Input } from '../process';
 import type { Status } from '../unknown';
 import { arithmetic, isNonZero } from './arithmetic';
-import { runCommand } from './commands';
+import { runCommand, runPlainStage } from './commands';
 import { conditionStatus, matchesPattern } from './conditions';
 import { runFor, runWhile } from './loops';
 import { withRedirects } from './redirects';
@@ -143,6 +143,7 @@ function runPipeline(shell: Shell, pipeline: Pipeline): Status {
   const { prefixes, commands } = pipeline;
   const negated = prefixes.length > 0 && prefixes.filter((prefix) => prefix.type === 'Negation').length % 2 === 1;
   const only = commands.length === 1 ? commands[0] : undefined;
+  if (negated && trapsInsideNegation(shell, only)) shell.run.unsupported('an ERR trap inside `!`');
   if (negated) shell.conditions += 1;
   const status = only ? runNode(shell, only) : runStages(shell, pipeline);
   if (negated) shell.conditions -= 1;
@@ -152,6 +153,14 @@ function runPipeline(shell: Shell, pipeline: Pipeline): Status {
   return only ? status : checked(shell, status);
 }
 
+/** Without `set -e`, a `!` shields only the command itself from the ERR trap, and not the commands inside it. */
+function trapsInsideNegation({ conditions, traps, options }: Shell, command: PipelineNode | undefined): boolean {
+  if (conditions > 0 || !traps.has('ERR') || options.has('errexit')) return false;
+  return (
+    options.has('errtrace') || (command !== undefined && command.type !== 'Command' && command.type !== 'TestCommand')
+  );
+}
+
 function runStages(shell: Shell, { commands, operators }: Pipeline): Status {
   const statuses: Status[] = [];
   let stdin = shell.stdin;
@@ -159,17 +168,23 @@ function runStages(shell: Shell, { commands, operators }: Pipeline): Status {
   for (let index = 0; index < commands.length; index++) {
     const command = commands[index] as PipelineNode;
     const pipe = index < commands.length - 1 ? new Capture(shell.run) : undefined;
-    const stage = shell.fork(stdin, pipe);
-    if (pipe && operators[index] === '|&') stage.stderr = pipe;
-    // A simple command's own status needs no `set -e`; deferring it spares a branch.
-    last = runToEnd(stage, () => (command.type === 'Command' ? runCommand(stage, command) : runNode(stage, command)));
+    const stdout = pipe ?? shell.stdout;
+    const joinsStderr = operators[index] === '|&';
+    const plain = command.type === 'Command' && !joinsStderr ? runPlainStage(shell, command, stdin, stdout) : undefined;
+    last = plain ?? runStage(shell.fork(stdin, stdout), command, joinsStderr);
     statuses.push(last);
     if (pipe) stdin = new Input(pipe.text);
   }
   shell.pipeStatuses = statuses;
-  if (!shell.options.has('pipefail')) return last;
+  if (!shell.options.has('pipefail') || (last !== 0 && typeof last === 'number')) return last;
   const doubtful = statuses.filter((status) => status !== 0);
   return (doubtful.length <= 1 ? doubtful[0] : doubtful.findLast((status) => !shell.run.succeeds(status))) ?? 0;
+}
+
+function runStage(stage: Shell, command: PipelineNode, joinsStderr: boolean): Status {
+  if (joinsStderr) stage.stderr = stage.stdout;
+  // A simple command's own status needs no `set -e`; deferring it spares a branch.
+  return runToEnd(stage, () => (command.type === 'Command' ? runCommand(stage, command) : runNode(stage, command)));
 }
 
 function runIf(shell: Shell, node: If): Status {

@@ -114,6 +114,14 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
     prefix === '!' && !isWhole ? certain(shell, scalarOf(parameterValue(shell, parameter)) ?? '') : parameter;
   if (!/^(\w+|[@*#?$!-])$/.test(name) || operation?.type === 'Names' || operation?.type === 'Unknown')
     run.unsupported(`\`${part.text}\``);
+  if (
+    isWhole &&
+    operation &&
+    operation.type !== 'Slice' &&
+    operation.type !== 'Default' &&
+    !/^\s/.test(fieldSeparators(shell))
+  )
+    run.unsupported(`\`${part.text}\` with a changed \`IFS\``);
   const value = parameterValue(shell, name);
   const single = isWhole
     ? undefined

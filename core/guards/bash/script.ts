@@ -1,4 +1,5 @@
 import type { Statement } from 'unbash';
+import { memoize } from '../../model/memo';
 import { Disk } from '../disk';
 import { complain, DISCARD, type Process } from '../process';
 import { fatalStatusOfSh } from '../programs/installed';
@@ -8,7 +9,7 @@ import type { Run } from '../run';
 import type { Status } from '../unknown';
 import { applyOptions } from './builtins';
 import { runStatements, runToEnd } from './execute';
-import { parseShell } from './parse';
+import { CACHED_SCRIPTS, parseShell } from './parse';
 import { type ScriptSource, Shell, ShellAbort } from './shell';
 import { Variables } from './variables';
 
@@ -17,13 +18,14 @@ const NOT_FOUND = 127;
 /** Constructs left open, which every shell rejects. Any other complaint may be a limit of the parser. */
 const PLAIN_SYNTAX_ERROR = /^expected '(then|fi|do|done|esac|\})'|^unterminated (single|double)/;
 
+const firstCarriageReturn = memoize((text) => text.indexOf('\r\n'), CACHED_SCRIPTS);
+
 /** The `bash` and `sh` programs. */
 export function runShell(process: Process): Status {
   const { run, argv, cwd, stdin, stdout, stderr } = process;
   const program = argv[0] ?? 'sh';
   const posix = program === 'sh' || program === 'dash';
-  let end = 1;
-  while (/^[-+]./.test(argv[end] ?? '') && argv[end - 1] !== '--') end += /^[-+]\w*o$/.test(argv[end] ?? '') ? 2 : 1;
+  const end = endOfOptions(argv);
   const options = argv.slice(1, end).filter((option) => !option.startsWith('--'));
   const given = (letter: string): boolean =>
     options.some((option) => option.startsWith('-') && option.includes(letter));
@@ -47,6 +49,15 @@ export function runShell(process: Process): Status {
   if (!script) return complain(process, posix ? fatalStatusOfSh(run, NOT_FOUND) : NOT_FOUND);
   const shell = start({ locate: (offset) => script.locate(offset), path: first }, first, end + 1);
   return runScript(process, script, () => runToEnd(shell, () => runCode(shell, script.text)));
+}
+
+function endOfOptions(argv: readonly string[]): number {
+  let end = 1;
+  for (let option = argv[end]; option && option.length > 1 && '-+'.includes(option.charAt(0)); option = argv[end]) {
+    end += option.endsWith('o') && !option.startsWith('--') ? 2 : 1;
+    if (option === '--') break;
+  }
+  return end;
 }
 
 function inlineSource(run: Run, path: string): ScriptSource {
@@ -88,7 +99,7 @@ export function sourceFile(shell: Shell, file: string, args: readonly string[]):
 function runCode(shell: Shell, text: string): Status {
   const { run } = shell;
   const { commands, errors } = parseShell(text);
-  const carriageReturn = text.indexOf('\r\n');
+  const carriageReturn = firstCarriageReturn(text);
   if (carriageReturn >= 0) {
     run.offset = carriageReturn;
     run.fault(

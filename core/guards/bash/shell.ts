@@ -4,6 +4,7 @@ import type { Input, Output, Process, Streams } from '../process';
 import { fatalStatusOfSh } from '../programs/installed';
 import type { Locator, Run } from '../run';
 import type { Status } from '../unknown';
+import { ShellOptions } from './options';
 import type { Variable, Variables } from './variables';
 
 /** A fatal error in a shell, such as an unset variable under `set -u`. */
@@ -25,12 +26,11 @@ export type Jump =
   { readonly kind: 'exit' | 'return' } | { readonly kind: 'break' | 'continue'; readonly levels: number };
 
 const NOTHING: ReadonlyMap<never, never> = new Map<never, never>();
-const NO_OPTIONS: ReadonlySet<string> = new Set();
 
 /** The state of one shell or subshell. Its sets and maps are replaced, never changed, so that forking is cheap. */
 export class Shell implements Streams {
   functions: ReadonlyMap<string, ShellFunction> = NOTHING;
-  options: ReadonlySet<string> = NO_OPTIONS;
+  options = ShellOptions.NONE;
   traps: ReadonlyMap<string, string> = NOTHING;
   /** The open file descriptors above 2. */
   descriptors: ReadonlyMap<number, Input | Output> = NOTHING;
@@ -85,24 +85,21 @@ export class Shell implements Streams {
     return child;
   }
 
-  process(argv: readonly string[]): Process {
+  process(argv: readonly string[], stdin = this.stdin, stdout = this.stdout): Process {
     return {
       run: this.run,
       argv,
       env: this.variables,
       cwd: this.cwd,
-      stdin: this.stdin,
-      stdout: this.stdout,
+      stdin,
+      stdout,
       stderr: this.stderr,
     };
   }
 
   setOption(option: string, on: boolean): void {
     if (this.options.has(option) === on) return;
-    const options = new Set(this.options);
-    if (on) options.add(option);
-    else options.delete(option);
-    this.options = options;
+    this.options = this.options.toggled(option);
   }
 
   setTrap(signal: string, action: string | undefined): void {

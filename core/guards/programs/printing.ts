@@ -34,6 +34,7 @@ export function decodeBackslashes(text: string): string {
 
 /** `sh`'s echo reads backslashes, both in dash and on macOS. */
 export function echoText(args: readonly string[], posix: boolean): string {
+  if (args.length === 1 && !posix && args[0]?.charAt(0) !== '-') return `${args[0]}\n`;
   let flags = '';
   let start = 0;
   for (

@@ -90,7 +90,7 @@ const GNU_ESCAPES: Readonly<Record<string, string>> = {
 function posixBracket(token: string, traps: string[]): string {
   if (/^\[:\w+:\]$/.test(token)) throw new Invalid(`${token} needs a second pair of brackets`);
   if (/^\[\^?\]$/.test(token)) throw new Invalid('a bracket is never closed');
-  if (/\[[.=].[.=]\]/.test(token)) throw new Untranslatable('a collating element');
+  if (/\[[.=]/.test(token.slice(1))) throw new Untranslatable('a collating element');
   if (/\[:(?!\w+:\])/.test(token.slice(1))) throw new Untranslatable('a class that is never closed');
   if (/\\[swd]/.test(token.replaceAll('\\\\', '')))
     traps.push(`inside ${token} a backslash is just a backslash; write [[:space:]] and the like`);
@@ -119,6 +119,7 @@ function fromPosix(pattern: string, extended: boolean, flags: string): Translati
     output.push(text);
   };
   const repeat = (quantifier: string): void => {
+    if (repeated && !extended) throw new Untranslatable('a repeated repetition');
     // POSIX has no lazy quantifiers: `a*?` repeats `a*`.
     if (repeated) output.splice(atomStart, output.length, `(?:${output.slice(atomStart).join('')})`);
     repeated = true;
@@ -212,6 +213,8 @@ function fromPerlLike(pattern: string, python: boolean, givenFlags: string): Tra
   const source = tokens.map((token, index) => {
     if (/^(\$|\^|\\[AZz])$/.test(token) && /^[*+?{]/.test(tokens[index + 1] ?? ''))
       throw new Untranslatable('a repeated anchor');
+    if (/^\\[1-9]$/.test(token) && Number(token.charAt(1)) > tokens.filter((each) => each.startsWith('(')).length)
+      throw new Untranslatable('a reference to no group');
     if (token === '.') return flags.includes('s') ? '[^]' : '[^\\n]';
     if (token === '^') return flags.includes('m') ? '(?<![^\\n])' : '^';
     if (token === '$') return flags.includes('m') ? '(?![^\\n])' : END_OR_FINAL_NEWLINE;

@@ -6,7 +6,7 @@ const GLOB_TOKEN = /\\[\s\S]|\[[!^]?\]?(?:\[:\w+:\]|\\[\s\S]|[^\]\\])*\]|[?*+@!]
 const ANYTHING = '[^]*';
 
 export function escapeGlob(text: string): string {
-  return text.replace(/[\\*?[\]()|]/g, '\\$&');
+  return /[\\*?[\]()|]/.test(text) ? text.replace(/[\\*?[\]()|]/g, '\\$&') : text;
 }
 
 /** The regex source for a shell pattern, where `*` crosses slashes. Undefined for `!(...)`, which we do not model. */

@@ -41,7 +41,8 @@ const CONTROL_CHARACTERS: Readonly<Record<string, string>> = { n: '\n', t: '\t',
 
 const translated = memoize((pattern): RegExp | undefined => {
   // Intervals and GNU's escapes exist in only some awks. A backslash escapes inside brackets too.
-  if (/\{[\d,]/.test(pattern) || /\\[^\Wntr]|\\[<>`']/.test(pattern.replaceAll('\\\\', ''))) return undefined;
+  if (/\{[\d,]|(?:^|(?<!\\)[(|])(?:[|)]|$)/.test(pattern) || /\\[^\Wntr]|\\[<>`']/.test(pattern.replaceAll('\\\\', '')))
+    return undefined;
   const decoded = (escaped: string, inBracket: boolean): string =>
     CONTROL_CHARACTERS[escaped.charAt(1)] ?? (inBracket ? escaped.charAt(1) : escaped);
   if (/\[[^\]]*\\[\]^-]/.test(pattern.replace(/\\[\\[]/g, ''))) return undefined;

@@ -44,9 +44,11 @@ export function applyFilter(scope: Scope, filter: Filter, input: Json, emit: Emi
       emit(variableValue(scope, filter.name));
       break;
     case 'index':
-      applyFilter(scope, filter.key, input, (key) =>
-        applyFilter(scope, filter.target, input, (target) => emit(index(run, target, key))),
-      );
+      if (isPlainPath(filter)) emit(followPath(run, filter, input));
+      else
+        applyFilter(scope, filter.key, input, (key) =>
+          applyFilter(scope, filter.target, input, (target) => emit(index(run, target, key))),
+        );
       break;
     case 'slice':
       applyFilter(scope, filter.target, input, (target) =>
@@ -101,6 +103,19 @@ export function applyFilter(scope: Scope, filter: Filter, input: Json, emit: Emi
     case 'call':
       outputsOfCall(scope, filter.name, filter.args, input).forEach(emit);
   }
+}
+
+/** Such as `.tool_input.command`, which has exactly one output and is most of what guards ask of jq. */
+function isPlainPath(filter: Filter): boolean {
+  return (
+    filter.kind === 'identity' ||
+    (filter.kind === 'index' && filter.key.kind === 'literal' && isPlainPath(filter.target))
+  );
+}
+
+function followPath(run: Run, filter: Filter, input: Json): Json {
+  if (filter.kind !== 'index' || filter.key.kind !== 'literal') return input;
+  return index(run, followPath(run, filter.target, input), filter.key.value);
 }
 
 export function bound(scope: Scope, name: string, value: Json): Scope {

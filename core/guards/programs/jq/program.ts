@@ -111,9 +111,19 @@ function inputsOf(run: Run, letters: string, text: string): readonly Json[] | un
   return values && letters.includes('s') ? [values] : values;
 }
 
+/** A guard starts jq on the same payload once for each field that it wants. */
+let latest: { readonly text: string; readonly values: readonly Json[] } | undefined;
+
 function valuesIn(run: Run, text: string): readonly Json[] | undefined {
+  if (latest?.text === text) {
+    run.disk.noteParse(text);
+    return latest.values;
+  }
   const whole = readJson(run, text);
-  if (whole.kind === 'value') return [whole.value];
+  if (whole.kind === 'value') {
+    latest = { text, values: [whole.value] };
+    return latest.values;
+  }
   if (whole.kind === 'unknown') throw new UnmodelledJq();
   const readings = text
     .split(/\n(?=[^\s}\]])/)

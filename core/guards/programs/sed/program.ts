@@ -112,7 +112,8 @@ class Editor {
     const pattern = written.includes('\\') ? written.replace(/\\(?:x[\da-fA-F]{2}|[\s\S])/g, decodeInPattern) : written;
     const regex = compile(this.run, dialect, pattern, flags);
     const translation = translate(dialect, pattern, flags);
-    if (!regex || (translation.kind === 'regex' && translation.onlyForGrep))
+    const closesNothing = this.extended && pattern.includes(')') && translate(dialect, `(${pattern}`).kind === 'regex';
+    if (!regex || closesNothing || (translation.kind === 'regex' && translation.onlyForGrep))
       return this.run.unsupported('an invalid sed pattern');
     requireAscii(this.run, regex, this.line);
     return regex;
