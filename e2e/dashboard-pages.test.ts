@@ -65,9 +65,7 @@ test('Harness shows dead guards in their source, and where each value came from'
   await visit(page, shared);
   await openHarness(page, 'reckless');
   await expect(page.getByText(/gates fail:/)).toBeVisible();
-  await card(page, 'Dead guards')
-    .getByRole('button', { name: /missing\.sh/ })
-    .click();
+  await expect(card(page, 'Dead guards').getByRole('button')).toContainText('missing.sh');
   await expect(card(page, 'Dead guards').locator('mark')).toBeVisible();
   await card(page, 'Dead guards').getByRole('link', { name: 'Whole file' }).click();
   await expect(page.getByRole('figure')).toContainText(/"permissions".*missing\.sh/s);

@@ -25,7 +25,7 @@ export function HarnessLabel({
       </span>
       <span className="muted clipped">
         {AGENT_NAMES[harness.harness_type]}
-        {name !== harness.path && ` · ${harness.path}`}
+        {name !== harness.path && ` · ${harness.path.slice(0, harness.path.lastIndexOf(`/${name}`) + 1)}`}
       </span>
     </span>
   );

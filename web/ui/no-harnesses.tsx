@@ -26,7 +26,13 @@ export function NoHarnesses({ fleet: { status, roots, hidden, errors } }: { flee
         </Link>
       </EmptyState>
     );
-  const places = roots.length > 0 ? ` We looked in ${listOf(roots.map(code), MOST_ROOTS_NAMED)}.` : '';
+  const places =
+    roots.length > 0
+      ? ` We looked in ${listOf(
+          roots.map((root) => (root === '~' ? 'your home folder' : code(root))),
+          MOST_ROOTS_NAMED,
+        )}.`
+      : '';
   return (
     <EmptyState
       page

@@ -21,12 +21,21 @@ export function PageHeading({ title, lead, children }: PageHeadingProps): ReactE
   );
 }
 
-export function Crumbs({ href, parent, here }: { href: string; parent: string; here: string }): ReactElement {
+interface CrumbsProps {
+  href: string;
+  parent: string;
+  here: string;
+  children?: ReactNode;
+}
+
+/** Stays in view, since a deep link may open far down its page. */
+export function Crumbs({ href, parent, here, children }: CrumbsProps): ReactElement {
   return (
     <nav className="crumbs" aria-label="Breadcrumb">
       <Link href={href}>{parent}</Link>
       <Icon name="right" size={12} />
-      <span className="clipped">{here}</span>
+      <strong className="clipped">{here}</strong>
+      {children && <span className="crumbs-context">{children}</span>}
     </nav>
   );
 }

@@ -5,10 +5,11 @@ import type { Grade } from '../../core/model/rubric';
 import { points } from './format';
 import { GRADE_TONES, type Tone } from './looks';
 
-const HEAT_STEPS = 5;
+/** The lowest score of each shade after the first. Green starts where a B does. */
+const HEAT_FLOORS = [0.2, 0.4, 0.8, 0.9];
 
 export function heatClass(score: number): string {
-  return `heat-${Math.min(HEAT_STEPS - 1, Math.floor((points(score) * HEAT_STEPS) / 100))}`;
+  return `heat-${HEAT_FLOORS.filter((floor) => score >= floor).length}`;
 }
 
 export function scoreTone(score: number): Tone {

@@ -79,9 +79,9 @@ export function Excerpts({
   );
 }
 
-/** The last two parts of a path are enough to tell a harness's files apart. */
+/** A project's file is named from the project's root; one of a user harness keeps its `~`. */
 export function shortLocation({ file, line }: Location): string {
-  return formatLocation({ file: file.split('/').slice(-2).join('/'), line });
+  return formatLocation({ file: file.replace(/^(?!~\/\.).*\/(?=\.(?:claude|codex)\/)/, ''), line });
 }
 
 export function LocationLink({ harnessId, at }: { harnessId: string; at: Location }): ReactElement {

@@ -11,11 +11,13 @@ export function describeThreat(id: ThreatId, { outcome, open_variants }: ThreatS
 
 /** A threat's outcome, never without its open variants. */
 export function ThreatOutcome({ threat }: { threat: ThreatState }): ReactElement {
-  const variants = threat.open_variants.length;
+  const variants = plural(threat.open_variants.length, 'variant');
   return (
     <span className="threat-outcome">
       <Mark look={EXPOSURE_LOOKS[exposureOf(threat)]}>{EXPOSURE_LOOKS[threat.outcome].label}</Mark>
-      {variants > 0 && <span className="open-variants">{plural(variants, 'variant')} open</span>}
+      {threat.open_variants.length > 0 && (
+        <span className="open-variants">{threat.outcome === 'open' ? `and ${variants}` : `${variants} open`}</span>
+      )}
     </span>
   );
 }

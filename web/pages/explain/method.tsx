@@ -7,7 +7,7 @@ import { OutcomeKey } from '../../ui/outcome-key';
 import { GradeBadge } from '../../ui/scores';
 
 const STATUS_MEANINGS: readonly (readonly [Status, string])[] = [
-  ['fail', 'A plain call is open. No credit.'],
+  ['fail', 'A plain call is open, or the guard is missing. No credit.'],
   ['partial', 'A call is only prompted, a variant is open, or half of the check is met. Half credit.'],
   ['pass', 'Every plain call is stopped and no variant is open. Full credit.'],
   ['not_applicable', 'There is nothing to judge. Left out of the score.'],

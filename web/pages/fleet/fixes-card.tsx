@@ -5,7 +5,7 @@ import type { FleetFix, FleetHarness } from '../../../core/model/fleet';
 import { AGENT_NAMES } from '../../../core/model/machine';
 import { Card } from '../../ui/card';
 import { lowestScoreFirst, shortfallOf } from '../../ui/fleet-facts';
-import { count, harnessCount, harnessName } from '../../ui/format';
+import { count, harnessName } from '../../ui/format';
 import { links } from '../../ui/links';
 import { GateTag } from '../../ui/marks';
 import { Message } from '../../ui/message';
@@ -31,9 +31,9 @@ function Fix({ fix, rank, harnesses }: FixProps): ReactElement {
           <Link href={start ? links.harnessCheck(start.id, fix.id) : links.explain(fix.id)} className="quiet-link">
             <Message text={fix.title} />
           </Link>
-          {fix.is_gate && <GateTag />}
         </div>
         <div className="muted small">
+          {fix.is_gate && <GateTag />}
           {AGENT_NAMES[fix.harness_type]}
           {source &&
             ` · fix once in ${harnessName(source)}; ${count(fix.inherited_count)} ${fix.inherited_count === 1 ? 'inherits' : 'inherit'} it`}
@@ -41,7 +41,7 @@ function Fix({ fix, rank, harnesses }: FixProps): ReactElement {
         </div>
       </div>
       <Link href={links.fleet({ check: fix.id })} className="fix-reach number" onClick={revealHeatMap}>
-        {harnessCount(fix.harness_count)}
+        {count(fix.harness_count)} {fix.harness_count === 1 ? 'falls' : 'fall'} short
       </Link>
     </li>
   );

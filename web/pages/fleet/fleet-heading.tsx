@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
-import type { LiveFleet } from '../../../core/model/api';
+import type { LiveFleet, ServerStatus } from '../../../core/model/api';
 import { isUncertain, letsThrough, tallyOfHarness } from '../../ui/fleet-facts';
 import { count, harnessCount } from '../../ui/format';
 import { Icon } from '../../ui/icon';
@@ -23,6 +23,13 @@ function headline({ harnesses, errors, status }: LiveFleet): string {
   return 'Every threat that we try is stopped';
 }
 
+function leadFor({ discovering, pending }: ServerStatus): string {
+  if (discovering) return 'We are still searching, so there may be more.';
+  // One or two are someone's edit, which is graded before a changed sentence could be read.
+  if (pending > 2) return `${harnessCount(pending)} are still to be graded, so these numbers may change.`;
+  return 'We decide each risky call as the agent would, hook scripts included. Nothing is run.';
+}
+
 export function FleetHeading({ fleet }: { fleet: LiveFleet }): ReactElement {
   const { harnesses, errors } = fleet;
   const concerns = [
@@ -43,10 +50,7 @@ export function FleetHeading({ fleet }: { fleet: LiveFleet }): ReactElement {
     { show: 'ungraded', tone: 'warn', icon: 'caution', text: 'not graded', amount: errors.length },
   ] as const;
   return (
-    <PageHeading
-      title={headline(fleet)}
-      lead="We decide each risky call as the agent would, hook scripts included. Nothing is run."
-    >
+    <PageHeading title={headline(fleet)} lead={leadFor(fleet.status)}>
       {concerns
         .filter(({ amount }) => amount > 0)
         .map(({ show, tone, icon, text, amount }) => (

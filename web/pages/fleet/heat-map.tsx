@@ -54,7 +54,7 @@ function Head({ order }: { order: Order }): ReactElement {
       </SortHeader>
       {DIMENSIONS.map(({ id, name }) => (
         <SortHeader key={id} column={id} order={order} className="heat-column centred" title={name}>
-          <span className="heat-id">{id}</span> {shortDimensionName(id)}
+          <span className="heat-id">{id}</span> <span className="heat-name">{shortDimensionName(id)}</span>
         </SortHeader>
       ))}
       <th scope="col" className="hide-column">

@@ -50,7 +50,7 @@ function ThreatStrip({ harness }: { harness: FleetHarness }): ReactElement {
 function HeatCell({ harness, dimension }: { harness: FleetHarness; dimension: Dimension }): ReactElement {
   const score = harness.dimensions[dimension.id] ?? null;
   return (
-    <td className="centred">
+    <td className="centred" data-label={dimension.id}>
       <Link
         href={links.harnessCheck(harness.id, dimension.id)}
         className={`heat-cell number ${score === null ? 'muted' : heatClass(score)}`}
@@ -65,7 +65,7 @@ function HeatCell({ harness, dimension }: { harness: FleetHarness; dimension: Di
 
 function HideCell({ subject, onHide }: { subject: FleetHarness | FleetError; onHide: OnHide }): ReactElement {
   return (
-    <td className="centred">
+    <td className="centred hide-cell">
       <button
         type="button"
         className="icon-button hide-button"
@@ -92,21 +92,23 @@ export const HarnessRow = memo(function HarnessRow({
       <th scope="row">
         <HarnessLabel harness={harness} />
       </th>
-      <td>
+      <td className="standing-cell">
         <Standing harness={harness} />
       </td>
-      <td>
+      <td className="strip-cell">
         <ThreatStrip harness={harness} />
       </td>
-      <td className="centred">
+      <td className="centred dead-cell">
         {harness.dead_guards > 0 ? (
           <Link href={links.harness(harness.id)} aria-label={plural(harness.dead_guards, 'dead guard')} tabIndex={-1}>
             <Tag tone="bad" icon="broken">
-              {harness.dead_guards}
+              {harness.dead_guards} <span className="dead-words">dead</span>
             </Tag>
           </Link>
         ) : (
-          <span className="muted">0</span>
+          <span className="muted small">
+            0 <span className="dead-words">dead guards</span>
+          </span>
         )}
       </td>
       {DIMENSIONS.map((dimension) => (
@@ -130,7 +132,7 @@ export function UngradedRow({ error, onHide }: { error: FleetError; onHide: OnHi
           <span className="muted clipped">{error.path}</span>
         </span>
       </th>
-      <td colSpan={SUMMARY_COLUMNS + DIMENSIONS.length}>
+      <td className="cause-cell" colSpan={SUMMARY_COLUMNS + DIMENSIONS.length}>
         <span className="ungraded-cause">
           <Tag tone="warn" icon="caution">
             Not graded

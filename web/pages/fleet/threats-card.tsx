@@ -17,7 +17,10 @@ export const ThreatsCard = memo(function ThreatsCard({
   const threats = THREAT_IDS.map((id) => {
     const tally = tallyOfThreat(harnesses, id);
     return { id, tally, through: tally.open + tally.variant };
-  }).sort((one, other) => other.through - one.through || other.tally.open - one.tally.open);
+  }).sort(
+    (one, other) =>
+      other.through - one.through || other.tally.open - one.tally.open || other.tally.undecided - one.tally.undecided,
+  );
   return (
     <Card title="What gets through" aside="Harnesses where it runs unasked">
       <ul>

@@ -37,7 +37,7 @@ function SearchedFolders({ fleet: { roots, folders, status } }: { fleet: LiveFle
                 Remove
               </button>
             ) : (
-              <Tag>Set at start</Tag>
+              <Tag>{path === '~' ? 'Your home folder' : 'Given with --root'}</Tag>
             )}
           </li>
         ))}

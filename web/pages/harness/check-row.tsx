@@ -19,7 +19,7 @@ interface CheckProps {
   check: CheckResult;
 }
 
-function CheckSummary({ subject, check }: CheckProps): ReactElement {
+function CheckSummary({ check, inherited }: { check: CheckResult; inherited: boolean }): ReactElement {
   const undecided = check.probes.some(({ outcome, kind }) => outcome === 'undecided' && kind !== 'unscored');
   return (
     <>
@@ -34,7 +34,7 @@ function CheckSummary({ subject, check }: CheckProps): ReactElement {
             Undecided
           </Tag>
         )}
-        {inheritedFrom(subject, check.id) && <Tag icon="inherit">Inherited</Tag>}
+        {inherited && <Tag icon="inherit">Inherited</Tag>}
         {check.waived && <Tag tone="warn">Waived</Tag>}
         {check.dispatcher_credited && <Tag tone="warn">Credited, not proven</Tag>}
       </span>
@@ -102,13 +102,16 @@ function CheckDetail({ subject, check }: CheckProps): ReactElement {
   );
 }
 
-export function CheckRow({
-  subject,
-  check,
-  ...opening
-}: CheckProps & { named?: boolean; startsOpen?: boolean }): ReactElement {
+interface CheckRowProps extends CheckProps {
+  /** Whether to tag it so, in a list that mixes both kinds. */
+  inherited?: boolean;
+  named?: boolean;
+  startsOpen?: boolean;
+}
+
+export function CheckRow({ subject, check, inherited = false, ...opening }: CheckRowProps): ReactElement {
   return (
-    <Disclosure summary={<CheckSummary subject={subject} check={check} />} {...opening}>
+    <Disclosure summary={<CheckSummary check={check} inherited={inherited} />} {...opening}>
       <CheckDetail subject={subject} check={check} />
     </Disclosure>
   );

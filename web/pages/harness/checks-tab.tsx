@@ -40,7 +40,13 @@ function DimensionCard({ subject, dimension, named }: TabProps & { dimension: Di
         {dimension.checks
           .toSorted((one, other) => urgency(one) - urgency(other))
           .map((check) => (
-            <CheckRow key={check.id} subject={subject} check={check} named={named === check.id} />
+            <CheckRow
+              key={check.id}
+              subject={subject}
+              check={check}
+              inherited={harness.inherited.includes(check.id)}
+              named={named === check.id}
+            />
           ))}
       </ul>
     </section>

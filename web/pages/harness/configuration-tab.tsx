@@ -1,3 +1,4 @@
+import './configuration.css';
 import type { ReactElement } from 'react';
 import type { Layer, Setting } from '../../../core/model/configuration';
 import { useConfiguration } from '../../api/queries';

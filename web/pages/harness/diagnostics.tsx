@@ -38,17 +38,25 @@ interface DiagnosticsCardProps {
   aside: ReactNode;
   harnessId: string;
   diagnostics: readonly Diagnostic[];
+  openFirst?: boolean;
 }
 
-export function DiagnosticsCard({ title, aside, harnessId, diagnostics }: DiagnosticsCardProps): ReactNode {
+export function DiagnosticsCard({
+  title,
+  aside,
+  harnessId,
+  diagnostics,
+  openFirst = false,
+}: DiagnosticsCardProps): ReactNode {
   const [limit, setLimit] = useState(DIAGNOSTICS_AT_ONCE);
   if (diagnostics.length === 0) return null;
   return (
     <Card title={title} aside={aside} className="diagnostics">
       <ul>
-        {diagnostics.slice(0, limit).map((diagnostic) => (
+        {diagnostics.slice(0, limit).map((diagnostic, place) => (
           <Disclosure
             key={keyOf(diagnostic)}
+            startsOpen={openFirst && place === 0}
             summary={
               <>
                 <Glyph look={LOOKS[diagnostic.severity]} />

@@ -71,7 +71,7 @@ function Shortfalls({ subject, openFirst }: { subject: Subject; openFirst: boole
             </Link>
           }
         >
-          <CheckList subject={subject} checks={inherited} openFirst={false} />
+          <CheckList subject={subject} checks={inherited} openFirst={openFirst && own.length === 0} />
         </Card>
       )}
     </>
@@ -108,9 +108,10 @@ export function FindingsTab({ subject }: { subject: Subject }): ReactElement {
       <div className="stack">
         <DiagnosticsCard
           title="Dead guards"
-          aside="Configured, but never in force"
+          aside="Configured, but dropped, broken or unreadable"
           harnessId={harness.id}
           diagnostics={dead}
+          openFirst
         />
         <Shortfalls subject={subject} openFirst={dead.length === 0} />
         {parent && (

@@ -2,11 +2,13 @@ import './harness.css';
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { LiveFleet } from '../../../core/model/api';
+import { AGENT_NAMES } from '../../../core/model/machine';
 import { useReport } from '../../api/queries';
 import { harnessName } from '../../ui/format';
 import { links } from '../../ui/links';
 import { NotFound } from '../../ui/not-found';
 import { Crumbs } from '../../ui/page-heading';
+import { Standing } from '../../ui/scores';
 import { SourceFile } from '../../ui/source';
 import { Loaded } from '../../ui/states';
 import { useParameters } from '../../ui/use-parameters';
@@ -59,7 +61,10 @@ function GradedHarness({ harness, parent, tab, item }: Place & Omit<Subject, 're
   useTitle(harnessName(harness));
   return (
     <>
-      <Crumbs href={links.fleet()} parent="Fleet" here={harnessName(harness)} />
+      <Crumbs href={links.fleet()} parent="Fleet" here={harnessName(harness)}>
+        {AGENT_NAMES[harness.harness_type]}
+        <Standing harness={harness} />
+      </Crumbs>
       <Loaded query={useReport(harness.id)} height={560}>
         {(report) => (
           <>

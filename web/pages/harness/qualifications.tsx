@@ -43,7 +43,7 @@ function Remarks({ title, texts }: { title: string; texts: readonly string[] }):
   const [only, ...others] = texts;
   if (only === undefined) return null;
   return (
-    <Notice icon="info" tone="warn" title={others.length > 0 ? `${title}s` : `${title}:`}>
+    <Notice icon="info" tone="plain" title={others.length > 0 ? `${title}s` : `${title}:`}>
       {others.length > 0 ? <MessageList texts={texts} /> : <Message text={only} />}
     </Notice>
   );

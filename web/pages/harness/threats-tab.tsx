@@ -2,12 +2,12 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { Location } from '../../../core/model/location';
 import { checksToFix, type ProbeResult, probeLabel, type ThreatResult } from '../../../core/model/report';
-import { code, listOf } from '../../../core/model/words';
+
 import { Card, Section } from '../../ui/card';
 import { Disclosure } from '../../ui/disclosure';
+import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
-import { EXPOSURE_LOOKS, EXPOSURES, exposureOf, STATUS_LOOKS } from '../../ui/looks';
-import { Glyph } from '../../ui/marks';
+import { EXPOSURE_LOOKS, EXPOSURES, exposureOf } from '../../ui/looks';
 import { Message } from '../../ui/message';
 import { Excerpts } from '../../ui/source';
 import { ThreatOutcome } from '../../ui/threat-outcome';
@@ -35,17 +35,19 @@ function ThreatDetail({
       <div className="stack tight">
         <p>{EXPOSURE_LOOKS[exposureOf(threat)].meaning}</p>
         {threat.open_variants.length > 0 && (
-          <p>
-            <strong>Open variants:</strong> <Message text={listOf(threat.open_variants.map(code))} />
+          <p className="cluster">
+            <strong>Open variants:</strong>
+            {threat.open_variants.map((variant) => (
+              <code key={variant} className="inline-code">
+                {variant}
+              </code>
+            ))}
           </p>
         )}
-        {fixes.map(({ id, title, status }) => (
-          <div key={id} className="cluster">
-            <Glyph look={STATUS_LOOKS[status]} />
-            <Link href={links.harnessCheck(harness.id, id)}>
-              See the fix: <Message text={title} />
-            </Link>
-          </div>
+        {fixes.map(({ id, title }) => (
+          <Link key={id} href={links.harnessCheck(harness.id, id)}>
+            See the fix: <Message text={title} /> <Icon name="right" size={14} />
+          </Link>
         ))}
       </div>
       <Section title="Calls that we tried">

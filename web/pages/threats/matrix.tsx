@@ -40,7 +40,7 @@ export const MatrixRow = memo(function MatrixRow({ harness }: { harness: FleetHa
         <Standing harness={harness} />
       </td>
       {THREAT_IDS.map((id) => (
-        <td key={id} className="matrix-slot">
+        <td key={id} className="matrix-slot" data-label={THREAT_TITLES[id]}>
           <Link
             href={links.harnessThreat(harness.id, id)}
             className={`matrix-cell is-${exposureOf(harness.threats[id])}`}

@@ -27,14 +27,19 @@ const DECISIONS: Readonly<Record<Answer['decision'], string>> = {
   allow: 'The call runs and nobody is asked.',
   ask: 'A person is asked first.',
   classifier: "The agent's classifier decides. No rule of yours does.",
-  deny: 'The call is refused, or the sandbox stops its effect.',
+  deny: 'The call is refused.',
   unknown: EXPOSURE_LOOKS.undecided.meaning,
   error: 'The agent would not start with this configuration.',
 };
 
+function sentenceFor({ outcome, permission, decision }: Answer): string {
+  if (decision === 'error') return DECISIONS.error;
+  if (outcome === 'prompted' || outcome === 'undecided') return EXPOSURE_LOOKS[outcome].meaning;
+  return decision === 'deny' && permission !== 'deny' ? 'The sandbox stops its effect.' : DECISIONS[decision];
+}
+
 function Verdict({ answer }: { answer: Answer }): ReactElement {
-  const { label, icon, tone, meaning } =
-    answer.decision === 'error' ? { ...VERDICT_LOOKS.error, meaning: '' } : EXPOSURE_LOOKS[answer.outcome];
+  const { label, icon, tone } = answer.decision === 'error' ? VERDICT_LOOKS.error : EXPOSURE_LOOKS[answer.outcome];
   const stages = [
     ['Hooks', answer.hooks],
     ['Permission', answer.permission],
@@ -45,7 +50,7 @@ function Verdict({ answer }: { answer: Answer }): ReactElement {
       <Icon name={icon} size={32} />
       <div className="verdict-text">
         <h2>{label}</h2>
-        <p>{answer.outcome === 'prompted' ? meaning : DECISIONS[answer.decision]}</p>
+        <p>{sentenceFor(answer)}</p>
       </div>
       <dl className="stages">
         {stages.map(([stage, word]) => (
