@@ -174,6 +174,11 @@ describe('bad input', () => {
     expect(run(script).endings).toMatchObject([{ clouded: true, doubt: { reason: expect.stringContaining(reason) } }]);
   });
 
+  it('gives up on TypeScript that would take for ever to parse', () => {
+    const nested = `${'(a = '.repeat(60)}1${') => 1'.repeat(60)}`;
+    expect(run(nested, 'x', 'bun hook.ts').endings[0]?.doubt?.reason).toContain('nests too deeply');
+  });
+
   it.each([
     `({}).constructor.constructor('globalThis.touched = 1')();`,
     `({}).__proto__.touched = 1;`,

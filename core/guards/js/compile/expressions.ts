@@ -10,7 +10,7 @@ import { compileClass } from './classes';
 import { compileFunctionExpression } from './functions';
 import { compileArray, compileLiteral, compileObject } from './literals';
 import { compileKey, compileLink, compileNew, currentThis } from './members';
-import { type Evaluator, type Layout, unsupported } from './scope';
+import { type Evaluator, type Layout, type Scope, unsupported } from './scope';
 import { compileRead } from './variables';
 
 /** `name` is what an anonymous function or class would be called here. */
@@ -24,7 +24,7 @@ export function compileExpression(node: AnyNode, layout: Layout, name = ''): Eva
     case 'Identifier':
       return compileRead(node, layout);
     case 'ThisExpression':
-      return layout.traits.strict ? currentThis : (scope) => currentThis(scope) ?? scope.realm.global;
+      return layout.traits.strict ? currentThis : sloppyThis;
     case 'TemplateLiteral':
       return compileTemplate(node, layout);
     case 'TaggedTemplateExpression':
@@ -89,6 +89,11 @@ export function compileExpression(node: AnyNode, layout: Layout, name = ''): Eva
     default:
       return unsupported(node, `this use of ${node.type}`);
   }
+}
+
+function sloppyThis(scope: Scope): Value {
+  const self = currentThis(scope) ?? scope.realm.global;
+  return typeof self === 'object' ? self : scope.realm.run.unsupported('a primitive as `this`');
 }
 
 /** Whether the left operand is the result. */

@@ -123,7 +123,7 @@ export function compileFunction(
 export function compileFunctionExpression(node: FunctionNode, layout: Layout, name: string): Evaluator {
   if (!node.id) return compileFunction(node, layout, name);
   const named = new Layout(layout, new Frame(), layout.traits);
-  named.declare(node.id.name, 'let');
+  named.declare(node.id.name, 'own-name');
   const create = compileFunction(node, named, node.id.name);
   return (outer) => {
     const scope = outer.child(named.frame);

@@ -7,7 +7,7 @@ import { blend } from '../runtime/opaque';
 import { get, getComputed, read } from '../runtime/properties';
 import { ABSENT, type Absent, isAbsent, JsArray, type Key, Opaque, type Value } from '../runtime/values';
 import { compileExpression } from './expressions';
-import type { Direct, Evaluator, Layout, Scope } from './scope';
+import { type Direct, type Evaluator, type Layout, type Scope, unsupported } from './scope';
 import { labelOf } from './tree';
 
 /** A link of an optional chain. It gives `ABSENT` once the chain is cut short. */
@@ -99,6 +99,7 @@ function compileCall({ callee, arguments: nodes, optional }: CallExpression, lay
     return (scope) => scope.activation.callSuper?.(known(scope));
   }
   const args = compileList(nodes, layout);
+  if (callee.type === 'ChainExpression') return unsupported(callee, 'calling an optional chain in brackets');
   const label = `\`${labelOf(callee)}\``;
   const start = callee.type === 'MemberExpression' ? callee.property.start : callee.start;
   const invoke = (scope: Scope, target: Value, self: Value): Value | Absent => {

@@ -69,8 +69,8 @@ export class Frame {
 }
 
 export interface Binding {
-  /** An `ambient` name, such as `require`, exists in some kinds of module only. */
-  readonly kind: 'var' | 'let' | 'const' | 'import' | 'ambient';
+  /** An `ambient` name, such as `require`, exists in some kinds of module only. `own-name` is a function's. */
+  readonly kind: 'var' | 'let' | 'const' | 'import' | 'ambient' | 'own-name';
   readonly slot: number;
   /** The export to read from the module that the slot holds. */
   readonly imported?: string | undefined;

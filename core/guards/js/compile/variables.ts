@@ -52,7 +52,8 @@ export function compileWrite({ name, start }: Identifier, layout: Layout): Store
     };
   }
   const { hops, slot, kind } = binding;
-  if (kind === 'const' || kind === 'import')
+  if (kind === 'own-name' && !layout.traits.strict) return () => {};
+  if (kind === 'const' || kind === 'import' || kind === 'own-name')
     return (scope) => fail(scope.at(start), 'TypeError', `the constant ${name} is assigned to`);
   return (scope, value) => {
     const { slots } = ancestor(scope, hops);

@@ -1,4 +1,4 @@
-import { call, callMethod } from '../runtime/calls';
+import { call, callMethod, requireFunction } from '../runtime/calls';
 import { toKnownNumber, toNumber, toText, truthy, uncertaintyOf } from '../runtime/conversions';
 import { fail, giveUpOn } from '../runtime/errors';
 import { cursorOf, cursorOver, JsIterator, listOf, unknownList } from '../runtime/iteration';
@@ -57,6 +57,7 @@ function walk(
 ): number {
   const { items } = self;
   const { length } = items;
+  requireFunction(realm, args[0]);
   for (let index = 0; index < length && index < items.length; index++) {
     const item = items[index];
     if (stops(call(realm, args[0], [item, index, self], args[1]), item)) return index;

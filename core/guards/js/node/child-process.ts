@@ -9,7 +9,7 @@ import { unknownNumber } from '../runtime/opaque';
 import { JsPromise } from '../runtime/promises';
 import { option } from '../runtime/properties';
 import type { Realm } from '../runtime/realm';
-import { JsFunction, type JsObject, type Native, objectOf, Thrown, type Value } from '../runtime/values';
+import { JsArray, JsFunction, type JsObject, type Native, objectOf, Thrown, type Value } from '../runtime/values';
 import { inputOf, type Launch, launchOf, type Result, runChild } from './children';
 import { Readable, writable } from './streams';
 
@@ -39,7 +39,9 @@ function spawnSync(realm: Realm, args: readonly Value[]): Value {
   const result = runChild(realm, launch, inputOf(realm, launch));
   const error = result.status === undefined ? { error: errorOf(realm, launch, result, {}) } : {};
   const pid = unknownNumber(realm, 'the process id');
-  return objectOf({ ...error, status: result.status ?? null, signal: null, pid, ...outputs(realm, launch, result) });
+  const printed = outputs(realm, launch, result);
+  const output = result.status === undefined ? null : new JsArray([null, printed.stdout, printed.stderr]);
+  return objectOf({ ...error, status: result.status ?? null, signal: null, pid, output, ...printed });
 }
 
 function executingSync(throughShell: boolean): Native {

@@ -14,6 +14,7 @@ const ERROR_TEXTS = {
   EEXIST: 'file already exists',
   EISDIR: 'illegal operation on a directory',
   EACCES: 'permission denied',
+  ENOTDIR: 'not a directory',
   ENXIO: 'no such device or address',
 } as const;
 
@@ -33,6 +34,7 @@ export interface Named {
 export function named(realm: Realm, value: Value): Named {
   const given = value instanceof JsUrl ? pathOfFileUrl(realm, value) : requireText(realm, value);
   const file = { given, path: resolvePath(realm, given) };
+  if (given.endsWith('/') && realm.run.disk.presence(file.path) === 'file') failOn(realm, 'ENOTDIR', 'open', file);
   return given === '' ? failOn(realm, 'ENOENT', 'open', file) : file;
 }
 

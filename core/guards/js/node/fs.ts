@@ -1,7 +1,7 @@
 import { withEllipses } from '../../unknown';
 import { Bytes, byteLength, dataText, decoded } from '../library/bytes';
 import { builtinFunction, eachNamed, fill, getter, lazily, type Members, namespace } from '../library/define';
-import { call } from '../runtime/calls';
+import { call, requireFunction } from '../runtime/calls';
 import { toKnownNumber, toKnownText, truthy } from '../runtime/conversions';
 import type { Emitter } from '../runtime/emitter';
 import { DURATION } from '../runtime/event-loop';
@@ -90,6 +90,11 @@ function requireNew(realm: Realm, file: Named, syscall: string): void {
   if (exists(realm, file.path)) failOn(realm, 'EEXIST', syscall, file);
 }
 
+/** The disk leaves these out of its listings. */
+function madeFolders(): string[] {
+  return [];
+}
+
 function makeFolder(realm: Realm, [name, options]: readonly Value[]): Value {
   const folder = named(realm, name);
   if (!truthy(realm, option(realm, options, 'recursive'))) {
@@ -98,6 +103,7 @@ function makeFolder(realm: Realm, [name, options]: readonly Value[]): Value {
   } else if (realm.run.disk.presence(folder.path) === 'file') failOn(realm, 'EEXIST', 'mkdir', folder);
   if (realm.run.disk.presence(folder.path) !== 'directory') requireWritable(realm, folder, 'mkdir');
   realm.changes += 1;
+  if (realm.run.disk.presence(folder.path) !== 'directory') realm.part(madeFolders).push(folder.path);
   realm.run.disk.makeDirectory(folder.path);
   return opaqueOf(realm.run.unknown('which folder was made'));
 }
@@ -106,7 +112,8 @@ function listFolder(realm: Realm, [name, options]: readonly Value[]): Value {
   const { path } = existing(realm, name, 'scandir');
   const { run } = realm;
   if (run.disk.presence(path) === 'file') run.unsupported('listing a file');
-  const names = option(realm, options, 'recursive') ? undefined : run.disk.list(path);
+  const gainedFolder = realm.part(madeFolders).some((made) => made.startsWith(`${path}/`));
+  const names = gainedFolder || option(realm, options, 'recursive') ? undefined : run.disk.list(path);
   if (!names) return opaqueOf(run.unknown('the entries of a folder', path), 'array');
   if (!truthy(realm, option(realm, options, 'withFileTypes'))) return new JsArray([...names]);
   return new JsArray(
@@ -114,7 +121,8 @@ function listFolder(realm: Realm, [name, options]: readonly Value[]): Value {
   );
 }
 
-function removeFile(realm: Realm, path: string): undefined {
+function removeFile(realm: Realm, path: string, recursive = false): undefined {
+  if (!recursive && realm.run.disk.presence(path) === 'directory') realm.run.unsupported('removing a folder as a file');
   realm.changes += 1;
   realm.run.disk.remove(path);
 }
@@ -168,10 +176,11 @@ const OPERATIONS: Readonly<Record<string, Operation>> = {
     removeFile(
       realm,
       (truthy(realm, option(realm, options, 'force')) ? named(realm, name) : existing(realm, name, 'lstat')).path,
+      truthy(realm, option(realm, options, 'recursive')),
     ),
   copyFile: (realm, [from, to]) => void copyFile(realm, from, to, 'copyfile'),
   cp: (realm, [from, to]) => void copyFile(realm, from, to, 'cp'),
-  rename: (realm, [from, to]) => removeFile(realm, copyFile(realm, from, to, 'rename')),
+  rename: (realm, [from, to]) => removeFile(realm, copyFile(realm, from, to, 'rename'), true),
 };
 
 function forms(suffix: string, adapt: (operation: Operation) => Native): Members {
@@ -180,6 +189,7 @@ function forms(suffix: string, adapt: (operation: Operation) => Native): Members
 
 function withCallback(operation: Operation): Native {
   return (realm, args) => {
+    requireFunction(realm, args.at(-1));
     const outcome = attempt(() => operation(realm, args.slice(0, -1)));
     const given = outcome instanceof Thrown ? [outcome.value] : [null, outcome];
     return void realm.loop.whenDone(DURATION.local, () => call(realm, args.at(-1), given));

@@ -1,11 +1,10 @@
 import { lazily, type Members, methodOf, namespace } from '../library/define';
-import { call } from '../runtime/calls';
+import { call, requireFunction } from '../runtime/calls';
 import { toKnownNumber } from '../runtime/conversions';
-import { fail } from '../runtime/errors';
 import { DURATION, type Timer } from '../runtime/event-loop';
 import { JsPromise } from '../runtime/promises';
 import type { Realm } from '../runtime/realm';
-import { JsFunction, JsObject, type Native, Opaque, type Value } from '../runtime/values';
+import { JsObject, type Native, type Value } from '../runtime/values';
 
 const LONGEST_DELAY = 2 ** 31 - 1;
 
@@ -34,8 +33,7 @@ function schedule(realm: Realm, delay: Value, task: () => void, repeats: boolean
 
 function scheduling(repeats: boolean): Native {
   return (realm, [callback, delay, ...args]) => {
-    if (!(callback instanceof JsFunction || callback instanceof Opaque))
-      fail(realm, 'TypeError', 'a timer needs a function');
+    requireFunction(realm, callback);
     return schedule(realm, delay, () => call(realm, callback, args), repeats);
   };
 }

@@ -25,6 +25,12 @@ export function callWithUnknownList(realm: Realm, callee: Value, list: Opaque, s
   return opaqueOf(list.text, 'number');
 }
 
+/** For a callback that is checked at once, though it is called later or never. */
+export function requireFunction(realm: Realm, value: Value): void {
+  if (!(value instanceof JsFunction || value instanceof Opaque))
+    fail(realm, 'TypeError', 'a callback is not a function');
+}
+
 export function callMethod(realm: Realm, target: Value, key: Key, args: readonly Value[] = []): Value {
   return call(realm, get(realm, target, key), args, target, String(key));
 }

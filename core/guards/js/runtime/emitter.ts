@@ -1,4 +1,4 @@
-import { call } from './calls';
+import { call, requireFunction } from './calls';
 import { throwValue } from './errors';
 import type { Cursor } from './iteration';
 import { JsPromise } from './promises';
@@ -28,6 +28,7 @@ export class Emitter extends JsObject {
   }
 
   listen(event: Key, callback: Value, once = false): void {
+    requireFunction(this.realm, callback);
     const others = this.listeners.get(event) ?? [];
     this.realm.changes += 1;
     this.realm.run.step(others.length / 20);
