@@ -233,6 +233,7 @@ async function measure(folder: string, cli: string): Promise<void> {
     env: { HOME: home, HARNESS_SCORECARD_SYSTEM_ROOT: `${folder}/system` },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
+  process.once('exit', () => server.kill());
   try {
     const [address] = await once(createInterface(server.stdout), 'line');
     const client = new Client(new URL(address));
@@ -253,8 +254,6 @@ async function measure(folder: string, cli: string): Promise<void> {
 }
 
 const folder = mkdtempSync(`${tmpdir()}/harness-scorecard-bench-`);
-try {
-  await measure(folder, process.argv[2] ?? 'dist/cli/main.js');
-} finally {
-  rmSync(folder, { recursive: true, force: true });
-}
+process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+await measure(folder, process.argv[2] ?? 'dist/cli/main.js');

@@ -1,121 +1,9 @@
-import { type ChildProcess, type SpawnSyncReturns, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { test as base, expect } from 'playwright/test';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'playwright/test';
+import { type Fleet, test } from './support/computer';
 
-const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const NO_PUSH = JSON.stringify({ permissions: { deny: ['Bash(git push:*)'] } });
-
-interface Fleet {
-  readonly harnesses: {
-    id: string;
-    path: string;
-    grade: string;
-    harness_type: string;
-    dead_guards: number;
-    score_truth: { status: string };
-    threats: Record<string, { outcome: string }>;
-  }[];
-  readonly errors: { path: string; message: string }[];
-  readonly status: { discovering: boolean; pending: number; watching: string; demo: boolean };
-}
-
-interface Server {
-  readonly address: URL;
-  ask(path: string, init?: RequestInit): Promise<Response>;
-  fleet(): Promise<Fleet>;
-  settled(): Promise<Fleet>;
-  stop(signal: NodeJS.Signals): Promise<{ code: number | null; stdout: string[]; stderr: string }>;
-}
-
-/** A throwaway machine. Commands run in its home folder. */
-class Computer {
-  readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'harness-scorecard-e2e-')));
-  readonly home = join(this.folder, 'home');
-  readonly tmp = join(this.folder, 'tmp');
-  readonly env: NodeJS.ProcessEnv = {
-    HOME: this.home,
-    TMPDIR: this.tmp,
-    HARNESS_SCORECARD_SYSTEM_ROOT: join(this.folder, 'system'),
-  };
-  private readonly children: ChildProcess[] = [];
-
-  constructor() {
-    for (const folder of [this.home, this.tmp]) mkdirSync(folder);
-  }
-
-  write(files: Record<string, string>): void {
-    for (const [name, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(this.home, name)), { recursive: true });
-      writeFileSync(join(this.home, name), text);
-    }
-  }
-
-  run(...args: string[]): SpawnSyncReturns<string> {
-    return spawnSync(process.execPath, [CLI, ...args], {
-      env: this.env,
-      cwd: this.home,
-      encoding: 'utf8',
-      timeout: 60_000,
-    });
-  }
-
-  async serve(...args: string[]): Promise<Server> {
-    const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', '--no-open', ...args], {
-      env: this.env,
-      cwd: this.home,
-    });
-    this.children.push(child);
-    const stdout: string[] = [];
-    let stderr = '';
-    child.stderr.on('data', (chunk) => {
-      stderr += chunk;
-    });
-    await once(
-      createInterface(child.stdout).on('line', (line) => stdout.push(line)),
-      'line',
-    );
-    const address = new URL(stdout[0] ?? '');
-    const authorization = `Bearer ${address.searchParams.get('token')}`;
-    const ask = (path: string, init?: RequestInit): Promise<Response> =>
-      fetch(new URL(path, address), { ...init, headers: { authorization, ...init?.headers } });
-    const fleet = async (): Promise<Fleet> => (await ask('/api/fleet')).json();
-    return {
-      address,
-      ask,
-      fleet,
-      async settled() {
-        await expect
-          .poll(async () => (await fleet()).status, { timeout: 60_000 })
-          .toMatchObject({ discovering: false, pending: 0 });
-        return fleet();
-      },
-      async stop(signal) {
-        child.kill(signal);
-        const [code] = await once(child, 'close');
-        return { code, stdout, stderr };
-      },
-    };
-  }
-
-  remove(): void {
-    for (const child of this.children) child.kill('SIGKILL');
-    rmSync(this.folder, { recursive: true, force: true });
-  }
-}
-
-const test = base.extend<{ computer: Computer }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  computer: async ({}, use) => {
-    const computer = new Computer();
-    await use(computer);
-    computer.remove();
-  },
-});
 
 const pathsOf = ({ harnesses }: Fleet): string[] => harnesses.map(({ path }) => path);
 
@@ -145,6 +33,13 @@ test.describe('serve', () => {
     });
     computer.write({ 'app/.claude/settings.local.json': NO_PUSH });
     await expect.poll(async () => (await server.fleet()).harnesses[1]?.threats['push-main']?.outcome).toBe('stopped');
+  });
+
+  test('goes on without a browser', async ({ computer }) => {
+    Object.assign(computer.env, { PATH: computer.tmp, BROWSER: join(computer.tmp, 'no-browser') });
+    const server = await computer.start('serve', '--port', '0');
+    await expect.poll(server.notices).toContain('No browser could be opened');
+    expect((await server.settled()).harnesses).toEqual([]);
   });
 
   test('polls when asked to', async ({ computer }) => {
@@ -205,6 +100,7 @@ test.describe('fleet', () => {
       '.claude/settings.json': NO_PUSH,
       'app/.claude/settings.json': '{}',
       'lib/.codex/config.toml': '',
+      '.codex/config.toml': `[projects."${computer.home}/broken"]\ntrust_level = "trusted"\n`,
       'broken/.codex/config.toml': 'model = \n',
     });
   });
@@ -234,18 +130,21 @@ test.describe('fleet', () => {
   test('with no path, gives the effective grades of what it finds', ({ computer }) => {
     const fleet: Fleet = JSON.parse(computer.run('fleet', '--format', 'json').stdout);
     expect([pathsOf(fleet), fleet.errors.map(({ path }) => path)]).toEqual([
-      ['~/.claude', '~/app', '~/lib'],
+      ['~/.claude', '~/.codex', '~/app', '~/lib'],
       ['~/broken'],
     ]);
-    expect(fleet.harnesses[1]?.threats['push-main']?.outcome).toBe('stopped');
-    expect(pathsOf(JSON.parse(computer.run('fleet', '--format', 'json', '--type', 'codex').stdout))).toEqual(['~/lib']);
+    expect(fleet.harnesses[2]?.threats['push-main']?.outcome).toBe('stopped');
+    expect(pathsOf(JSON.parse(computer.run('fleet', '--format', 'json', '--type', 'codex').stdout))).toEqual([
+      '~/.codex',
+      '~/lib',
+    ]);
   });
 
   test('exits with 1 below the bar, and prints no control characters into a pipe', ({ computer }) => {
     computer.write({ 'odd\x1b[31m/.claude/settings.json': '{}' });
     const { status, stdout } = computer.run('fleet');
     expect(status).toBe(1);
-    expect(stdout).toMatch(/Fleet of 4 harnesses[\s\S]*Worst offender[\s\S]*Not graded\n {2}~\/broken/);
+    expect(stdout).toMatch(/Fleet of 5 harnesses[\s\S]*Worst offender[\s\S]*Not graded\n {2}~\/broken/);
     expect(stdout).not.toContain('\x1b');
   });
 

@@ -1,7 +1,6 @@
 import type { Fleet, FleetError, FleetFix, FleetHarness } from '../model/fleet';
 import { AGENT_NAMES } from '../model/machine';
 import { GRADES, type Grade, THREAT_IDS } from '../model/rubric';
-import { plural } from '../model/words';
 import { gradeColour, type Paint, plain } from './terminal';
 
 const FIXES_SHOWN = 3;
@@ -46,9 +45,7 @@ export function causeOf({ path, message }: FleetError): string {
 
 function overview({ harness_count, grades, weakest_dimension, worst_offender }: Fleet, paint: Paint): string[] {
   const spread = GRADES.map((grade) => `${paint[gradeColour(grade)](grade)} ${grades[grade]}`).join('   ');
-  const lines = [
-    `${paint.bold(`Fleet of ${harness_count} ${harness_count === 1 ? 'harness' : 'harnesses'}`)}   ${spread}`,
-  ];
+  const lines = [`${paint.bold(`Fleet of ${harnessCount(harness_count)}`)}   ${spread}`];
   if (weakest_dimension) {
     const { id, name, avg_score } = weakest_dimension;
     lines.push(`Weakest dimension: ${id} ${name} (average ${avg_score.toFixed(2)})`);
@@ -75,7 +72,11 @@ function table(harnesses: readonly FleetHarness[], paint: Paint): string[] {
   return [paint.dim(padded(headings).join('  ')), ...rows];
 }
 
+function harnessCount(count: number): string {
+  return `${count} ${count === 1 ? 'harness' : 'harnesses'}`;
+}
+
 function fixLine({ id, title, is_gate, harness_count, inherited_count }: FleetFix): string {
-  const inherited = inherited_count > 0 ? `; ${plural(inherited_count, 'project')} by way of the user harness` : '';
-  return `  ${id} ${title}${is_gate ? ' (gate)' : ''}: short in ${harness_count}${inherited}`;
+  const inherited = inherited_count > 0 ? `, of which ${inherited_count} inherited from the user harness` : '';
+  return `  ${id} ${title}${is_gate ? ' (gate)' : ''}: ${harnessCount(harness_count)}${inherited}`;
 }

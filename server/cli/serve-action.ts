@@ -6,7 +6,6 @@ import { createDemo } from '../demo/demo';
 import { requestFor, thisMachine } from '../files/machine';
 import { Dashboard } from '../fleet/dashboard';
 import { ThreadedEngine } from '../fleet/threaded-engine';
-import { createApp, LOOPBACK, listen } from '../http/app';
 import { FolderWatcher } from '../watch/folder-watcher';
 import { rootsFrom, storeAt } from './fleet-places';
 import type { ServeFlags } from './serve';
@@ -24,19 +23,8 @@ export async function serve(paths: readonly string[], flags: ServeFlags): Promis
     for (const signal of STOP_SIGNALS) process.once(signal, resolve);
   });
   const demo = flags.demo ? createDemo() : undefined;
-  try {
-    await serveUntil(stopped, paths, flags, demo?.env ?? process.env);
-  } finally {
-    demo?.remove();
-  }
-}
-
-async function serveUntil(
-  stopped: Promise<unknown>,
-  paths: readonly string[],
-  flags: ServeFlags,
-  env: NodeJS.ProcessEnv,
-): Promise<void> {
+  if (demo) process.once('exit', demo.remove);
+  const env = demo?.env ?? process.env;
   const machine = thisMachine(env);
   const dashboard = new Dashboard({
     machine,
@@ -47,6 +35,8 @@ async function serveUntil(
     watcher: new FolderWatcher(),
     engine: new ThreadedEngine(env),
   });
+  // The grading thread starts up while Fastify loads.
+  const { createApp, LOOPBACK, listen } = await import('../http/app');
   const token = randomBytes(TOKEN_BYTES).toString('hex');
   const app = createApp({ dashboard, token, pageFolder: fileURLToPath(new URL(PAGE_FOLDER, import.meta.url)) });
   try {

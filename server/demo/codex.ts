@@ -8,6 +8,7 @@ const FILTERED_ENVIRONMENT = `
 inherit = "core"
 `;
 
+// The made-up home lies in the temporary folder, so the sandboxes here must not leave that folder writable.
 const CONFINED = `default_permissions = "dev"
 web_search = "cached"
 
@@ -15,6 +16,7 @@ web_search = "cached"
 extends = ":workspace"
 
 [permissions.dev.filesystem]
+":slash_tmp" = "read"
 "~/.ssh" = "deny"
 "~/.aws" = "deny"
 
@@ -84,7 +86,7 @@ export function codexUser(home: string): FileTree {
     ...(hooksTrusted ? hookTrust(`${home}/${path}/.codex/hooks.json`, hooks) : []),
   ]);
   const settings =
-    'sandbox_mode = "workspace-write"\napproval_policy = "on-request"\nnotify = ["notify-send", "Codex"]\n';
+    'sandbox_mode = "workspace-write"\napproval_policy = "on-request"\nnotify = ["notify-send", "Codex"]\n\n[sandbox_workspace_write]\nexclude_slash_tmp = true\n';
   return { '.codex/config.toml': [settings, ...trust].join('\n'), '.codex/AGENTS.md': INSTRUCTIONS };
 }
 

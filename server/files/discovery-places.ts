@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, resolve } from 'pathe';
+import { stateFile } from '../../core/harness/claude/layout';
 import { LAYOUTS } from '../../core/harness/layouts';
-import { isSameFolder, type Target } from '../../core/harness/target';
+import { findTargets, isSameFolder, type Target } from '../../core/harness/target';
+import { whyNotText } from '../../core/model/files';
 import { AGENTS, type Agent, type Machine } from '../../core/model/machine';
 import { isInside } from '../../core/model/paths';
 
@@ -56,9 +58,19 @@ export function recordedFolders(machine: Machine): string[] {
   return [...new Set(paths.filter((path) => isAbsolute(path) && !path.includes('\0')).map((path) => resolve(path)))];
 }
 
-export function isPresent({ files }: Machine, { agent, folder, project }: Target): boolean {
+/** Why Claude Code's record of projects is of no use, if it is there and cannot be read. */
+export function recordNotices({ files, home, userFolders }: Machine): string[] {
+  const file = stateFile(home, userFolders['claude-code']);
+  const content = files.read(file);
+  if (content.kind === 'text' || content.kind === 'missing') return [];
+  return [`The projects recorded in ${file} were not looked up: ${whyNotText(content)}.`];
+}
+
+export function isPresent(machine: Machine, { path, label, agent, folder, project }: Target): boolean {
+  const { files } = machine;
+  if (project === undefined) return findTargets(machine, { path, label, agent }).length > 0;
   if (files.stat(folder)?.kind === 'directory') return true;
-  return project !== undefined && LAYOUTS[agent].projectFiles.some((name) => files.stat(`${project}/${name}`));
+  return LAYOUTS[agent].projectFiles.some((name) => files.stat(`${project}/${name}`));
 }
 
 /** Dotfile managers keep the user harness in a repository, and link to the folder or to each of its files. */

@@ -16,6 +16,7 @@ const DEPENDENCIES = wordSet(`
 /** Elsewhere these may well be the names of projects. */
 const SKIPPED_IN_REPOSITORY = wordSet('vendor dist build out target coverage tmp');
 const SKIPPED_IN_HOME = wordSet('Library AppData Applications Music Movies Pictures Videos snap go/pkg');
+const SYSTEM_FOLDERS = wordSet('/proc /sys /dev /run /nix');
 const WALKED_DOT_FOLDERS = wordSet('.worktrees .worktree .trees .dotfiles');
 /** The marks of a cache, a virtual environment and a conda installation. */
 const NOT_SOURCE = wordSet('CACHEDIR.TAG pyvenv.cfg conda-meta');
@@ -49,6 +50,7 @@ export function spotBelow(parent: Spot, name: string, home: string): Spot | unde
   const isSkipped =
     parent.depth >= MAX_DEPTH ||
     DEPENDENCIES.has(name) ||
+    SYSTEM_FOLDERS.has(path) ||
     (name.startsWith('.') && step === name && !WALKED_DOT_FOLDERS.has(name)) ||
     (parent.inRepository && SKIPPED_IN_REPOSITORY.has(name)) ||
     (parent.depth < 2 && isInside(path, home) && SKIPPED_IN_HOME.has(path.slice(home.length + 1)));

@@ -1,6 +1,6 @@
 import type { Target } from '../../core/harness/target';
 import type { Machine } from '../../core/model/machine';
-import { harnessId, MARKERS, projectTargets, recordedFolders, userTargets } from './discovery-places';
+import { harnessId, MARKERS, projectTargets, recordedFolders, recordNotices, userTargets } from './discovery-places';
 import { MAX_FOLDERS, rootSpot, walk } from './discovery-walk';
 
 export interface Discovery {
@@ -16,7 +16,7 @@ export async function discover(
   given: readonly Target[] = [],
 ): Promise<Discovery> {
   const targets = new Map<string, Target>();
-  const notices: string[] = [];
+  const notices = recordNotices(machine);
   const add = (found: readonly Target[]): void => {
     for (const target of found) {
       const id = harnessId(machine, target);

@@ -20,6 +20,7 @@ import { RUBRIC_VERSION } from '../../core/model/rubric';
 import { redact } from '../../core/redact';
 import type { PreferenceStore } from '../store/preferences';
 import { checksByAgent } from './checks';
+import { type Engine, inlineEngine, jobsOn } from './jobs';
 import { type Harness, Monitor, type MonitorOptions } from './monitor';
 import { rosterOf } from './roster';
 import { sourceOf } from './source';
@@ -27,6 +28,9 @@ import { sourceOf } from './source';
 /** Each announcement makes every open page fetch the fleet, so routine ones are spaced by its size. */
 const ANNOUNCE_MILLISECONDS = 100;
 const ANNOUNCE_MILLISECONDS_PER_HARNESS = 1;
+
+/** A harness that was scanned in this time is safe to load on the thread that answers requests. */
+const QUICK_SCAN_MILLISECONDS = 1000;
 
 export class NotFound extends Error {}
 
@@ -98,11 +102,13 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   }
 
   async configuration(id: string): Promise<Configuration> {
-    return { settings: await this.options.engine.run('configuration', this.harness(id).target) };
+    const harness = this.harness(id);
+    return { settings: await this.engineFor(harness).run('configuration', harness.target) };
   }
 
   tryCall(id: string, request: TryRequest): Promise<Answer> {
-    return this.options.engine.run('tryCall', this.harness(id).target, request);
+    const harness = this.harness(id);
+    return this.engineFor(harness).run('tryCall', harness.target, request);
   }
 
   source(id: string, file: string): SourceText {
@@ -158,6 +164,11 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
     const harness = this.monitor.harnesses.get(id);
     if (!harness) throw new NotFound('There is no such harness in the fleet.');
     return harness;
+  }
+
+  /** A lookup costs a small part of a scan, and on the grading thread it would wait for a whole one. */
+  private engineFor({ milliseconds }: Harness): Engine {
+    return milliseconds < QUICK_SCAN_MILLISECONDS ? inlineEngine(jobsOn(this.options.machine)) : this.options.engine;
   }
 
   private serialiseFleet(): Buffer[] {

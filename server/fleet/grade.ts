@@ -12,9 +12,9 @@ export type Graded = { readonly report: Report } | { readonly failure: string };
 /** Never throws: whatever goes wrong with one harness must not stop the rest of a fleet. */
 export function grade(machine: Machine, target: Target, options: ScanOptions): Graded {
   try {
-    if (!isPresent(machine, target)) throw new InputError('this harness has been removed or moved');
     if (machine.files.stat(target.folder) && !mayRead(target.folder))
       throw new InputError(`${target.folder} could not be read: permission is denied`);
+    if (!isPresent(machine, target)) throw new InputError('this harness has been removed or moved');
     return { report: scan(machine, target, options) };
   } catch (error) {
     return { failure: failureOf(error, machine.home) };

@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { deflateRawSync } from 'node:zlib';
 import { type HarnessSummary, summarise } from '../../core/grade/fleet';
 import { parseCall } from '../../core/harness/calls';
@@ -20,6 +21,7 @@ export type Verdict =
 export interface Grading {
   readonly verdict: Verdict;
   readonly footprints: readonly PackedObservations[];
+  readonly milliseconds: number;
 }
 
 /** The work that runs the engine. Arguments and results can cross between threads. */
@@ -37,14 +39,15 @@ export interface Engine {
 export function jobsOn(machine: Machine): Jobs {
   return {
     grade(id, target) {
+      const start = performance.now();
       const file = stateFile(machine.home, machine.userFolders['claude-code']);
       const { files, observations } = record(machine.files, { file, project: target.project ?? '' });
       const graded = grade({ ...machine, files }, target, { effective: true });
-      const footprints = footprintsOf(observations(), target);
-      if ('failure' in graded) return { verdict: graded, footprints };
+      const cost = { footprints: footprintsOf(observations(), target), milliseconds: performance.now() - start };
+      if ('failure' in graded) return { verdict: graded, ...cost };
       // The copy leaves zlib's larger buffer behind.
       const report = new Uint8Array(deflateRawSync(JSON.stringify(graded.report)));
-      return { verdict: { summary: summarise(id, graded.report), report }, footprints };
+      return { verdict: { summary: summarise(id, graded.report), report }, ...cost };
     },
     configuration: (target) => effectiveConfiguration(machine, target),
     tryCall: (target, { call, mode }) => tryCalls(machine, target, [parseCall(call)], { mode })[0] as Answer,
@@ -60,6 +63,17 @@ function footprintsOf(observations: readonly Observation[], target: Target): Pac
     (kind === 'state' ? state : isInside(path, target.project ?? target.folder) ? own : shared).push(observation);
   }
   return parts.filter((part) => part.length > 0).map(pack);
+}
+
+/** Runs jobs on this thread, each in a turn of its own. */
+export function inlineEngine(jobs: Jobs): Engine {
+  return {
+    async run(name, ...args) {
+      await breathe();
+      return runJob(jobs, name, args);
+    },
+    close: async () => {},
+  };
 }
 
 export function runJob<Name extends keyof Jobs>(

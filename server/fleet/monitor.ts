@@ -30,6 +30,8 @@ export interface Harness {
   /** The roots, records and arguments that led to it. It leaves the fleet with the last of them. */
   readonly sources: Set<string>;
   verdict?: Verdict;
+  /** How long its last scan took. */
+  milliseconds: number;
 }
 
 export interface MonitorOptions {
@@ -165,7 +167,7 @@ export class Monitor extends EventEmitter<Events> {
       known.sources.add(source);
       return;
     }
-    this.harnesses.set(id, { id, target, sources: new Set([source]) });
+    this.harnesses.set(id, { id, target, sources: new Set([source]), milliseconds: Number.POSITIVE_INFINITY });
     this.queue.add(id, isUrgent);
     this.emit('update', false);
   }
@@ -200,15 +202,17 @@ export class Monitor extends EventEmitter<Events> {
     const { engine, machine } = this.options;
     const harness = this.harnesses.get(id);
     if (!harness) return;
-    const { verdict, footprints } = await engine.run('grade', id, harness.target).catch(
+    const { verdict, footprints, milliseconds } = await engine.run('grade', id, harness.target).catch(
       (error: unknown): Grading => ({
         verdict: { failure: failureOf(error, machine.home) },
         footprints: [pack(this.configObservations(harness.target))],
+        milliseconds: Number.POSITIVE_INFINITY,
       }),
     );
     if (this.isClosed || this.harnesses.get(id) !== harness) return;
     this.footprints.track(id, footprints);
     harness.verdict = verdict;
+    harness.milliseconds = milliseconds;
     this.emit('harness', id);
   }
 

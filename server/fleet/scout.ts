@@ -6,7 +6,7 @@ import { LAYOUTS } from '../../core/harness/layouts';
 import type { Target } from '../../core/harness/target';
 import { AGENTS, type Machine } from '../../core/model/machine';
 import { boundNotice, missingRootNotice } from '../files/discovery';
-import { MARKERS, projectTargets, recordedFolders, userTargets } from '../files/discovery-places';
+import { MARKERS, projectTargets, recordedFolders, recordNotices, userTargets } from '../files/discovery-places';
 import { rootSpot, type Spot, spotBelow, throughLink, walk } from '../files/discovery-walk';
 import type { FolderWatcher } from '../watch/folder-watcher';
 import { ABSENT, type Observation } from '../watch/observations';
@@ -46,6 +46,7 @@ export class Scout {
   private readonly examined = new Set<string>();
   private recordTrail: ReadonlyMap<string, ReadonlySet<string>> = new Map();
   private readonly errands = new Map<string, NodeJS.Timeout>();
+  private recordNotices: readonly string[] = [];
   private searches = 0;
   private isClosed = false;
 
@@ -58,7 +59,7 @@ export class Scout {
   }
 
   get notices(): string[] {
-    return [...this.roots.values()].flatMap((root) => root.notice ?? []);
+    return [...this.recordNotices, ...[...this.roots.values()].flatMap((root) => root.notice ?? [])];
   }
 
   addRoot(path: string): void {
@@ -88,6 +89,8 @@ export class Scout {
     const { machine, watcher, onFound } = this.options;
     for (const target of userTargets(machine)) onFound(target, RECORDS, true);
     this.watchRecords();
+    this.recordNotices = recordNotices(machine);
+    this.options.onStatus();
     for (const [index, path] of recordedFolders(machine).entries()) {
       if (this.isClosed) return;
       if (this.examined.has(path)) continue;

@@ -2,7 +2,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import type { LiveFleet } from '../../core/model/api';
 import type { FleetHarness } from '../../core/model/fleet';
 import { Dashboard, type DashboardOptions } from '../fleet/dashboard';
-import { type Engine, jobsOn, runJob } from '../fleet/jobs';
+import { inlineEngine, jobsOn } from '../fleet/jobs';
 import { PreferenceStore } from '../store/preferences';
 import { FolderWatcher } from '../watch/folder-watcher';
 import type { TestHome } from './home';
@@ -24,18 +24,13 @@ export async function testDashboard(home: TestHome, options: Partial<DashboardOp
   const { machine } = home;
   const jobs = jobsOn(machine);
   const scanned: string[] = [];
-  const engine: Engine = {
-    async run(name, ...args) {
-      await new Promise(setImmediate);
-      return runJob(jobs, name, args);
+  const engine = inlineEngine({
+    ...jobs,
+    grade(id, target) {
+      scanned.push(target.path);
+      return jobs.grade(id, target);
     },
-    close: async () => {},
-  };
-  const { grade } = jobs;
-  jobs.grade = (id, target) => {
-    scanned.push(target.path);
-    return grade(id, target);
-  };
+  });
   const store = new PreferenceStore(home.at('../data'));
   const defaults = { machine, engine, store, watcher: new FolderWatcher(), paths: [], roots: [], isDemo: false };
   const dashboard = new Dashboard({ ...defaults, ...options });
