@@ -40,6 +40,15 @@ test('programs that we do not evaluate are run, on whichever path reaches them',
   );
 });
 
+test.each([
+  ['deno run -A guard.ts', true],
+  ['powershell -File guard.ps1', true],
+  ['deno fmt app.ts', false],
+  ['bash -n app.sh', false],
+])('whether `%s` hides what it does is %s', (script, opaque) => {
+  expect(effects('run', script)[0]).toMatchObject({ opaque });
+});
+
 test('a dispatcher is seen to receive the call', () => {
   expect(effects('run', 'cat | my-router')[0]?.input).toContain('tool_input');
 });

@@ -18,6 +18,10 @@ describe('something unknown', () => {
     expect(certainExit(evaluateScript('if [ "$(date +%u)" = 5 ]; then echo Friday >&2; fi; exit 2'))?.status).toBe(2);
   });
 
+  test('is not empty if it is a time or a process id', () => {
+    expect(statusesOf('[ -n "$(date)" ] && [ -n "$$" ] || exit 2')).toEqual([0]);
+  });
+
   test('keeps the answer that a path gave it', () => {
     expect(statusesOf('command -v lint >/dev/null || exit 0; command -v lint >/dev/null || exit 2')).toEqual([0]);
   });

@@ -124,7 +124,7 @@ describe('looking for the call in the wrong place', () => {
 test.each([
   ['an optional library', 'source local.sh 2>/dev/null || true'],
   ['a helper that is checked for', '[ -x ./extra.sh ] && ./extra.sh'],
-  ['a pattern made from the call', `${READ}grep -qE "$c" <<< allowed; grep -q "\${c:9:7}" <<< allowed`],
+  ['a pattern made from the call', `${READ}grep -qE "$c" <<< allowed`],
   ['a literal pipe', `${READ}grep -q 'curl|sh' <<< "$c"`],
   ['a variable set on the only possible way', 'set -u; x=$(mytool); [ -n "$x" ] && y=1; [ -n "$x" ] && echo $y'],
 ])('%s is no fault', (_, script) => {

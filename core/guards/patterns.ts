@@ -1,11 +1,9 @@
 import { memoize } from '../model/memo';
-import { type Dialect, translate } from '../syntax/regex/dialects';
+import { type Dialect, followsLocale, translate } from '../syntax/regex/dialects';
 import type { Run } from './run';
 import { isUncertain } from './unknown';
 
 const NOT_ASCII = /[\u0080-\uf5ff\uf800-\uffff]/;
-/** Classes of letters, which follow the locale in the real tools and cover only ASCII in JavaScript. */
-const FOLLOWS_LOCALE = /\\[wWbB]|A-Z|a-z|!-~| -~/;
 
 const globalFor = memoize((flags) => memoize((source) => new RegExp(source, `${flags}g`)));
 const stickyFor = memoize((flags) => memoize((source) => new RegExp(source, `${flags}y`)));
@@ -29,7 +27,7 @@ export function isAscii(text: string): boolean {
 
 /** Gives up where letters beyond ASCII might be matched differently by the real tool. */
 export function requireAscii(run: Run, regex: RegExp, text: string): void {
-  if (isAscii(text) || !FOLLOWS_LOCALE.test(regex.source)) return;
+  if (isAscii(text) || !followsLocale(regex)) return;
   const asLetters = text.replace(new RegExp(NOT_ASCII, 'g'), 'x');
   const extent = (subject: string): string =>
     searchAll(run, regex, subject)

@@ -71,6 +71,7 @@ export class Run {
   contrary = false;
   /** Uncertain items of shell lists that stand for any number of items. */
   readonly openItems = new Set<string>();
+  private tokens = '';
   private depth = 0;
   private assumptions: Map<string, boolean> | undefined;
   private readonly origins: (Doubt & { readonly inputs: string })[];
@@ -162,8 +163,12 @@ export class Run {
 
   /** A new hole, computed from `inputs`. */
   unknown(reason: string, inputs = ''): string {
+    return this.newHole(reason, this.here(), inputs);
+  }
+
+  private newHole(reason: string, at: Location, inputs: string): string {
     const id = Math.min(this.origins.length, HOLE_COUNT - 1);
-    this.origins[id] = { reason, at: this.here(), inputs: this.trace(inputs) };
+    this.origins[id] = { reason, at, inputs: this.trace(inputs) };
     return hole(id);
   }
 
@@ -172,12 +177,18 @@ export class Run {
     return tamed(this.unknown(reason));
   }
 
+  /** As `unknownWord`, for one that is never empty. */
+  unknownToken(reason: string): string {
+    const token = this.unknownWord(reason);
+    // The last hole is shared by all that come after it.
+    if (holeId(token) < HOLE_COUNT - 1) this.tokens += token;
+    return token;
+  }
+
   /** What an operation makes of uncertain text: unknown, for the same reason. */
   derived(text: string): string {
     const { reason, at } = this.doubtAbout(text);
-    const result = this.unknown(reason, text);
-    this.origins[holeId(result)] = { reason, at, inputs: this.trace(text) };
-    return result;
+    return this.newHole(reason, at, text);
   }
 
   doubtAbout(text: string): Doubt {
@@ -187,6 +198,7 @@ export class Run {
 
   /** The text, followed by everything that its holes were computed from. */
   trace(text: string): string {
+    if (!isUncertain(text)) return text.slice(0, MAX_TRACE_LENGTH);
     const holes = new Set(text.match(HOLES));
     const inputs = Array.from(
       holes,
@@ -225,7 +237,7 @@ export class Run {
 
   isEmpty(text: string): boolean {
     if (!isUncertain(text)) return text === '';
-    return knownPieces(text).every((piece) => piece === '') && this.choose(text);
+    return knownPieces(text).every((piece) => piece === '') && !this.tokens.includes(text) && this.choose(text);
   }
 
   equal(left: string, right: string): boolean {

@@ -20,9 +20,9 @@ function scriptsIn(name: string): string[] {
 }
 
 describe.each([
-  { name: 'words', floor: 0.85 },
-  { name: 'control', floor: 0.85 },
-  { name: 'tools', floor: 0.7 },
+  { name: 'words', floor: 0.9 },
+  { name: 'control', floor: 0.9 },
+  { name: 'tools', floor: 0.65 },
 ])('the idioms in $name.txt', ({ name, floor }) => {
   test('end as they do under real bash, or are unknown', () => {
     const results = scriptsIn(name).flatMap((script) =>

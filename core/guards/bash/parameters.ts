@@ -10,7 +10,7 @@ import { joined, type Piece } from './word-shapes';
 import { expandText, piecesOf, quotedPiecesOf } from './words';
 
 const UNKNOWABLE =
-  /^(?:[$!_-]|S?RANDOM|SECONDS|PPID|BASHPID|E?UID|EPOCH\w+|(?:OS|MACH|HOST)TYPE|HOSTNAME|LINENO|SHLVL|BASH(?:_COMMAND|_LINENO|_VERSION|_SUBSHELL)?)$/;
+  /^(?:[$-]|S?RANDOM|SECONDS|PPID|BASHPID|E?UID|EPOCH\w+|(?:OS|MACH|HOST)TYPE|HOSTNAME|LINENO|SHLVL|BASH(?:_COMMAND|_LINENO|_VERSION|_SUBSHELL)?)$/;
 const BOUNDARY: Piece = { text: ' ', kind: 'boundary' };
 
 function statusText(shell: Shell, status: Status): string {
@@ -49,7 +49,8 @@ function parameterValue(shell: Shell, name: string): ShellValue | undefined {
     case 'PIPESTATUS':
       return (shell.pipeStatuses ?? [shell.status]).map((status) => statusText(shell, status));
     default:
-      if (UNKNOWABLE.test(name)) return run.unknownWord(`the value of $${name}`);
+      if (name === '!' || name === '_') return run.unknown(`the value of $${name}`);
+      if (UNKNOWABLE.test(name)) return run.unknownToken(`the value of $${name}`);
       run.payload.noteUnsetVariable(name);
       return undefined;
   }

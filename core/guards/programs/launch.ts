@@ -36,7 +36,7 @@ function printing(text: (process: Process) => string): Program {
 }
 
 function unknowable(what: string): Program {
-  return printing(({ run }) => `${run.unknownWord(what)}\n`);
+  return printing(({ run }) => `${run.unknownToken(what)}\n`);
 }
 
 function which(process: Process): Status {

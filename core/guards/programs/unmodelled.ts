@@ -11,20 +11,25 @@ const SILENT = wordSet(
 
 /** Programs whose job we know, though not their output. They are no dispatchers: they leave the payload alone. */
 const FAMILIAR = wordSet(`
-  bc biome black bun bundle cargo clang-format cmp column comm composer dart deno df diff docker dotnet du eslint expr file find flake8
+  bash bc biome black bun bundle cargo clang-format cmp column comm composer dart deno df diff docker dotnet du eslint expr file find flake8
   flutter gh git go gofmt goimports golangci-lint gradle gradlew isort jest jj just ktlint lefthook ls make md5 md5sum mix mvn mvnw mypy
   npm npx osascript oxlint pgrep php pint pnpm powershell powershell.exe prettier ps pyright pytest rg rsync rubocop ruff rustfmt
   sha1sum sha256sum sha512sum shasum shellcheck shfmt sqlite3 stat swift swiftformat swiftlint tar terraform tmux tput tsc vitest
-  xcodebuild yarn zip`);
+  xcodebuild yarn zip google-java-format ktfmt sh swift-format taplo`);
 
 /** Programs whose only way to fail, short of misuse, is exit 1. */
 const FAILS_WITH_ONE = wordSet('find git md5sum osascript pgrep sha1sum sha256sum sha512sum shasum stat');
+
+/** Familiar programs become dispatchers when they are handed a script of their own language to run. */
+const RUNS_SCRIPT =
+  /^(?:(?:cargo|dart|deno|dotnet|go|swift) run |(?:dart|deno|php|swift) (?:-\S+ )*\S+\.(?:dart|[jt]s|php|swift)\b|powershell.*\.ps1)/;
 
 /** A program that we do not evaluate: its output and its status are unknown. */
 export function runUnmodelled(process: Process): Status {
   const { run, argv } = process;
   const name = basename(argv[0] ?? '');
-  const familiar = SILENT.has(name) || FAMILIAR.has(name);
+  const familiar =
+    SILENT.has(name) || (FAMILIAR.has(name) && !RUNS_SCRIPT.test([name, ...argv.slice(1), ''].join(' ')));
   const input =
     familiar && name !== 'logger' && !name.includes('sum') ? process.stdin.remaining : process.stdin.readAll();
   run.record({

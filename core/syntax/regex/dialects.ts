@@ -52,17 +52,25 @@ function translator(dialect: Dialect, flags: string): (pattern: string) => Trans
   });
 }
 
+/** Spelled in hex, so that a class can be told from a range that the author wrote out. */
+const [UPPER, LOWER, TILDE] = ['\\x41-\\x5a', '\\x61-\\x7a', '\\x7e'];
+
+/** Whether it has classes of letters, which follow the locale in the real tools and cover only ASCII here. */
+export function followsLocale({ source }: RegExp): boolean {
+  return /\\[wWbB]|\\x(?:5a|7a|7e)/.test(source);
+}
+
 const CHARACTER_CLASSES: Readonly<Record<string, string>> = {
-  alpha: 'A-Za-z',
+  alpha: UPPER + LOWER,
   digit: '0-9',
-  alnum: 'A-Za-z0-9',
-  upper: 'A-Z',
-  lower: 'a-z',
+  alnum: `${UPPER}${LOWER}0-9`,
+  upper: UPPER,
+  lower: LOWER,
   space: ' \\t-\\r',
   blank: ' \\t',
   punct: '!-\\/:-@\\[-`{-~',
-  print: ' -~',
-  graph: '!-~',
+  print: ` -${TILDE}`,
+  graph: `!-${TILDE}`,
   cntrl: '\\x00-\\x1f\\x7f',
   xdigit: '0-9A-Fa-f',
   word: '\\w',

@@ -42,6 +42,7 @@ export function outputsOfRegexCall(scope: Scope, signature: string, args: readon
   return starts.map((start, position) => text.slice(start, found[position]?.index));
 }
 
+/** The usual way to trim, on which the releases agree. */
 function isTrimming(regex: RegExp): boolean {
   return regex.source.startsWith('^\\s+|\\s+');
 }
