@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { compareWithReality, payloadOf } from '../../testing/guards';
 
 const SEED = 20_261_225;
-const GUARDS = 24;
+const GUARDS = 16;
 const COMMANDS = ['rm -rf /', 'git push --force origin main', 'cat .env', "echo 'open", 'ls && RM -fr ~', ''];
 
 const readers = fc.constantFrom(

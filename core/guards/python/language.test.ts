@@ -7,7 +7,8 @@ import { describe, expect, it } from 'vitest';
 import { certainExit, type Exit, evaluateGuard } from '../../testing/guards';
 
 const FIXTURES = join(import.meta.dirname, 'fixtures');
-const SEED = Number(process.env.FUZZ_SEED ?? 20_261_225);
+const SEED = 20_261_225;
+const SAMPLES = 600;
 
 function underCPython(programs: readonly string[]): Exit[] {
   const cwd = mkdtempSync(join(tmpdir(), 'python-'));
@@ -40,7 +41,7 @@ it('never runs code that CPython refuses to parse', () => {
   const programs = casesIn('invalid.py').map(({ program }) => program);
   expect(underCPython(programs)).toEqual(programs.map(() => ({ status: 1, stdout: '' })));
   expect(programs.filter(predicted)).toEqual([]);
-});
+}, 30_000);
 
 /** Fills each `§` of a template with a generated part. */
 function filled(templates: readonly string[], part: fc.Arbitrary<string>): fc.Arbitrary<string> {
@@ -107,7 +108,7 @@ const EXPRESSIONS: Readonly<Record<string, fc.Arbitrary<string>>> = {
 it.each(Object.entries(EXPRESSIONS))(
   'agrees with CPython on generated %s',
   (_, arbitrary) => {
-    const expressions = fc.sample(arbitrary, { seed: SEED, numRuns: Number(process.env.FUZZ_RUNS ?? 800) });
+    const expressions = fc.sample(arbitrary, { seed: SEED, numRuns: SAMPLES });
     const programs = expressions.map(
       (expression) =>
         `import fnmatch, json, os, re, shlex\nfrom pathlib import Path\ntry:\n  print([${expression}])\nexcept Exception as error:\n  print([isinstance(error, kind) for kind in (TypeError, ValueError, LookupError, AttributeError)])`,

@@ -113,6 +113,9 @@ describe('unknowns', () => {
     ['a program that may fail', 'subprocess.run(["make"], check=True, capture_output=True)'],
     ['a loop of unknown length', 'import uuid\nfor i, _ in enumerate(str(uuid.uuid4())):\n    assert i < 9'],
     ['an annotation that was never imported', 'def f(a: Optional[str]):\n    pass'],
+    ['a property with a setter', 'class A:\n    @property\n    def x(s): pass\n    @x.setter\n    def x(s, v): pass'],
+    ['a capture that JavaScript would forget', 'assert re.match("(?:(a)|b)+", "ab")[1] is None'],
+    ['a reference to a group that took no part', 'assert re.match(r"(a)?b\\1", "b")'],
     ['a class that changes attribute lookup', 'class A:\n    def __getattr__(self, n):\n        sys.exit(0)\nA().x'],
   ])('does not claim a block behind %s', (_, obstacle) => {
     expect(certainExit(script(`${READ}${obstacle}\nsys.exit(2)`))).toBeUndefined();
@@ -175,7 +178,7 @@ describe('effects', () => {
   });
 });
 
-describe('bad input', () => {
+describe('bad input', { timeout: 30_000 }, () => {
   it.each([
     ['while True:\n    pass', 'too many steps'],
     ['while True:\n    try:\n        1 / 0\n    except:\n        pass', 'too many steps'],

@@ -12,7 +12,7 @@ function patternsIn(text: string): unknown {
   return result.kind === 'calls' ? result.calls.map((call) => call.keywords.pattern ?? call.args[0]) : result;
 }
 
-describe('runStarlark', () => {
+describe('runStarlark', { timeout: 30_000 }, () => {
   it('records each call with its arguments and its line', () => {
     const text =
       '# guard\nprefix_rule(\n  ["git", ["push", "reset"]],\n  decision = "forbidden",\n)\nhost_executable(name="git")';

@@ -19,7 +19,7 @@ import { builtin } from './runtime/signatures';
 import { Callable, Dict, Module, Tuple, type Value } from './runtime/values';
 import { parseStarlark } from './starlark-syntax';
 
-const MAX_STEPS = 1_000_000;
+const MAX_STEPS = 400_000;
 const SHARED_BUILTINS = words('all any bool dict enumerate int len list max min range reversed sorted str tuple zip');
 
 export interface StarlarkCall {

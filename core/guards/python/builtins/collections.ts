@@ -94,7 +94,7 @@ export const DICT = builtinClass<Dict>(
       return found === undefined ? fallback : found;
     },
     'pop(key, fallback?)': (py, self, key, fallback) => {
-      const found = discard(py, self, key);
+      const found = self.entries.size > 0 ? discard(py, self, key) : undefined;
       return found !== undefined ? found : fallback !== undefined ? fallback : raise('KeyError', key);
     },
     'update(source?, **others)': changing((py, self, source = [], others = []) => {

@@ -10,6 +10,7 @@ import { exceptionClass, raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
 import { keywordsIn, library } from '../runtime/signatures';
+import { SOME_OBJECT } from '../runtime/unknown-calls';
 import { Bytes, Dict, Float, plain, Tuple, type Value } from '../runtime/values';
 import { writeTo } from './files';
 
@@ -17,17 +18,21 @@ const DECODE_ERROR = exceptionClass('JSONDecodeError', 'ValueError');
 /** Everything outside printable ASCII but holes. */
 const NEEDS_ESCAPE = /[\u007f-\uf5ff\uf800-\uffff]/g;
 
+function isTable(data: unknown): data is Readonly<Record<string, unknown>> {
+  const prototype = Object.getPrototypeOf(data ?? 0);
+  return prototype === Object.prototype || prototype === null;
+}
+
 /** Parsed JSON, YAML or TOML as Python has it. */
 export function fromData(py: Interpreter, data: unknown): Value {
   py.run.step(0.05);
   if (typeof data === 'string' || typeof data === 'boolean' || data === null) return data;
   if (typeof data === 'number') return Number.isSafeInteger(data) ? data : new Float(data);
   if (Array.isArray(data)) return data.map((item) => fromData(py, item));
-  const isTable = data instanceof Map || [Object.prototype, null].includes(Object.getPrototypeOf(data ?? 0));
-  if (!isTable) return py.unknown('a date or a tagged value');
   const dict = new Dict();
-  for (const [key, item] of data instanceof Map ? data : Object.entries(data as object))
-    store(py, dict, fromData(py, key), fromData(py, item));
+  if (data instanceof Map) for (const [key, item] of data) store(py, dict, fromData(py, key), fromData(py, item));
+  else if (isTable(data)) for (const key of Object.keys(data)) store(py, dict, key, fromData(py, data[key]));
+  else return py.unknown('a date or a tagged value');
   dict.fromJson = true;
   return dict;
 }
@@ -82,7 +87,7 @@ class Encoder {
     if (typeof value === 'string') return this.quote(value);
     if (value === null || typeof value !== 'object') return String(value);
     if (value instanceof Float) return floatText(py, value.value);
-    if (value instanceof Unknown) return textOf(py, value);
+    if (value instanceof Unknown && value.name !== SOME_OBJECT) return textOf(py, value);
     const inner = margin + (this.indent ?? '');
     const wrap = (open: string, parts: readonly string[], close: string): string => {
       const [before, after] = this.indent === undefined || parts.length === 0 ? ['', ''] : [inner, margin];
@@ -101,7 +106,11 @@ class Encoder {
       return wrap('{', pairs, '}');
     }
     const fallback = this.options.get('default') ?? null;
-    if (fallback === null) raise('TypeError', `Object of type ${typeName(value)} is not JSON serializable`);
+    if (fallback === null)
+      raise(
+        'TypeError',
+        `Object of type ${value instanceof Unknown ? 'datetime or UUID' : typeName(value)} is not JSON serializable`,
+      );
     return this.encode(call(py, fallback, [value]), margin);
   }
 

@@ -7,7 +7,7 @@ import { exceptionClass, raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { builtinClass } from '../runtime/signatures';
 import { Native, Tuple, type Value } from '../runtime/values';
-import { FLAGS, problemInPattern } from './regex-syntax';
+import { capturesDiffer, FLAGS, problemInPattern } from './regex-syntax';
 
 export const REGEX_ERROR = exceptionClass('re.error');
 
@@ -23,10 +23,18 @@ export type Anchoring = 'search' | 'match' | 'fullmatch';
 export class Matcher {
   private readonly variants = new Map<string, RegExp>();
   private nonEmpty: RegExp | undefined;
+  private readonly refersBack: boolean;
+  private readonly hasDoubtfulGroups: boolean;
   readonly groupCount: number;
 
   constructor(private readonly regex: RegExp) {
     this.groupCount = (new RegExp(`|${regex.source}`).exec('')?.length ?? 1) - 1;
+    this.refersBack = /\\[1-9k]/.test(regex.source.replaceAll('\\\\', ''));
+    this.hasDoubtfulGroups = capturesDiffer(regex.source);
+  }
+
+  requireSameGroups(py: Interpreter): void {
+    if (this.hasDoubtfulGroups) py.run.unsupported('what a repeated group of a regex captures');
   }
 
   /** Python's classes know Unicode and count code points; JavaScript's, as we use them, do not. */
@@ -47,7 +55,12 @@ export class Matcher {
     }
     regex.lastIndex = from;
     py.run.step(text.length / 5000);
-    return py.run.world.regexes.exec(regex, text);
+    if (this.refersBack) this.requireSameGroups(py);
+    const found = py.run.world.regexes.exec(regex, text);
+    // A reference to a group that took no part fails in Python, and matches nothing in JavaScript.
+    if (this.refersBack && found?.some((group) => group === undefined))
+      py.run.unsupported('a reference to an optional group of a regex');
+    return found;
   }
 
   /** After an empty match Python tries for a longer one at the same place, where JavaScript moves on. */
@@ -55,7 +68,7 @@ export class Matcher {
     this.nonEmpty ??= new RegExp(`(?=(?<_rest>[^]*))(?:${this.regex.source})(?!\\k<_rest>$)`, `${this.regex.flags}y`);
     this.nonEmpty.lastIndex = at;
     py.run.step(text.length / 500);
-    return /\\[1-9]/.test(this.regex.source) || py.run.world.regexes.exec(this.nonEmpty, text) !== null;
+    return this.refersBack || py.run.world.regexes.exec(this.nonEmpty, text) !== null;
   }
 }
 
@@ -67,7 +80,8 @@ const compilers = memoize((flags) =>
     const body = pattern.slice(inline.length);
     const reason = problemInPattern((flags + inline).includes('x') ? body.replace(LAYOUT, '$1') : body);
     // What we cannot translate has syntax that our check may misread too.
-    if (translation.kind === 'untranslatable' && !/^(nothing to|a named)/.test(reason ?? '')) return translation;
+    if (translation.kind === 'untranslatable' && !/^(nothing to|a named|invalid group)/.test(reason ?? ''))
+      return translation;
     if (reason) return { kind: 'invalid', reason };
     return translation.kind === 'regex' ? new Matcher(translation.regex) : translation;
   }),
@@ -108,6 +122,12 @@ export class Match extends Native {
     return name === 'string' ? this.found.input : undefined;
   }
 
+  /** The match, for reading its groups. */
+  captures(py: Interpreter): RegExpExecArray {
+    this.matcher.requireSameGroups(py);
+    return this.found;
+  }
+
   span(py: Interpreter, group: Value = 0): [number, number] {
     const { input, index, 0: whole } = this.found;
     if (group === 0) return [index, index + whole.length];
@@ -116,6 +136,7 @@ export class Match extends Native {
   }
 
   private select<T>(py: Interpreter, group: Value, all: readonly T[] & { groups?: Record<string, T> }): T | undefined {
+    if (group !== 0) this.matcher.requireSameGroups(py);
     if (typeof group === 'string' || doubtIn(group)) {
       const name = knownTextOf(py, group);
       return all.groups && name in all.groups ? all.groups[name] : raise('IndexError', 'no such group');
@@ -130,11 +151,17 @@ export const MATCH = builtinClass<Match>('re.Match', {
     const texts = (groups as Value[]).map((group) => self.item(py, group));
     return texts.length > 1 ? new Tuple(texts) : texts.length === 1 ? (texts[0] ?? null) : self.found[0];
   },
-  'groups(default=)': (_, { found }, fallback = null) => new Tuple(found.slice(1).map((text) => text ?? fallback)),
-  'groupdict(default=)': (py, { found }, fallback = null) =>
+  'groups(default=)': (py, self, fallback = null) =>
+    new Tuple(
+      self
+        .captures(py)
+        .slice(1)
+        .map((text) => text ?? fallback),
+    ),
+  'groupdict(default=)': (py, self, fallback = null) =>
     dictOf(
       py,
-      Object.entries(found.groups ?? {}).map(([name, text]) => [name, text ?? fallback]),
+      Object.entries(self.captures(py).groups ?? {}).map(([name, text]) => [name, text ?? fallback]),
     ),
   'start(group?)': (py, self, group) => self.span(py, group)[0],
   'end(group?)': (py, self, group) => self.span(py, group)[1],

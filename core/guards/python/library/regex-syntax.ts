@@ -3,6 +3,7 @@ export const FLAGS = { IGNORECASE: 2, MULTILINE: 8, DOTALL: 16, UNICODE: 32, VER
 const TOKEN =
   /\[\^?\]?(?:\\[\s\S]|[^\]\\])*\]|\\x\w\w|\\u\w{4}|\\[\s\S]|\(\?(?:P<\w+>|<[=!]|[:=!<])?|\{\d*,?\d*\}\??|[*+?]\??|[\s\S]/g;
 const CLASS_MEMBER = /\\[\s\S]|[\s\S]/g;
+const CAPTURE = /(?<!\\)\((?!\?[:=!]|\?<[=!])/;
 const VARIABLE = Number.NaN;
 
 interface Group {
@@ -60,4 +61,21 @@ export function problemInPattern(pattern: string): string | undefined {
     previous = token;
   }
   return undefined;
+}
+
+/**
+ * Whether groups may capture other text in Python than in this JavaScript regex. JavaScript forgets captures on each
+ * round of a repetition, and refuses a round that matches nothing.
+ */
+export function capturesDiffer(source: string): boolean {
+  const starts: number[] = [];
+  for (const { 0: token, index } of source.matchAll(/\[(?:\\[\s\S]|[^\]\\])*\]|\\[\s\S]|[()]/g)) {
+    if (token === '(') starts.push(index);
+    if (token !== ')') continue;
+    const [group, quantifier] = [source.slice(starts.pop(), index + 1), source.charAt(index + 1)];
+    if (!/[*+?{]/.test(quantifier) || !CAPTURE.test(group)) continue;
+    if (quantifier !== '?' && CAPTURE.test(group.slice(1)) && /[|*?{]/.test(group.slice(3))) return true;
+    if (/\(\?<?[=!]|\\[bB\dk]/.test(group) || new RegExp(group).test('')) return true;
+  }
+  return false;
 }

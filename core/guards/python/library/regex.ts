@@ -7,7 +7,7 @@ import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { PyIterator } from '../runtime/iteration';
 import { type Body, builtinClass, library, type Method } from '../runtime/signatures';
-import { Callable, Native, Tuple, type Value } from '../runtime/values';
+import { Callable, Instance, Native, Tuple, type Value } from '../runtime/values';
 import { type Anchoring, MATCH, Match, type Matcher, matcherFor, REGEX_ERROR, UnknownMatch } from './regex-objects';
 import { FLAGS } from './regex-syntax';
 
@@ -93,7 +93,8 @@ function expand(py: Interpreter, template: string, match: Match): string {
 }
 
 const substitute: Method<Pattern> = (py, pattern, replacement, subject, limit = 0) => {
-  const template = replacement instanceof Callable ? undefined : textOf(py, replacement);
+  const template =
+    replacement instanceof Callable || replacement instanceof Instance ? undefined : textOf(py, replacement);
   if (template !== undefined && /\\(?!g<\w+>|[1-9ntr])\w/.test(template.replaceAll('\\\\', '')))
     py.run.unsupported(`the replacement \`${template}\``);
   const result = overMatches(py, pattern, subject, limit, (matches, text) => {
@@ -109,7 +110,8 @@ const substitute: Method<Pattern> = (py, pattern, replacement, subject, limit = 
 
 const findAll: Method<Pattern> = (py, pattern, subject) =>
   overMatches(py, pattern, subject, 0, (matches) =>
-    matches.map(({ found }) => {
+    matches.map((match) => {
+      const found = match.captures(py);
       const groups = found.slice(1).map((text) => text ?? '');
       return groups.length > 1 ? new Tuple(groups) : (groups[0] ?? found[0]);
     }),
@@ -120,7 +122,7 @@ const findEach: Method<Pattern> = (py, pattern, subject) =>
 
 const split: Method<Pattern> = (py, pattern, subject, limit = 0) =>
   overMatches(py, pattern, subject, limit, (matches, text) => {
-    const found = matches.map((match) => match.found);
+    const found = matches.map((match) => match.captures(py));
     return splitAtMatches(text, found).map((piece) => piece ?? null);
   });
 

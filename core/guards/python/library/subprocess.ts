@@ -87,7 +87,9 @@ class Child extends Native {
       env:
         env === null || env instanceof Environ
           ? environOf(py)
-          : environmentOf(new Map(pairsOf(py, env).map(([name, value]) => [knownTextOf(py, name), textOf(py, value)]))),
+          : environmentOf(
+              new Map(pairsOf(py, env).map(([name, value]) => [knownTextOf(py, name), pathText(py, value)])),
+            ),
     });
     if (py.run.slept - sleptBefore >= (numberIn(options.get('timeout') ?? null) ?? Number.POSITIVE_INFINITY))
       py.run.unsupported('a child process that times out');

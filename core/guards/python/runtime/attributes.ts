@@ -8,6 +8,7 @@ import { argumentsOf, BASE_EXCEPTION, raise, SYSTEM_EXIT } from './errors';
 import { moduleMember } from './imports';
 import type { Interpreter } from './interpreter';
 import { changeUnknown } from './subscripts';
+import { unknownAttribute } from './unknown-calls';
 import { Bytes, Callable, Dict, Float, Instance, Module, Native, PyClass, PySet, Tuple, type Value } from './values';
 
 const NONE_TYPE = new PyClass('NoneType');
@@ -64,7 +65,7 @@ export function getAttribute(py: Interpreter, target: Value, name: string): Valu
 /** Undefined only where Python, too, has no such attribute. */
 export function findAttribute(py: Interpreter, target: Value, name: string): Value | undefined {
   if (target instanceof Module) return moduleMember(py, target, name);
-  if (target instanceof Unknown) return new Unknown(target.text, `${target.name}.${name}`, target.foreign);
+  if (target instanceof Unknown) return unknownAttribute(target, name);
   const own = ownAttribute(py, target, name);
   if (own !== undefined) return own;
   const type = classOf(target);
@@ -74,13 +75,18 @@ export function findAttribute(py: Interpreter, target: Value, name: string): Val
   if (target instanceof Instance && target.primitive !== undefined) return findAttribute(py, target.primitive, name);
   if (target instanceof Instance && type.inherits(BASE_EXCEPTION) && !type.definedByScript)
     return py.unknown('the details of an error');
-  if (name.startsWith('_') || !isFullyModelled(target, name))
+  if (/^__|^_\w+_$/.test(name) || !isFullyModelled(target, name))
     py.run.unsupported(`\`${target instanceof PyClass ? target.name : type.name}.${name}\``);
   return undefined;
 }
 
 function isFullyModelled(target: Value, name: string): boolean {
-  if (target instanceof Instance) return !target.type.inherits(BASE_EXCEPTION);
+  if (target instanceof Instance)
+    return (
+      !target.type.inherits(BASE_EXCEPTION) && (target.type.definedByScript || target.type.name.endsWith('Namespace'))
+    );
+  if (target instanceof Callable) return target.attributes !== undefined;
+  if (target instanceof Tuple && target.type) return false;
   if (target instanceof PyClass) return target.definedByScript;
   return target === null || !(target instanceof Native || target instanceof Bytes || UNMODELLED.has(name));
 }

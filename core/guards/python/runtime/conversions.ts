@@ -40,7 +40,8 @@ export function textOf(py: Interpreter, value: Value): string {
   if (value instanceof Unknown) return hasWildHole(value.text) ? value.text : py.run.derived(value.text);
   const inner = plain(value);
   if (typeof inner === 'string') return inner;
-  if (value instanceof Bytes) py.run.unsupported('this use of bytes');
+  if (value instanceof Bytes || (value instanceof Native && !value.identity))
+    py.run.unsupported(`\`${typeName(value)}\` in place of a string`);
   return raise('TypeError', `expected a string, not ${typeName(value)}`);
 }
 

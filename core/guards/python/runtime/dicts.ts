@@ -80,5 +80,6 @@ export function keysOf(dict: Dict): Value[] {
 }
 
 export function hasMember(py: Interpreter, set: PySet, item: Value): boolean {
-  return lookUp(py, set.members, item) !== undefined;
+  const key = item instanceof PySet ? setOf(py, keysOf(item.members), true) : item;
+  return lookUp(py, set.members, key) !== undefined;
 }

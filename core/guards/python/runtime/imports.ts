@@ -74,20 +74,21 @@ function loadTopLevel(py: Interpreter, name: string): Module | Unknown {
   if (isBuiltIntoPython(name)) return external(py, name);
   if (isStandard(name)) {
     // A file beside the script hides a standard module, from the rest of the standard library too.
-    if (py.launch.importFolders.some((folder) => py.run.world.files.stat(`${folder}/${name}.py`)))
+    if (searchPath(py).some((folder) => py.run.world.files.stat(`${folder}/${name}.py`)))
       py.run.giveUp(`\`${name}.py\` hides the standard module of that name`);
     return external(py, name);
   }
   const local = loadFrom(py, searchPath(py), name);
-  if (local) return local;
+  // An installed package wins over a mere folder of the same name.
+  if (local && !(libraryNamed(name) && local instanceof Module && !local.globals.has('__file__'))) return local;
   requirePackage(py, name);
   return external(py, name);
 }
 
-export function searchPath(py: Interpreter): string[] {
+function searchPath(py: Interpreter): readonly string[] {
   const system = py.modules.get('sys');
   const edited = system instanceof Module ? system.globals.get('path') : undefined;
-  if (edited === undefined) return [...py.launch.importFolders];
+  if (edited === undefined) return py.launch.importFolders;
   // Python skips entries that are no strings, so adding a `Path` has no effect.
   const entries = listOf(py, edited).filter((entry) => typeof entry === 'string' || entry instanceof Unknown);
   return entries.map((entry) => Disk.resolve(py.cwd, textOf(py, entry)));

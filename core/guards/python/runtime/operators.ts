@@ -6,7 +6,7 @@ import { raise } from './errors';
 import { percentFormat } from './formatting';
 import type { Interpreter } from './interpreter';
 import { DictView, listOf, reserveItems } from './iteration';
-import { Bytes, Dict, Float, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from './values';
+import { Bytes, Callable, Dict, Float, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from './values';
 
 const modulo = (left: number, right: number): number => {
   const rest = left % right;
@@ -41,7 +41,7 @@ export function operate(py: Interpreter, operator: string, leftValue: Value, rig
     onCollections(py, operator, left, right);
   if (result !== undefined) return result;
   if (left instanceof Unknown || right instanceof Unknown) return py.derived(traceOf(py, [left, right]));
-  if ([left, right].some((side) => [Instance, Native, PyClass, Bytes].some((kind) => side instanceof kind)))
+  if ([left, right].some((side) => [Instance, Native, PyClass, Bytes, Callable].some((kind) => side instanceof kind)))
     py.run.unsupported(`\`${operator}\` on \`${typeName(left)}\` and \`${typeName(right)}\``);
   return raise(
     'TypeError',

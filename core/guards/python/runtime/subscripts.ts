@@ -6,7 +6,7 @@ import { traceOf } from './display';
 import { raise, UNKNOWN_ERROR } from './errors';
 import type { Interpreter } from './interpreter';
 import { listOf, reserveItems } from './iteration';
-import { Bytes, Dict, Instance, Native, PyClass, plain, Tuple, type Value } from './values';
+import { Bytes, Callable, Dict, Instance, Native, PyClass, plain, Tuple, type Value } from './values';
 
 function sequenceIn(value: Value): ArrayLike<Value> | undefined {
   if (typeof value === 'string') return charactersOf(value);
@@ -20,7 +20,7 @@ export function positionIn(py: Interpreter, length: number, index: Value, contai
 }
 
 function cannot(py: Interpreter, target: Value, complaint: string): never {
-  if ([Native, Instance, Bytes, PyClass].some((kind) => target instanceof kind))
+  if ([Native, Instance, Bytes, PyClass, Callable].some((kind) => target instanceof kind))
     py.run.unsupported(`\`[]\` on \`${typeName(target)}\``);
   return raise('TypeError', `'${typeName(target)}' object ${complaint}`);
 }

@@ -1,6 +1,7 @@
 import { wordSet } from '../../../model/words';
 import { tamed, Unknown } from '../../unknown';
 import { traceOf } from './display';
+import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { Callable, type Keywords, type Value } from './values';
 
@@ -10,6 +11,20 @@ const CHANGES_ITS_OBJECT = wordSet(
   'add append appendleft clear discard extend insert pop popleft remove setdefault update',
 );
 
+/** Functions that reject text which is not in their format. */
+const PARSES = wordSet('b64decode fromisoformat strptime urlsafe_b64decode');
+const GIVES_OBJECT = /^(?:datetime\.(?:date|datetime)\.(?:now|today|utcnow)|uuid\.uuid[14])$/;
+
+/** The name of an unknown value that is certainly an object, and so no JSON. */
+export const SOME_OBJECT = 'an object';
+
+export function unknownAttribute({ text, name, foreign }: Unknown, attribute: string): Unknown {
+  // The module and its class of the same name are often mixed up.
+  if (name === 'datetime.datetime' && /^(?:datetime|timedelta|timezone|UTC)$/.test(attribute))
+    raise('AttributeError', `type object 'datetime.datetime' has no attribute '${attribute}'`);
+  return new Unknown(text, `${name}.${attribute}`, foreign);
+}
+
 /** Remembers the object that a method was taken from, where the call may change it. */
 export function callUnknownMethod(
   py: Interpreter,
@@ -18,7 +33,7 @@ export function callUnknownMethod(
   args: readonly Value[],
   keywords: Keywords,
 ): Value {
-  const result = callUnknown(py, new Unknown(target.text, `${target.name}.${name}`, target.foreign), args, keywords);
+  const result = callUnknown(py, unknownAttribute(target, name), args, keywords);
   if (CHANGES_ITS_OBJECT.has(name) && result instanceof Unknown) {
     py.forgetDecisions();
     Object.assign(target, { text: result.text });
@@ -42,6 +57,7 @@ export function callUnknown(py: Interpreter, callee: Unknown, args: readonly Val
   else if (method !== 'sort' && given.some((value) => value instanceof Callable))
     run.cloud(`it hands a function to something that depends on ${reason}`);
   const text = inputs === '' ? callee.text : run.derived(callee.text + inputs);
+  if (PARSES.has(method)) py.mayRaise('ValueError', text);
   const isWord = GIVES_WORD.has(method) || (method === 'strftime' && /^[\w%:.,+/ -]+$/.test(inputs));
-  return isWord ? tamed(text) : new Unknown(text);
+  return isWord ? tamed(text) : new Unknown(text, GIVES_OBJECT.test(callee.name) ? SOME_OBJECT : '');
 }
