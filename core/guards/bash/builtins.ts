@@ -114,6 +114,11 @@ function wait({ run, jobStatuses = [] }: Shell, args: readonly string[]): Status
     : new UnknownStatus(run.unknown('how a background job ends'));
 }
 
+function calculate(shell: Shell, args: readonly string[]): Status {
+  shell.needsBash('`let`');
+  return args.reduce((_, text) => Number(!isNonZero(shell, arithmeticOfText(shell, text))), 1);
+}
+
 function print(shell: Shell, text: string): Status {
   shell.stdout.write(text);
   return 0;
@@ -156,7 +161,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ],
   ['builtin', (shell, args) => runProgram(shell, args)],
   ['eval', (shell, args) => runText(shell, args.join(' '))],
-  ['let', (shell, args) => args.reduce((_, text) => Number(!isNonZero(shell, arithmeticOfText(shell, text))), 1)],
+  ['let', calculate],
   ['.', source],
   [
     'source',

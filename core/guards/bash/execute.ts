@@ -91,6 +91,7 @@ export function runNode(shell: Shell, node: PipelineNode | AndOr | CompoundList)
       shell.needsBash('`(( ))`');
       return finished(shell, Number(!isNonZero(shell, arithmetic(shell, node.expression))));
     case 'Function':
+      if (node.name.pos > node.pos) shell.needsBash('The `function` keyword');
       shell.functions = new Map(shell.functions).set(node.name.value, { body: node.body, source: shell.source });
       return 0;
     default:

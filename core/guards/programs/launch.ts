@@ -125,7 +125,8 @@ function executeFile(process: Process, command: string, args: readonly string[])
       run.disk.presence(Disk.resolve(process.cwd, command)) === 'directory' ? NOT_EXECUTABLE : NOT_FOUND,
     );
   const name = baseName(command);
-  if (run.disk.isExecutable(script.file) === false) {
+  const executable = run.disk.isExecutable(script.file);
+  if (executable === false) {
     run.fault(
       'hook-not-executable',
       `\`${name}\` is not executable, so it never starts. Run \`chmod +x\` on it, and commit the mode.`,
@@ -136,6 +137,8 @@ function executeFile(process: Process, command: string, args: readonly string[])
     if (run.trace(script.text).includes(DOWNLOADED)) run.record({ kind: 'run-download' });
     return runUnmodelled(process);
   }
+  if (executable === undefined && !run.assume(`whether ${name} is executable`, true))
+    return complain(process, NOT_EXECUTABLE);
   const firstLine = script.text.slice(0, Math.max(0, script.text.indexOf('\n')) || undefined);
   if (!firstLine.startsWith('#!') && !firstLine.startsWith(BYTE_ORDER_MARK))
     return run.spawn({ ...process, argv: ['sh', command, ...args] });
