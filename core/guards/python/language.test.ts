@@ -73,7 +73,7 @@ const OPERATIONS = lines(`
   list((§).items()) ¦ json.dumps(§) ¦ json.loads(§) ¦ os.path.basename(§) ¦ os.path.join(§, §) ¦ re.findall(§, §) ¦ list(range(§, §))`);
 const REGEX_PARTS = lines(String.raw`
   a ¦ b ¦ - ¦ . ¦ \s ¦ \w ¦ \b ¦ \. ¦ [ab] ¦ [^a] ¦ [\w-] ¦ ^ ¦ $ ¦ * ¦ + ¦ ? ¦ {2} ¦ {1,2} ¦ | ¦ ( ¦ ) ¦ (a) ¦ (a|b)
-  (?:a|ab) ¦ (?!b) ¦ (?<!a) ¦ (?<= ¦ \1 ¦ ((a)|b) ¦ (a*) ¦ \Z ¦ { ¦ ]`);
+  (?:a|ab) ¦ (?!b) ¦ (?<!a) ¦ (?<= ¦ \1 ¦ ((a)|b) ¦ (a*) ¦ \Z ¦ { ¦ ] ¦ [:-] ¦ [[:alpha:]] ¦ [a&&b]`);
 
 const operand = fc.constantFrom(...VALUES);
 const EXPRESSIONS: Readonly<Record<string, fc.Arbitrary<string>>> = {

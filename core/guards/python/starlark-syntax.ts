@@ -17,13 +17,14 @@ const DOUBTFUL_NAMES = wordSet(`
   map namespace ord partial pprint prepr print pstr record repr set struct type typing`);
 
 function checkTokens(text: string, tokens: readonly Token[]): void {
-  for (const [index, { type, text: word, offset, literal }] of tokens.entries()) {
+  for (let index = 0; index < tokens.length; index++) {
+    const { type, text: word, offset, literal } = tokens[index] as Token;
     if (PYTHON_ONLY.has(word)) throw new SyntaxProblem(`Starlark has no \`${word}\``, offset);
     if (DOUBTFUL_TOKENS.has(word)) throw new SyntaxProblem(`\`${word}\` is not modelled`, offset, true);
     if (literal && tokens[index - 1]?.literal)
       throw new SyntaxProblem('two strings follow each other; put a comma or a `+` between them', offset);
     const isDoubtful = literal
-      ? !/^(r|f|fr)?$/.test(text.slice(offset, offset + literal.prefix.length))
+      ? literal.prefix !== '' && !/^(r|f|fr)$/.test(text.slice(offset, offset + literal.prefix.length))
       : type === 'number' && word.includes('_');
     if (isDoubtful) throw new SyntaxProblem('this way of writing a value is not modelled', offset, true);
     if (text[offset - 1] === '\t')
@@ -57,7 +58,7 @@ function isDoubtful(node: Expression | Statement): boolean {
 }
 
 /** Starlark resolves every name before it runs anything, so one that is bound nowhere is an error even if unused. */
-function checkTree({ body, names }: ParsedModule, predefined: ReadonlyMap<string, unknown>): SyntaxProblem | undefined {
+function checkTree({ body, names }: ParsedModule, predefined: ReadonlySet<string>): SyntaxProblem | undefined {
   let problem: SyntaxProblem | undefined;
   let offset = 0;
   const check = (tree: unknown, visible: readonly ReadonlySet<string>[]): void =>
@@ -88,7 +89,7 @@ function checkTree({ body, names }: ParsedModule, predefined: ReadonlyMap<string
 }
 
 /** Parses the subset of Python that is Starlark. A problem that is `beyondLimits` may be valid Starlark. */
-export function parseStarlark(text: string, predefined: ReadonlyMap<string, unknown>): ParsedModule | SyntaxProblem {
+export function parseStarlark(text: string, predefined: ReadonlySet<string>): ParsedModule | SyntaxProblem {
   if (text.startsWith(BYTE_ORDER_MARK))
     return new SyntaxProblem('the file starts with a byte order mark; save it as UTF-8 without one', 0);
   const parsed = parsePython(text, (tokens) => checkTokens(text, tokens));

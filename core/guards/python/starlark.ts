@@ -1,7 +1,8 @@
 import type { Json } from '../../model/json';
 import { MAX_NESTING } from '../../model/limits';
 import type { Location } from '../../model/location';
-import { words } from '../../model/words';
+import { memoize } from '../../model/memo';
+import { wordSet, words } from '../../model/words';
 import { SyntaxProblem } from '../../syntax/python/problem';
 import type { RegexRunner } from '../../syntax/regex/runner';
 import { Source } from '../../syntax/source';
@@ -21,6 +22,15 @@ import { parseStarlark } from './starlark-syntax';
 
 const MAX_STEPS = 400_000;
 const SHARED_BUILTINS = words('all any bool dict enumerate int len list max min range reversed sorted str tuple zip');
+const CACHED_FILES = 100;
+
+/** A scan may be started several times, and a long file takes far longer to parse than to run. */
+const compilerFor = memoize((names) =>
+  memoize((text) => {
+    const parsed = parseStarlark(text, wordSet(names));
+    return parsed instanceof SyntaxProblem ? parsed : compileModule(parsed);
+  }, CACHED_FILES),
+);
 
 export interface StarlarkCall {
   readonly name: string;
@@ -47,14 +57,14 @@ export function runStarlark(
   const predefined = predefinedNames(functions, calls);
   const py = isolatedInterpreter(source, predefined, regexes);
   try {
-    const parsed = parseStarlark(text, predefined);
-    if (parsed instanceof SyntaxProblem) {
-      const at = source.locate(parsed.offset);
-      return parsed.beyondLimits
-        ? { kind: 'unknown', reason: parsed.message, at }
-        : { kind: 'error', problem: parsed.message, at };
+    const compiled = compilerFor([...predefined.keys()].join(' '))(text);
+    if (compiled instanceof SyntaxProblem) {
+      const at = source.locate(compiled.offset);
+      return compiled.beyondLimits
+        ? { kind: 'unknown', reason: compiled.message, at }
+        : { kind: 'error', problem: compiled.message, at };
     }
-    compileModule(parsed)(new Frame(py, new Module(file, source)));
+    compiled(new Frame(py, new Module(file, source)));
     const [choice] = py.run.choices;
     return choice ? { kind: 'unknown', ...py.run.doubtAbout(choice.on) } : { kind: 'calls', calls };
   } catch (error) {

@@ -170,8 +170,13 @@ export type StatementBody =
 /** Calls `visit` on each expression or statement in a tree, parents first. Returning false skips the children. */
 export function walk(tree: unknown, visit: (node: Expression | Statement) => boolean): void {
   if (typeof tree !== 'object' || tree === null) return;
-  if ('kind' in tree && !visit(tree as Expression | Statement)) return;
-  for (const child of Array.isArray(tree) ? tree : Object.values(tree)) walk(child, visit);
+  if (Array.isArray(tree)) {
+    for (const child of tree) walk(child, visit);
+    return;
+  }
+  const node = tree as Readonly<Record<string, unknown>>;
+  if (node.kind !== undefined && !visit(tree as Expression | Statement)) return;
+  for (const key in node) if (typeof node[key] === 'object') walk(node[key], visit);
 }
 
 /** The variables of a comprehension. */

@@ -23,6 +23,7 @@ import { SHLEX } from './shlex';
 import { SUBPROCESS } from './subprocess';
 import { PLATFORM, SELECT, SIGNAL, SYS, TIME } from './system';
 import { AST, HASHLIB, STRING, TEXTWRAP, TRACEBACK, UNICODEDATA } from './text';
+import { TYPER } from './typer';
 
 /** Loaded before any script runs, so no file can hide them. */
 const BUILT_IN = wordSet('abc builtins codecs errno io itertools os posixpath stat sys time');
@@ -107,6 +108,7 @@ export function libraryNamed(name: string): Library | undefined {
       time: TIME,
       tomllib: TOML,
       traceback: TRACEBACK,
+      typer: TYPER,
       types: TYPES,
       typing: TYPING,
       unicodedata: UNICODEDATA,

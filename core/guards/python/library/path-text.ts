@@ -43,8 +43,14 @@ export function namesOf(path: string): string[] {
   return path.split('/').filter((name) => name !== '' && name !== '.');
 }
 
+/** Whether it has no empty name, `.` or `..`. */
+export function isNormal(path: string): boolean {
+  return !/^\.{0,2}$|^\.{1,2}\/|\/\.{0,2}(?:\/|$)/.test(path);
+}
+
 export function normalPath({ run }: Interpreter, path: string): string {
   if (hasWildHole(path)) return run.derived(path);
+  if (isNormal(path)) return path;
   const root = rootOf(path);
   const names: string[] = [];
   for (const name of namesOf(path)) {

@@ -22,6 +22,7 @@ import {
   expandUser,
   homeOf,
   isAbsolute,
+  isNormal,
   joinPaths,
   namesOf,
   realPath,
@@ -36,7 +37,7 @@ export class PathValue extends Native {
 
   constructor(path: string) {
     super();
-    this.path = rootOf(path) + namesOf(path).join('/') || '.';
+    this.path = isNormal(path) ? path : rootOf(path) + namesOf(path).join('/') || '.';
   }
 
   override identity(): string {

@@ -7,7 +7,7 @@ import { exceptionClass, raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { builtinClass } from '../runtime/signatures';
 import { Native, Tuple, type Value } from '../runtime/values';
-import { capturesDiffer, FLAGS, problemInPattern } from './regex-syntax';
+import { capturesDiffer, FLAGS, problemInPattern, withPlainBrackets } from './regex-syntax';
 
 export const REGEX_ERROR = exceptionClass('re.error');
 
@@ -74,7 +74,7 @@ export class Matcher {
 
 const compilers = memoize((flags) =>
   memoize((pattern): Matcher | Exclude<Translation, { kind: 'regex' }> => {
-    const translation = translate('python', pattern, flags);
+    const translation = translate('python', withPlainBrackets(pattern), flags);
     if (translation.kind === 'invalid') return translation;
     const [inline = ''] = /^\(\?[a-z]+\)/.exec(pattern) ?? [];
     const body = pattern.slice(inline.length);

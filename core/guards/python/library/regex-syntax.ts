@@ -79,3 +79,12 @@ export function capturesDiffer(source: string): boolean {
   }
   return false;
 }
+
+/** Python has no POSIX classes, so `[`, `:` and `&` in brackets are ordinary members, as in `[:=]`. */
+export function withPlainBrackets(pattern: string): string {
+  return pattern.replace(/\\[\s\S]|\[(\^?\]?(?:\\[\s\S]|[^\]\\])*)\]/g, (token, members?: string) =>
+    members === undefined
+      ? token
+      : `[${members.replace(/(\\[\s\S])|[[:&]/g, (member, escaped) => escaped ?? `\\${member}`)}]`,
+  );
+}

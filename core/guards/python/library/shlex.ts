@@ -7,6 +7,7 @@ import { builtinClass, library } from '../runtime/signatures';
 import { Native, type Value } from '../runtime/values';
 
 const WORD_CHARACTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_';
+const PLAIN_WORDS = /^[^'"\\#\t\r\n]*$/;
 const SETTINGS = ['commenters', 'whitespace', 'wordchars', 'quotes', 'escape'] as const;
 
 /** `shlex.shlex`, whose many settings guards change to find the operators in a command. */
@@ -124,6 +125,7 @@ export const SHLEX = library({
       return py.derived(doubtIn(text));
     }
     if (text === null) py.run.unsupported('splitting `None`');
+    if (typeof text === 'string' && PLAIN_WORDS.test(text)) return py.run.bounded(text).split(' ').filter(Boolean);
     const lexer = new Lexer(py.run.bounded(textOf(py, text)), isTrue(py, posix), '');
     lexer.splitsOnWhitespace = true;
     if (!isTrue(py, comments)) lexer.sets.commenters = '';

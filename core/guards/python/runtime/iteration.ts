@@ -5,6 +5,8 @@ import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { Bytes, Dict, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from './values';
 
+/** An item of a list is charged as this much text. */
+const CHARACTERS_PER_ITEM = 25;
 const GENERATOR = new PyClass('generator');
 const DICT_VIEW = new PyClass('dict view');
 
@@ -107,7 +109,7 @@ export function listOf(py: Interpreter, value: Value): Value[] {
 
 /** Charges for a list that a script builds. */
 export function reserveItems(py: Interpreter, count: number): void {
-  py.run.reserve(Math.max(count, 0) * 25);
+  py.run.reserve(Math.max(count, 0) * CHARACTERS_PER_ITEM);
 }
 
 /** Applies `compute` to the items, unless they cannot be known, in which case nor can the result. */

@@ -92,6 +92,14 @@ function sliceRange(py: Interpreter, length: number, bounds: readonly Value[]): 
 }
 
 export function getSlice(py: Interpreter, given: Value, bounds: readonly Value[]): Value {
+  if (
+    Array.isArray(given) &&
+    bounds.length < 3 &&
+    bounds.every((bound) => bound === null || typeof bound === 'number')
+  ) {
+    reserveItems(py, given.length);
+    return given.slice((bounds[0] as number | null) ?? 0, (bounds[1] as number | null) ?? undefined);
+  }
   const target = plain(given);
   if (target instanceof Unknown || bounds.some(doubtIn) || (typeof target === 'string' && isUncertain(target))) {
     const result = py.derived(traceOf(py, [target, ...bounds]));
