@@ -27,21 +27,20 @@ export function runShell(process: Process): Status {
   const posix = program === 'sh' || program === 'dash';
   const end = endOfOptions(argv);
   const options = argv.slice(1, end).filter((option) => !option.startsWith('--'));
-  const given = (letter: string): boolean =>
-    options.some((option) => option.startsWith('-') && option.includes(letter));
+  const letters = options.reduce((all, option) => (option.startsWith('-') ? all + option : all), '');
   const first = argv[end];
   const start = (source: ScriptSource, name: string, firstArgument: number): Shell => {
     const variables = new Variables(process.env);
     const shell = new Shell(run, variables, source, name, argv.slice(firstArgument), posix, cwd, stdin, stdout, stderr);
-    applyOptions(shell, options);
+    if (options.length > 1 || letters !== '-c') applyOptions(shell, options);
     return shell;
   };
-  if (given('n') || argv[1] === '--version') return runUnmodelled(process);
-  if (given('c')) {
+  if (letters.includes('n') || argv[1] === '--version') return runUnmodelled(process);
+  if (letters.includes('c')) {
     const shell = start(inlineSource(run, ''), argv[end + 1] ?? program, end + 2);
     return runToEnd(shell, () => runText(shell, first ?? ''));
   }
-  if (given('s') || first === undefined) {
+  if (letters.includes('s') || first === undefined) {
     const shell = start(inlineSource(run, ''), program, end);
     return runToEnd(shell, () => runText(shell, stdin.readAll()));
   }

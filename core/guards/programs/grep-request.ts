@@ -38,6 +38,8 @@ export interface GrepRequest {
   readonly argv: readonly string[];
   readonly letters: string;
   readonly quiet: boolean;
+  readonly inverted: boolean;
+  readonly asOneLine: boolean;
   readonly modelled: boolean;
   readonly patterns: readonly string[];
   readonly patternFiles: readonly string[];
@@ -90,6 +92,8 @@ function parseRequest(argv: readonly string[]): GrepRequest {
     argv,
     letters,
     quiet: names.includes('q'),
+    inverted: names.includes('v'),
+    asOneLine: names.includes('z'),
     modelled:
       MODELLED.test(letters) &&
       (!letters.includes('z') || letters.includes('q')) &&

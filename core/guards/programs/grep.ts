@@ -7,6 +7,7 @@ import { type GrepRequest, regexesOf, requestOf } from './grep-request';
 
 const NO_MATCH = 1;
 const TROUBLE = 2;
+const UNUSUAL_CHARACTER = /[^\t-~]/;
 
 export function grep(process: Process): Status {
   const { run } = process;
@@ -25,20 +26,25 @@ export function grep(process: Process): Status {
   if (listed === undefined) return TROUBLE;
   const regexes = regexesOf(run, request, listed);
   if (regexes === 'invalid') return complain(process, TROUBLE);
-  const silenced = (): Process => (quiet ? { ...process, stdout: DISCARD } : process);
-  if (!request.modelled) return unknownOutcome(silenced(), files.length === 0 ? process.stdin.readAll() : '');
+  if (!request.modelled)
+    return unknownOutcome(silencedIf(quiet, process), files.length === 0 ? process.stdin.readAll() : '');
   const input = readOperands(process, files);
   if (input === undefined) return TROUBLE;
-  if (regexes === 'unknown' || isUncertain(input)) return unknownOutput(silenced(), input + listed, NO_MATCH);
+  if (regexes !== 'unknown' && !UNUSUAL_CHARACTER.test(input)) return report(process, request, regexes, input);
+  if (regexes === 'unknown' || isUncertain(input))
+    return unknownOutput(silencedIf(quiet, process), input + listed, NO_MATCH);
   if (input.includes('\0')) run.unsupported('grep on binary data');
   for (const regex of regexes) requireAscii(run, regex, input);
   return report(process, request, regexes, input);
 }
 
+function silencedIf(quiet: boolean, process: Process): Process {
+  return quiet ? { ...process, stdout: DISCARD } : process;
+}
+
 function report({ run, stdout }: Process, request: GrepRequest, regexes: readonly RegExp[], input: string): Status {
-  const { letters, quiet, limit } = request;
-  const inverted = letters.includes('v');
-  const lines = letters.includes('z') ? [input] : splitLines(input);
+  const { letters, quiet, inverted, limit } = request;
+  const lines = request.asOneLine ? [input] : splitLines(input);
   run.step((lines.length * regexes.length) / 10);
   const output: string[] = [];
   let count = 0;

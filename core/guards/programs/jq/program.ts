@@ -49,7 +49,7 @@ export function jq(process: Process): Status {
   const { run, env } = process;
   const { letters, operands, variables } = parseRequest(process);
   const code = operands[0] ?? '.';
-  const modelledFlags = /^[rcneRsjMS]*$/.test(letters);
+  const modelledFlags = letters === 'r' || /^[rcneRsjMS]*$/.test(letters);
   const text = letters.includes('n') ? '' : readOperands(process, modelledFlags ? operands.slice(1) : []);
   if (text === undefined) return MISSING_FILE;
   const program = modelledFlags && !isUncertain(code) ? parseJq(code) : undefined;
