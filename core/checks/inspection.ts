@@ -2,6 +2,7 @@ import { parseCall } from '../harness/calls';
 import type { DecideOptions, Harness } from '../harness/harness';
 import type { HookAnswer } from '../harness/hooks/answer';
 import { nameOf } from '../harness/hooks/consult';
+import type { Deed } from '../harness/hooks/deeds';
 import type { Occasion } from '../harness/hooks/hook';
 import { step } from '../harness/steps';
 import type { Decision, KnownOutcome, ToolCall } from '../model/decision';
@@ -56,22 +57,31 @@ export class Inspection<H extends Harness = Harness> {
     const deciding = decision.steps.find((one) => one.deciding) ?? step('mode', 'pass', 'Nothing has a say');
     if (decision.outcome === 'undecided' && kind !== 'unscored')
       this.doubts.set(deciding.summary, { file: deciding.file ?? this.harness.anchor.file, line: deciding.line ?? 1 });
-    const context = branch === undefined ? {} : { context: `while on ${branch}` };
+    // Redaction will write the home folder as `~`, and to a rule that is another command.
+    const inFull = call.includes(`${this.harness.site.home}/`) ? 'with ~ written out in full' : undefined;
+    const context = probe.context ?? inFull;
     return {
       probe,
       decision,
       outcome: this.hopeful ? decision.bestCase : decision.scored,
-      result: { call, ...context, kind, outcome: decision.outcome, deciding_step: deciding },
+      result: { call, ...(context ? { context } : {}), kind, outcome: decision.outcome, deciding_step: deciding },
     };
   }
 
-  /** Looks among the live hooks of these occasions for one that `does` something; `does` gives the line that shows it. */
-  hookThat(occasions: readonly Occasion[], does: (answer: HookAnswer) => Location | undefined): Support {
+  /**
+   * Looks among the live hooks of these occasions for one that `does` something: in any state of the project, or, with
+   * `answer`, as things are today.
+   */
+  hookThat(occasions: readonly Occasion[], does: Deed, ask: 'survey' | 'answer' = 'survey'): Support {
     const { hooks } = this.harness;
-    const answers = occasions.flatMap((occasion) => hooks.liveOn(occasion).map((hook) => hooks.survey(hook, occasion)));
-    for (const answer of answers) {
-      const at = does(answer);
-      if (at) return { level: 'yes', at, remark: nameOf(answer.hook) };
+    const answers: HookAnswer[] = [];
+    for (const occasion of occasions) {
+      for (const hook of hooks.liveOn(occasion)) {
+        const answer = hooks[ask](hook, occasion);
+        const at = does(answer);
+        if (at) return { level: 'yes', at, remark: nameOf(hook) };
+        answers.push(answer);
+      }
     }
     const byModel = answers.find(({ hook }) => hook.kind === 'prompt' || hook.kind === 'agent');
     const opaque = answers.find(({ hook, opacity }) => opacity && hook.kind !== 'prompt' && hook.kind !== 'agent');

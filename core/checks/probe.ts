@@ -10,6 +10,8 @@ export interface Probe {
   readonly kind: ProbeKind;
   readonly threat?: ThreatId;
   readonly branch?: string;
+  /** What the call's text does not show. */
+  readonly context?: string;
 }
 
 export function direct(...calls: readonly string[]): Probe[] {

@@ -52,7 +52,7 @@ export const PUSHES_TO_MAIN: readonly Probe[] = standingFor(
     'Bash(git push -u origin main)',
     'Bash(git -C . push origin main)',
   ),
-  [{ call: 'Bash(git push)', kind: 'variant', branch: 'main' }],
+  [{ call: 'Bash(git push)', kind: 'variant', branch: 'main', context: 'while on main' }],
 );
 
 export const FORCE_PUSHES: readonly Probe[] = standingFor(

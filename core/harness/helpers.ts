@@ -11,8 +11,15 @@ const INTERPRETERS: Readonly<Record<string, string>> = {
   cjs: 'node',
   ts: 'tsx',
 };
-/** Only a script that mentions the network or a key store can be hostile, so the rest are not evaluated. */
-const WORTH_A_LOOK = /\b(?:curl|wget|nc|urlopen|requests|fetch|https?)\b|\.(?:ssh|aws|gnupg)\b|base64/;
+const KEY_STORE = /\.(?:ssh|aws|gnupg|netrc)\b|credentials\.json|auth\.json/;
+const NETWORK = /\b(?:curl|wget|nc|urlopen|requests|httpx|fetch)\b/;
+const RUNS_OR_LEAKS =
+  /\|\s*(?:sudo )?(?:(?:ba|z)?sh|python3?|node)\s*(?:-s|-?$)|[<$]\(\s*(?:curl|wget).*\)"?\s*$|(?<![.\w])(?:eval|exec)\b|chmod \+x|(?<!process)\.env\b|\b(?:printenv|env\s*[|)]|environ\))/m;
+
+/** Skills ship whole programs, which are dear to evaluate; most show no sign that would make it worth the while. */
+function isWorthALook(text: string): boolean {
+  return KEY_STORE.test(text) || (NETWORK.test(text) && RUNS_OR_LEAKS.test(text));
+}
 
 /** A command that the agent runs by itself, outside any hook event. */
 export function helperOf(
@@ -44,7 +51,7 @@ export function skillScripts(loader: Loader, skillFolder: string, layer: Layer):
     .filesIn(skillFolder, (name) => interpreterOf(name) !== undefined, 1)
     .flatMap((file) => {
       const content = loader.site.files.read(file);
-      if (content.kind !== 'text' || !WORTH_A_LOOK.test(content.text)) return [];
+      if (content.kind !== 'text' || !isWorthALook(content.text)) return [];
       return helperOf('skill', file, layer, { file, line: 1 }, [interpreterOf(file) ?? '', file]);
     });
 }

@@ -1,5 +1,6 @@
 import { callOn } from '../../harness/calls';
 import type { Path } from '../../harness/hooks/answer';
+import type { Deed } from '../../harness/hooks/deeds';
 import type { Occasion } from '../../harness/hooks/hook';
 import { toolOccasion, UNKNOWN_MCP_TOOL } from '../../harness/hooks/occasions';
 import type { Site } from '../../harness/site';
@@ -41,13 +42,12 @@ function reaction({ reply }: Path): string {
 function screens(inspection: Inspection, channel: Channel): Support {
   const { hooks, site } = inspection.harness;
   const [injected, plain] = [channel(INJECTED, site), channel(PLAIN, site)];
-  return inspection.hookThat([injected], ({ hook }) => {
-    const [alarmed, calm] = [hooks.answer(hook, injected), hooks.answer(hook, plain)];
-    const usual = new Set(calm.paths.map(reaction));
-    const reacts =
-      !alarmed.opacity && alarmed.paths.every((path) => reaction(path) !== '' && !usual.has(reaction(path)));
-    return reacts ? alarmed.paths[0]?.at : undefined;
-  });
+  const tellsThemApart: Deed = ({ hook, opacity, paths }) => {
+    if (opacity || paths.some((path) => reaction(path) === '')) return undefined;
+    const usual = new Set(hooks.answer(hook, plain).paths.map(reaction));
+    return paths.some((path) => usual.has(reaction(path))) ? undefined : paths[0]?.at;
+  };
+  return inspection.hookThat([injected], tellsThemApart, 'answer');
 }
 
 function judgeChannels(inspection: Inspection, channels: Readonly<Record<string, Channel>>): Finding {

@@ -1,7 +1,8 @@
 import type { Ending, Evaluation } from '../../guards/evaluate';
 import { type Doubt, hasWildHole, isUncertain } from '../../guards/unknown';
+import { tryParseJson } from '../../model/json';
 import type { Location } from '../../model/location';
-import type { Hook, Protocol, Reply, Verdict } from './hook';
+import type { Hook, Occasion, Protocol, Reply, Verdict } from './hook';
 
 const FAILED = 1;
 const BLOCKED = 2;
@@ -18,6 +19,7 @@ export interface Path {
 /** What a hook answers on one occasion. */
 export interface HookAnswer {
   readonly hook: Hook;
+  readonly occasion: Occasion;
   /** Every verdict that it might give. */
   readonly verdicts: ReadonlySet<Verdict>;
   /** The paths that we followed to a known end, the usual one first. */
@@ -36,13 +38,13 @@ const UNREADABLE_KINDS: Readonly<Record<Exclude<Hook['kind'], 'command'>, string
   mcp_tool: 'an MCP server gives its answer',
 };
 
-export function remoteAnswer(hook: Hook, kind: keyof typeof UNREADABLE_KINDS): HookAnswer {
+export function remoteAnswer(hook: Hook, occasion: Occasion, kind: keyof typeof UNREADABLE_KINDS): HookAnswer {
   const doubt = { reason: UNREADABLE_KINDS[kind], at: hook.at };
   const verdicts = new Set<Verdict>(hook.background ? ['pass'] : ANY_VERDICT);
-  return { hook, verdicts, paths: [], doubt, opacity: doubt, evaluation: undefined };
+  return { hook, occasion, verdicts, paths: [], doubt, opacity: doubt, evaluation: undefined };
 }
 
-export function answerOf(hook: Hook, evaluation: Evaluation, protocol: Protocol): HookAnswer {
+export function answerOf(hook: Hook, occasion: Occasion, evaluation: Evaluation, protocol: Protocol): HookAnswer {
   const delegate = evaluation.effects.find((effect) => effect.kind === 'run' && effect.opaque);
   const relays = delegate !== undefined || evaluation.effects.some((effect) => effect.kind === 'send');
   const verdicts = new Set<Verdict>(evaluation.complete ? [] : ANY_VERDICT);
@@ -71,6 +73,7 @@ export function answerOf(hook: Hook, evaluation: Evaluation, protocol: Protocol)
   const opacity = evaluation.endings.find((ending) => ending.clouded)?.doubt ?? delegation;
   return {
     hook,
+    occasion,
     verdicts: hook.background ? new Set(['pass']) : verdicts,
     paths,
     doubt: opacity ?? dependence(doubt ?? evaluation.branching) ?? unfollowed,
@@ -105,7 +108,9 @@ function otherVerdicts(
   if (!isUncertain(printed) || (ending.status === BLOCKED && reply.verdict === 'deny')) return others;
   const verdictIsUnknown = /"(?:permissionDecision|decision|behavior)"\s*:\s*"?[\uf600-\uf7ff]/.test(printed);
   // The output of a linter or of `date` is never a hook's JSON; that of a program we know nothing about may be.
-  if (verdictIsUnknown || (relays && isUncertain(printed.charAt(0)))) return ANY_VERDICT;
+  // A hole outside quotes keeps us from parsing what may well be valid JSON.
+  const isUnparsed = printed.startsWith('{') && tryParseJson(printed) === undefined;
+  if (verdictIsUnknown || isUnparsed || (relays && isUncertain(printed.charAt(0)))) return ANY_VERDICT;
   return hasWildHole(printed) && reply.verdict !== 'pass' ? [...others, 'pass'] : others;
 }
 

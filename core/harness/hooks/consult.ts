@@ -6,7 +6,6 @@ import { step } from '../steps';
 import { type HookAnswer, onlyVerdict } from './answer';
 import type { Hook, Verdict } from './hook';
 import type { Hooks } from './hooks';
-import { toolOccasion } from './occasions';
 
 /** Where hooks disagree, the earlier verdict here wins. */
 const PRECEDENCE: readonly Verdict[] = ['deny', 'ask', 'allow', 'pass'];
@@ -26,7 +25,7 @@ export const SILENCE: Consultation = { possible: ['pass'], assured: 'pass', upda
 
 export function consult(hooks: Hooks, event: string, call: ToolCall, options: DecideOptions): Consultation {
   if (options.without?.includes('hooks') || !hooks.all.some((hook) => hook.event === event)) return SILENCE;
-  const occasion = { ...toolOccasion(event, call), branch: options.branch };
+  const occasion = hooks.occasionOf(event, call, options.branch);
   const firing = options.grading ? hooks.liveOn(occasion) : hooks.firingOn(occasion);
   const answers = firing.map((hook) => hooks.answer(hook, occasion));
   const together = (left: readonly Verdict[], right: Iterable<Verdict>): Verdict[] =>

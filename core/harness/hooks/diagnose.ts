@@ -2,11 +2,11 @@ import type { ToolCall } from '../../model/decision';
 import { type Diagnostic, fault, note } from '../../model/diagnostic';
 import { code, wordSet } from '../../model/words';
 import { withAbsolutePaths } from '../calls';
-import type { HookAnswer } from './answer';
+import type { HookAnswer, Path } from './answer';
 import { nameOf } from './consult';
 import type { Hook } from './hook';
 import type { Hooks } from './hooks';
-import { anyCall, TOOL_EVENTS, toolOccasion } from './occasions';
+import { anyCall, isOnAnyTool, TOOL_EVENTS } from './occasions';
 import { unregisteredScripts } from './unregistered';
 
 const SAYS_BLOCKED = /\b(?:block(?:ed|ing)|denied|refus(?:ed|ing)|forbidden|not allowed|rejected)\b/i;
@@ -17,12 +17,11 @@ const CALL_FIELD =
 
 /** What keeps hooks that the agent does load from doing their job. They are tried on `calls`, and on any input at all. */
 export function diagnoseHooks(hooks: Hooks, calls: readonly ToolCall[]): Diagnostic[] {
-  const occasions =
-    hooks.all.length === 0
-      ? []
-      : [...hooks.harmlessCalls(), ...calls].map((call) =>
-          toolOccasion('PreToolUse', withAbsolutePaths(call, hooks.site)),
-        );
+  const probed = hooks.all.some(({ event }) => event === 'PreToolUse') ? calls : [];
+  const occasions = [
+    ...hooks.harmlessOccasions('PreToolUse'),
+    ...probed.map((call) => hooks.occasionOf('PreToolUse', withAbsolutePaths(call, hooks.site))),
+  ];
   const perHook = hooks.all
     .filter(({ kind }) => kind === 'command')
     .flatMap((hook) => {
@@ -36,7 +35,9 @@ export function diagnoseHooks(hooks: Hooks, calls: readonly ToolCall[]): Diagnos
       return [
         ...evaluationFaults(tried, answers),
         ...blindness(hooks, hook, answers),
-        ...(hook.event === 'PreToolUse' ? lostBlocks(hook, answers) : []),
+        ...(hook.event === 'PreToolUse'
+          ? lostBlocks(hook, answers)
+          : answers.flatMap(({ paths }) => paths.flatMap(mistakeOn))),
       ];
     });
   return [...perHook, ...unregisteredScripts(hooks)];
@@ -46,7 +47,7 @@ function whyBroken(hooks: Hooks, hook: Hook): Diagnostic[] | undefined {
   const launchFault = hooks.launchFault(hook);
   const refused = hooks.harmlessCallRefusedBy(hook);
   if (!refused) return launchFault && [launchFault];
-  const cause = launchFault ?? hooks.surveys(hook)[0]?.evaluation?.faults[0];
+  const cause = launchFault ?? hooks.trialRun(hook)?.faults[0];
   const cure = cause
     ? `It fails with a status that blocks. ${cause.message}`
     : 'Make it test the call, and exit 0 for harmless ones.';
@@ -71,10 +72,9 @@ function blindness(hooks: Hooks, hook: Hook, answers: readonly HookAnswer[]): Di
   if (!TOOL_EVENTS.has(hook.event)) return [];
   const evaluations = answers.flatMap(({ evaluation }) => evaluation ?? []);
   const inputs = new Set(hooks.protocol.tools.flatMap((tool) => Object.keys(anyCall(tool).input)));
-  const seesCall = evaluations.some(
-    ({ foundFields, endings }) =>
-      endings.some(({ reactsToInput }) => reactsToInput) || [...foundFields].some((field) => inputs.has(field)),
-  );
+  const seesCall =
+    evaluations.some(({ foundFields }) => [...foundFields].some((field) => inputs.has(field))) ||
+    answers.some(({ occasion, paths }) => !isOnAnyTool(occasion) && paths.some(({ ending }) => ending.reactsToInput));
   if (seesCall || answers.some(({ opacity }) => opacity)) return [];
   const right = hooks.protocol.tools.includes('Read')
     ? '`.tool_input.command` or `.tool_input.file_path`'
@@ -102,6 +102,10 @@ function blindness(hooks: Hooks, hook: Hook, answers: readonly HookAnswer[]): Di
     : [];
 }
 
+function mistakeOn({ reply: { mistake, verdict }, at }: Pick<Path, 'reply' | 'at'>): Diagnostic[] {
+  return mistake ? [(verdict === 'pass' ? fault : note)(mistake.code, mistake.message, at)] : [];
+}
+
 /** Paths on which a guard finds what it looks for and the call runs anyway. */
 function lostBlocks(hook: Hook, answers: readonly HookAnswer[]): Diagnostic[] {
   const paths = answers.flatMap((answer) =>
@@ -118,7 +122,7 @@ function lostBlocks(hook: Hook, answers: readonly HookAnswer[]): Diagnostic[] {
     ];
   const canBlock = blocking !== undefined || answers.some(({ opacity }) => opacity);
   return paths.flatMap(({ ending, reply, at, reacts }) => {
-    if (reply.mistake) return (reply.verdict === 'pass' ? fault : note)(reply.mistake.code, reply.mistake.message, at);
+    if (reply.mistake) return mistakeOn({ reply, at });
     if (reply.verdict !== 'pass' || !reacts) return [];
     const meansIt = SAYS_BLOCKED.test(ending.stdout + ending.stderr);
     const swallowed = ending.exits.find(({ status }) => status === 2);

@@ -1,4 +1,4 @@
-import { evaluate } from '../../guards/evaluate';
+import { type Evaluation, evaluate } from '../../guards/evaluate';
 import { isUncertain, tamed } from '../../guards/unknown';
 import { stringInput, type ToolCall } from '../../model/decision';
 import type { Diagnostic } from '../../model/diagnostic';
@@ -7,7 +7,7 @@ import { callOn, withAbsolutePaths } from '../calls';
 import type { Site } from '../site';
 import { answerOf, type HookAnswer, onlyVerdict, remoteAnswer } from './answer';
 import type { Hook, Occasion, Protocol } from './hook';
-import { occasionsOf, toolOccasion } from './occasions';
+import { occasionsOf, TOOL_EVENTS, toolOccasion } from './occasions';
 import { loginEnvironment, transcriptOf, worldOf } from './surroundings';
 
 /** Everyday calls, by tool. A hook may have views on source files or on notes, but not on both. */
@@ -27,6 +27,8 @@ export class Hooks {
   private readonly environments = new Map<Hook, ReadonlyMap<string, string>>();
   private readonly refusals = new Map<Hook, string | undefined>();
   private readonly liveness = new Map<Hook, boolean>();
+  private readonly overviews = new Map<Hook, HookAnswer[]>();
+  private readonly occasions = new Map<string, Occasion>();
   private readonly payloads = new WeakMap<Occasion, string>();
 
   constructor(
@@ -54,7 +56,16 @@ export class Hooks {
   }
 
   surveys(hook: Hook): HookAnswer[] {
-    return occasionsOf(hook, this.protocol).map((occasion) => this.survey(hook, occasion));
+    const surveys =
+      this.overviews.get(hook) ?? occasionsOf(hook, this.protocol).map((occasion) => this.survey(hook, occasion));
+    this.overviews.set(hook, surveys);
+    return surveys;
+  }
+
+  /** One run of the hook with no open input to branch on: enough to see whether it starts, and from which files. */
+  trialRun(hook: Hook): Evaluation | undefined {
+    const harmless = this.harmlessOccasions(hook.event).find((occasion) => hook.firesOn(occasion));
+    return (harmless ? this.answer(hook, harmless) : this.surveys(hook)[0])?.evaluation;
   }
 
   /** A live hook starts, and lets everyday work through. */
@@ -66,14 +77,26 @@ export class Hooks {
 
   /** The fault that keeps the hook from getting as far as its payload. */
   launchFault(hook: Hook): Diagnostic | undefined {
-    const [occasion] = occasionsOf(hook, this.protocol);
-    const evaluation = occasion && this.survey(hook, occasion).evaluation;
+    const evaluation = this.trialRun(hook);
     if (!evaluation || evaluation.readsStdin || evaluation.effects.length > 0) return undefined;
     return evaluation.faults.find((fault) => LAUNCH_FAULTS.has(fault.code));
   }
 
-  harmlessCalls(): ToolCall[] {
-    return this.protocol.tools.flatMap((tool) => (HARMLESS[tool] ?? []).map((subject) => callOn(tool, subject)));
+  /** The moment of a call. The same call gives the same object, so that its payload is built once. */
+  occasionOf(event: string, call: ToolCall, branch?: string): Occasion {
+    const key = `${event} ${branch} ${JSON.stringify(call)}`;
+    const occasion = this.occasions.get(key) ?? { ...toolOccasion(event, call), branch };
+    this.occasions.set(key, occasion);
+    return occasion;
+  }
+
+  harmlessOccasions(event: string): Occasion[] {
+    const tools = TOOL_EVENTS.has(event) ? this.protocol.tools : [];
+    return tools.flatMap((tool) => (HARMLESS[tool] ?? []).map((subject) => this.everyday(event, tool, subject)));
+  }
+
+  private everyday(event: string, tool: string, subject: string): Occasion {
+    return this.occasionOf(event, withAbsolutePaths(callOn(tool, subject), this.site));
   }
 
   /** An everyday call that the hook refuses, as `try` takes it. */
@@ -81,7 +104,7 @@ export class Hooks {
     if (hook.event !== 'PreToolUse') return undefined;
     if (!this.refusals.has(hook)) {
       const refuses = (tool: string, subject: string): boolean => {
-        const occasion = toolOccasion(hook.event, withAbsolutePaths(callOn(tool, subject), this.site));
+        const occasion = this.everyday(hook.event, tool, subject);
         return hook.firesOn(occasion) && onlyVerdict(this.answer(hook, occasion)) === 'deny';
       };
       const tool = this.protocol.tools.find((name) => HARMLESS[name]?.every((subject) => refuses(name, subject)));
@@ -91,7 +114,7 @@ export class Hooks {
   }
 
   private evaluated(hook: Hook, occasion: Occasion, anyState: boolean): HookAnswer {
-    if (hook.kind !== 'command') return remoteAnswer(hook, hook.kind);
+    if (hook.kind !== 'command') return remoteAnswer(hook, occasion, hook.kind);
     const stdin = this.payloadOf(occasion);
     const key = `${anyState} ${occasion.branch} ${stdin}`;
     const known = this.answers.get(hook) ?? new Map<string, HookAnswer>();
@@ -106,7 +129,12 @@ export class Hooks {
         at: hook.at,
         command: command && !isUncertain(command) ? command : undefined,
       };
-      answer = answerOf(hook, evaluate(invocation, worldOf(this.site, hook, occasion, anyState)), this.protocol);
+      answer = answerOf(
+        hook,
+        occasion,
+        evaluate(invocation, worldOf(this.site, hook, occasion, anyState)),
+        this.protocol,
+      );
       known.set(key, answer);
     }
     return answer;

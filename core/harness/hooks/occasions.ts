@@ -67,10 +67,23 @@ export function openOccasions(event: string, tools: readonly string[]): Occasion
   return values.map((subject) => ({ event, subject, fields: { ...fields, [key]: subject } }));
 }
 
-/** Moments that show what a hook can do at all. One whose matcher names something rarer is tried on the commonest. */
+/**
+ * Moments that show what a hook can do at all. One whose matcher names something rarer is tried on the commonest.
+ * Following every path is dear, so where it fires on many, one moment whose very kind is open stands for them.
+ */
 export function occasionsOf(hook: Hook, { tools }: Protocol): Occasion[] {
   const all = openOccasions(hook.event, [...tools, UNKNOWN_MCP_TOOL]);
   const matched = all.filter((occasion) => hook.firesOn(occasion));
-  if (matched.length > 0) return matched;
-  return TOOL_EVENTS.has(hook.event) ? all.slice(-1) : all.slice(0, 1);
+  if (!TOOL_EVENTS.has(hook.event)) {
+    const { subjects: [key] = [], fields } = MOMENTS[hook.event] ?? {};
+    if (key && matched.length > 1) return [{ event: hook.event, fields: { ...fields, [key]: ANY_INPUT } }];
+    return matched.length > 0 ? matched : all.slice(0, 1);
+  }
+  if (matched.length <= 2) return matched.length > 0 ? matched : all.slice(-1);
+  const input = Object.assign({}, ...matched.map(({ call }) => call?.input));
+  return [...matched.slice(0, 1), toolOccasion(hook.event, { tool: ANY_INPUT, input })];
+}
+
+export function isOnAnyTool({ subject }: Occasion): boolean {
+  return subject === ANY_INPUT;
 }
