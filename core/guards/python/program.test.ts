@@ -184,6 +184,8 @@ describe('bad input', { timeout: 30_000 }, () => {
     ['while True:\n    try:\n        1 / 0\n    except:\n        pass', 'too many steps'],
     ['s = "x"\nwhile True:\n    s += s', 'too large'],
     ['a = [0]\nwhile True:\n    a += a', 'too large'],
+    ['s = "é→" * 10 ** 6\nwhile "b" not in s:\n    pass', 'too many steps'],
+    ['a = [0] * 10 ** 5\nwhile True:\n    a.insert(0, a.pop())', 'too many steps'],
     ['print("x" * 10 ** 12)', 'too large'],
     ['a = []\nfor i in range(60):\n    a = [a, a]\nprint(a)', 'too many steps'],
     ['a = []\na.append(a)\nprint(a)', 'nests too deeply'],

@@ -21,6 +21,12 @@ function changing<Self>(change: (py: Interpreter, self: Self, ...args: Value[]) 
   };
 }
 
+/** Charges for moving the items of a list. */
+function shifted(py: Interpreter, list: Value[]): Value[] {
+  py.run.reserve(list.length);
+  return list;
+}
+
 function indexOf(py: Interpreter, items: readonly Value[], item: Value, from = 0): number {
   py.run.step(items.length / 20);
   const start = from < 0 ? items.length + from : from;
@@ -44,11 +50,12 @@ export const LIST = builtinClass<Value[]>(
   {
     'append(item)': changing((_, self, item) => self.push(item)),
     'extend(items)': changing(extend),
-    'insert(index, item)': changing((py, self, index, item) => self.splice(integerOf(py, index), 0, item)),
+    'insert(index, item)': changing((py, self, index, item) => shifted(py, self).splice(integerOf(py, index), 0, item)),
     'remove(item)': changing((py, self, item) => self.splice(indexOf(py, self, item), 1)),
-    'pop(index?)': (py, self, index = -1) => self.splice(positionIn(py, self.length, index, 'pop'), 1)[0] ?? null,
+    'pop(index?)': (py, self, index = -1) =>
+      shifted(py, self).splice(positionIn(py, self.length, index, 'pop'), 1)[0] ?? null,
     'clear()': changing((_, self) => self.splice(0)),
-    'reverse()': changing((_, self) => self.reverse()),
+    'reverse()': changing((py, self) => shifted(py, self).reverse()),
     'sort(key=, reverse=)': changing((py, self, key = null, reverse = false) =>
       Object.assign(self, sorted(py, self, key, reverse)),
     ),

@@ -39,7 +39,7 @@ function length(py: Interpreter, given: Value): Value {
   const text = value instanceof Bytes ? value.text : value;
   if (doubtIn(text)) return py.derived(doubtIn(text));
   if (value instanceof Bytes) return new TextEncoder().encode(py.run.bounded(value.text)).length;
-  if (typeof value === 'string') return charactersOf(value).length;
+  if (typeof value === 'string') return charactersOf(py.run.bounded(value)).length;
   const size =
     sizeOf(py, value) ?? (value instanceof PyClass ? value.members?.length : callSpecial(py, value, '__len__'));
   if (size === undefined && value instanceof Native) py.run.unsupported(`the length of \`${typeName(value)}\``);

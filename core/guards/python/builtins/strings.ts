@@ -59,7 +59,7 @@ function reversed(text: string): string {
 
 function hasAffix(atStart: boolean): Method<string> {
   return (py, self, affixes, start, end) => {
-    const text = start === undefined ? self : textOf(py, getSlice(py, self, [start, end ?? null]));
+    const text = textOf(py, start === undefined ? self : getSlice(py, self, [start, end ?? null]));
     const isKnown = !isUncertain(text);
     const known = isKnown ? text : (knownEnds(text)[atStart ? 0 : 1] ?? '');
     return (affixes instanceof Tuple ? affixes.items : [affixes]).some((item) => {

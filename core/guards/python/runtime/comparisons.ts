@@ -8,7 +8,8 @@ import { DictView, iterate } from './iteration';
 import { Bytes, Dict, Instance, Native, PySet, plain, Tuple, type Value } from './values';
 
 export function areEqual(py: Interpreter, leftValue: Value, rightValue: Value): boolean {
-  if (typeof leftValue === 'string' && typeof rightValue === 'string') return py.run.equal(leftValue, rightValue);
+  if (typeof leftValue === 'string' && typeof rightValue === 'string')
+    return py.run.equal(textOf(py, leftValue), textOf(py, rightValue));
   if (leftValue instanceof Unknown || rightValue instanceof Unknown)
     return py.run.choose(doubtIn(leftValue) + doubtIn(rightValue));
   const custom = callSpecial(py, leftValue, '__eq__', rightValue) ?? callSpecial(py, rightValue, '__eq__', leftValue);
@@ -101,7 +102,7 @@ function isOrdered(py: Interpreter, operator: string, left: Value, right: Value)
 
 export function contains(py: Interpreter, containerValue: Value, item: Value): boolean {
   const container = plain(containerValue);
-  if (typeof container === 'string') return py.run.contains(container, textOf(py, item));
+  if (typeof container === 'string') return py.run.contains(textOf(py, container), textOf(py, item));
   if (container instanceof Dict) return lookUp(py, container, item) !== undefined;
   if (container instanceof PySet) return hasMember(py, container, item);
   if (container instanceof Unknown) return py.run.choose(container.text + doubtIn(item));

@@ -13,7 +13,7 @@ export function typeName(value: Value): string {
 
 export function isTrue(py: Interpreter, value: Value): boolean {
   if (typeof value === 'boolean') return value;
-  if (typeof value === 'string') return value !== '' && !py.run.isEmpty(value);
+  if (typeof value === 'string') return value !== '' && !py.run.isEmpty(py.run.bounded(value));
   if (value === null || typeof value === 'number') return Boolean(value);
   if (value instanceof Unknown) return py.decide(value);
   if (value instanceof Float) return value.value !== 0;
@@ -34,9 +34,9 @@ export function sizeOf(py: Interpreter, value: Value): number | undefined {
   return value instanceof Native ? value.length?.(py) : undefined;
 }
 
-/** An argument that must be a string. An unknown value is taken to be one. */
+/** An argument that must be a string. An unknown value is taken to be one. Reading a long one is charged for. */
 export function textOf(py: Interpreter, value: Value): string {
-  if (typeof value === 'string') return value;
+  if (typeof value === 'string') return py.run.bounded(value);
   if (value instanceof Unknown) return hasWildHole(value.text) ? value.text : py.run.derived(value.text);
   const inner = plain(value);
   if (typeof inner === 'string') return inner;

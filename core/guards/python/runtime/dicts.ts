@@ -11,7 +11,7 @@ const TAG = '\0\0';
 const INCOMPARABLE = Symbol('incomparable');
 
 function hashOf(py: Interpreter, key: Value): unknown {
-  if (typeof key === 'string') return isUncertain(key) || key.startsWith(TAG) ? INCOMPARABLE : key;
+  if (typeof key === 'string') return isUncertain(py.run.bounded(key)) || key.startsWith(TAG) ? INCOMPARABLE : key;
   if (key === null || typeof key === 'number') return key;
   if (typeof key === 'boolean') return Number(key);
   if (key instanceof Float) return key.value;

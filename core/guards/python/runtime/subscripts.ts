@@ -8,8 +8,8 @@ import type { Interpreter } from './interpreter';
 import { listOf, reserveItems } from './iteration';
 import { Bytes, Callable, Dict, Instance, Native, PyClass, plain, Tuple, type Value } from './values';
 
-function sequenceIn(value: Value): ArrayLike<Value> | undefined {
-  if (typeof value === 'string') return charactersOf(value);
+function sequenceIn(py: Interpreter, value: Value): ArrayLike<Value> | undefined {
+  if (typeof value === 'string') return charactersOf(py.run.bounded(value));
   return Array.isArray(value) ? value : value instanceof Tuple ? value.items : undefined;
 }
 
@@ -37,7 +37,7 @@ export function getItem(py: Interpreter, given: Value, key: Value): Value {
   }
   // What comes straight from a module, as `Optional[str]` does, is a type.
   if (target instanceof Unknown && target.name !== '' && !target.foreign) return target;
-  const sequence = sequenceIn(target);
+  const sequence = sequenceIn(py, target);
   const doubt = doubtIn(target) || (sequence === undefined ? '' : doubtIn(key));
   if (doubt) {
     py.mayRaise(UNKNOWN_ERROR, doubt);
@@ -105,7 +105,7 @@ export function getSlice(py: Interpreter, given: Value, bounds: readonly Value[]
     const result = py.derived(traceOf(py, [target, ...bounds]));
     return typeof target === 'string' ? result.text : result;
   }
-  const sequence = sequenceIn(target) ?? cannot(py, target, 'is not subscriptable');
+  const sequence = sequenceIn(py, target) ?? cannot(py, target, 'is not subscriptable');
   const [from, to, step] = sliceRange(py, sequence.length, bounds);
   if (typeof sequence === 'string' && step === 1) return sequence.slice(from, to);
   const length = Math.max(Math.ceil((to - from) / step), 0);
