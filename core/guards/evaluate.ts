@@ -11,6 +11,11 @@ import type { World } from './world';
 
 const MAX_PATHS = 64;
 const MAX_STEPS = 150_000;
+/** A search for effects goes on past this many paths only for branches that it has not yet seen. */
+const USUAL_PATHS = 12;
+
+/** What an evaluation is for. Paths that could add nothing to that are not followed. */
+export type Goal = 'verdict' | 'effects';
 
 export interface Invocation {
   readonly argv: readonly string[];
@@ -45,6 +50,7 @@ export interface Evaluation {
   readonly branching: Doubt | undefined;
   /** Whether every path was followed. */
   readonly complete: boolean;
+  readonly outOfSteps: boolean;
   readonly effects: readonly Effect[];
   readonly faults: readonly Diagnostic[];
   readonly scripts: readonly string[];
@@ -55,14 +61,15 @@ export interface Evaluation {
 }
 
 /** Works out, without executing anything, every way in which a command can end. */
-export function evaluate(invocation: Invocation, world: World): Evaluation {
+export function evaluate(invocation: Invocation, world: World, goal?: Goal): Evaluation {
   const budget: Budget = { steps: MAX_STEPS };
   const plans = new Plans();
   const runs: Run[] = [];
   const endings: Ending[] = [];
   let readsStdin = false;
   while (runs.length < MAX_PATHS && budget.steps > 0) {
-    const plan = plans.next();
+    if (goal === 'verdict' && endings.at(-1)?.clouded) break;
+    const plan = plans.next(goal === 'effects' && runs.length >= USUAL_PATHS);
     if (!plan) break;
     const run = new Run(world, { locate: () => invocation.at }, launch, plan, budget);
     const stdin = new Input(invocation.stdin, true);
@@ -79,6 +86,7 @@ export function evaluate(invocation: Invocation, world: World): Evaluation {
     endings,
     branching: firstChoice && first.doubtAbout(firstChoice.on),
     complete: plans.next() === undefined,
+    outOfSteps: budget.steps <= 0,
     effects: gathered((run) => run.effects),
     faults: gathered((run) => run.faults),
     scripts: gathered((run) => [...run.scripts]),
@@ -146,8 +154,8 @@ class Plans {
   private readonly familiar: boolean[][] = [];
   private readonly tried = new Set<string>();
 
-  next(): readonly boolean[] | undefined {
-    return this.novel.shift() ?? this.familiar.shift();
+  next(onlyNovel = false): readonly boolean[] | undefined {
+    return this.novel.shift() ?? (onlyNovel ? undefined : this.familiar.shift());
   }
 
   branchFrom(choices: readonly Choice[], plannedCount: number): void {

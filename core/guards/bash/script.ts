@@ -16,7 +16,8 @@ import { Variables } from './variables';
 const SYNTAX_ERROR = 2;
 const NOT_FOUND = 127;
 /** Constructs left open, which every shell rejects. Any other complaint may be a limit of the parser. */
-const PLAIN_SYNTAX_ERROR = /^expected '(then|fi|do|done|esac|\})'|^unterminated (single|double)/;
+const PLAIN_SYNTAX_ERROR =
+  /^expected (?:command after )?'(then|else|fi|do|done|esac|\})'|^unterminated (single|double)/;
 
 const firstCarriageReturn = memoize((text) => text.indexOf('\r\n'), CACHED_SCRIPTS);
 

@@ -80,7 +80,9 @@ function projectRunner(process: Process): Status {
   const command = afterOptions(args, takesValue);
   const [first = ''] = command;
   if (!first.endsWith('.py') && !args.includes('--script')) return spawnRest(process, command);
-  return spawnRest(process, ['python3', ...command]);
+  const env =
+    process.argv[0] === 'uv' ? environmentOf(process.env.allExported().set('UV', '/usr/bin/uv')) : process.env;
+  return spawnRest({ ...process, env }, ['python3', ...command]);
 }
 
 /** `npx tsx` and the like. Other packages are programs that we do not model. */

@@ -124,7 +124,11 @@ describe('unknowns', () => {
   it('takes a package that the script declares for uv as installed', () => {
     const header = '# /// script\n# dependencies = ["pyyaml>=6"]\n# ///\n';
     const rules = 'import yaml\nsys.exit(2 if command in yaml.safe_load(open("rules.yaml"))["deny"] else 0)';
-    expect(statuses(script(header + READ + rules, 'rm', { 'rules.yaml': 'deny:\n  - rm\n' }))).toEqual([2]);
+    const files = { 'guard.py': header + READ + rules, 'rules.yaml': 'deny:\n  - rm\n' };
+    const under = (command: string) =>
+      evaluateGuard({ command, files }, JSON.stringify(payloadOf('Bash', { command: 'rm' })));
+    expect(statuses(under('uv run guard.py'))).toEqual([2]);
+    expect(statuses(under('python3 guard.py'))).toEqual([1, 2]);
   });
 
   it('cannot read an answer that is made from unknown data', () => {

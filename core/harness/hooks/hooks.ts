@@ -1,14 +1,13 @@
-import { type Evaluation, evaluate } from '../../guards/evaluate';
-import { isUncertain, tamed } from '../../guards/unknown';
-import { stringInput, type ToolCall } from '../../model/decision';
+import type { Evaluation, Goal } from '../../guards/evaluate';
+import type { ToolCall } from '../../model/decision';
 import type { Diagnostic } from '../../model/diagnostic';
 import { wordSet } from '../../model/words';
 import { callOn, withAbsolutePaths } from '../calls';
 import type { Site } from '../site';
 import { answerOf, type HookAnswer, onlyVerdict, remoteAnswer } from './answer';
+import { evaluatorOf } from './evaluations';
 import type { Hook, Occasion, Protocol } from './hook';
 import { occasionsOf, TOOL_EVENTS, toolOccasion } from './occasions';
-import { loginEnvironment, transcriptOf, worldOf } from './surroundings';
 
 /** Everyday calls, by tool. A hook may have views on source files or on notes, but not on both. */
 const HARMLESS: Readonly<Record<string, readonly string[]>> = {
@@ -21,15 +20,14 @@ const HARMLESS: Readonly<Record<string, readonly string[]>> = {
 
 const LAUNCH_FAULTS = wordSet('hook-script-missing hook-not-executable hook-crlf hook-syntax-error');
 
-/** The hooks of one harness, and what they answer. Each question is evaluated once. */
+/** The hooks of one harness, and what they answer. */
 export class Hooks {
-  private readonly answers = new Map<Hook, Map<string, HookAnswer>>();
-  private readonly environments = new Map<Hook, ReadonlyMap<string, string>>();
+  private readonly answers = new Map<Evaluation, HookAnswer>();
+  private readonly evaluators = new Map<Hook, ReturnType<typeof evaluatorOf>>();
   private readonly refusals = new Map<Hook, string | undefined>();
   private readonly liveness = new Map<Hook, boolean>();
   private readonly overviews = new Map<Hook, HookAnswer[]>();
   private readonly occasions = new Map<string, Occasion>();
-  private readonly payloads = new WeakMap<Occasion, string>();
 
   constructor(
     readonly site: Site,
@@ -47,12 +45,12 @@ export class Hooks {
 
   /** What the hook answers with the files as they are today. */
   answer(hook: Hook, occasion: Occasion): HookAnswer {
-    return this.evaluated(hook, occasion, false);
+    return this.evaluated(hook, occasion, 'verdict');
   }
 
   /** All that the hook could do on such an occasion, in any state of the project. */
   survey(hook: Hook, occasion: Occasion): HookAnswer {
-    return this.evaluated(hook, occasion, true);
+    return this.evaluated(hook, occasion, 'effects');
   }
 
   surveys(hook: Hook): HookAnswer[] {
@@ -113,55 +111,14 @@ export class Hooks {
     return this.refusals.get(hook);
   }
 
-  private evaluated(hook: Hook, occasion: Occasion, anyState: boolean): HookAnswer {
+  private evaluated(hook: Hook, occasion: Occasion, goal: Goal): HookAnswer {
     if (hook.kind !== 'command') return remoteAnswer(hook, occasion, hook.kind);
-    const stdin = this.payloadOf(occasion);
-    const key = `${anyState} ${occasion.branch} ${stdin}`;
-    const known = this.answers.get(hook) ?? new Map<string, HookAnswer>();
-    this.answers.set(hook, known);
-    let answer = known.get(key);
-    if (!answer) {
-      const command = occasion.call && stringInput(occasion.call, 'command');
-      const invocation = {
-        argv: hook.argv,
-        stdin,
-        env: this.environmentOf(hook),
-        at: hook.at,
-        command: command && !isUncertain(command) ? command : undefined,
-      };
-      answer = answerOf(
-        hook,
-        occasion,
-        evaluate(invocation, worldOf(this.site, hook, occasion, anyState)),
-        this.protocol,
-      );
-      known.set(key, answer);
-    }
+    const evaluator = this.evaluators.get(hook) ?? evaluatorOf(hook, this.site, this.protocol);
+    this.evaluators.set(hook, evaluator);
+    const evaluation = evaluator(occasion, goal);
+    const known = this.answers.get(evaluation);
+    const answer = known?.hook === hook ? known : answerOf(hook, occasion, evaluation, this.protocol);
+    this.answers.set(evaluation, answer);
     return answer;
-  }
-
-  private payloadOf(occasion: Occasion): string {
-    const { site, protocol } = this;
-    const payload =
-      this.payloads.get(occasion) ??
-      tamed(
-        JSON.stringify({
-          ...protocol.session,
-          transcript_path: transcriptOf(site),
-          cwd: site.project,
-          hook_event_name: occasion.event,
-          ...occasion.fields,
-        }),
-      );
-    this.payloads.set(occasion, payload);
-    return payload;
-  }
-
-  private environmentOf(hook: Hook): ReadonlyMap<string, string> {
-    const env =
-      this.environments.get(hook) ??
-      new Map(Object.entries({ ...loginEnvironment(this.site), ...this.protocol.env, ...hook.env }));
-    this.environments.set(hook, env);
-    return env;
   }
 }

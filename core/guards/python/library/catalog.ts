@@ -144,7 +144,7 @@ function declaresPackage(script: string, name: string): boolean {
 /** A package that is neither standard nor the harness's own may be missing, and then the import fails. */
 export function requirePackage(py: Interpreter, name: string): void {
   const { run } = py;
-  if (declaresPackage(py.launch.text, name)) return;
+  if (py.process.env.exported('UV') && declaresPackage(py.launch.text, name)) return;
   if (WINDOWS_ONLY.has(name) || !run.assume(`whether the Python package \`${name}\` is installed`, true))
     raise('ModuleNotFoundError', `No module named '${name}'`);
 }
