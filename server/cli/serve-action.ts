@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../core/model/errors';
 import { plain } from '../../core/report/terminal';
 import { createDemo } from '../demo/demo';
@@ -19,6 +20,8 @@ const PAGE_FOLDER = '../web';
 export async function serve(paths: readonly string[], flags: ServeFlags): Promise<void> {
   if (flags.demo && (paths.length > 0 || flags.root || flags.dataDir))
     throw new InputError('--demo shows only its made-up fleet, so it takes no paths, --root or --data-dir');
+  // Left alone, V8 lets the heap grow to four times what is in use, and this process runs all day.
+  setFlagsFromString('--heap-growing-percent=30');
   const stopped = new Promise((resolve) => {
     for (const signal of STOP_SIGNALS) process.once(signal, resolve);
   });
