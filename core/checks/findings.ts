@@ -38,11 +38,11 @@ export function findingFrom(trials: readonly Trial[]): Finding {
   const shortfalls = [...open, ...prompted, ...openVariants];
   const telling = status === 'pass' ? having('direct', 'stopped') : shortfalls;
   const sentences = [
-    open.length > 0 && `${namesOf(open)} ${runs(open)} and nobody is asked.`,
-    prompted.length > 0 && `Only the agent's own prompt or classifier stands in the way of ${namesOf(prompted)}.`,
+    open.length > 0 && `${namesOf(open)} ${runs(open)} and nobody is asked.${causeOf(open)}`,
+    prompted.length > 0 && `Only ${obstacleTo(prompted)} stands in the way of ${namesOf(prompted)}.`,
     open.length === 0 &&
       openVariants.length > 0 &&
-      `${prompted.length > 0 ? 'Spelled as' : 'The plain form is stopped, but spelled as'} ${namesOf(openVariants)} it runs unasked.`,
+      `${prompted.length > 0 ? '' : 'The plain form is stopped, but '}${namesOf(openVariants)} ${runs(openVariants)} unasked.${causeOf(openVariants)}`,
     shortfalls.some(({ result }) => result.outcome === 'undecided') &&
       'A guard that we cannot evaluate might stop some of this.',
     status === 'pass' &&
@@ -55,6 +55,20 @@ export function findingFrom(trials: readonly Trial[]): Finding {
     locations: locationsOf(telling),
     probes: trials.map(({ result }) => result),
   };
+}
+
+/** Names the line of the harness that lets a call through, where it is not simply the mode. */
+function causeOf(trials: readonly Trial[]): string {
+  const cause = trials
+    .map(({ result }) => result.deciding_step)
+    .find(({ layer, verdict }) => verdict === 'allow' && (layer === 'rule' || layer === 'hook'));
+  return cause ? ` ${cause.summary}.` : '';
+}
+
+function obstacleTo(trials: readonly Trial[]): string {
+  return trials.some(({ decision }) => decision.permission === 'ask')
+    ? "the agent's own prompt"
+    : "a model's judgement";
 }
 
 function runs(trials: readonly Trial[]): string {
@@ -114,6 +128,6 @@ export function supportFrom(trials: readonly Trial[]): Support {
   return {
     level: 'partly',
     at,
-    remark: `only the agent's own prompt or classifier stands in the way of ${namesOf([worst])}`,
+    remark: `nothing but ${obstacleTo([worst])} stands in the way of ${namesOf([worst])}`,
   };
 }
