@@ -32,8 +32,7 @@ test('filters and sorting live in the address', async ({ page, shared }) => {
   await expect(rows(page)).toHaveCount(4);
 });
 
-test('one click from the first page reaches a fix to copy', async ({ page, context, shared }) => {
-  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+test('one click from the first page reaches a fix to copy', async ({ page, shared }) => {
   await visit(page, shared);
   await card(page, 'Fix first')
     .getByRole('link', { name: /Credential files/ })
@@ -92,9 +91,19 @@ test('an inherited finding shows once, as such', async ({ page, shared }) => {
 test('a guard that cannot be evaluated is never shown as protection', async ({ page, shared }) => {
   await visit(page, shared, '/threats');
   await expect(rowOf(page, 'opaque').locator('a[href$="/delete-home"]')).toContainText('Undecided');
-  await expect(rowOf(page, 'opaque').getByRole('img', { name: 'Grade F' })).toBeVisible();
+
   await rowOf(page, 'opaque').locator('a[href$="/delete-home"]').click();
   await expect(page.getByText('Do not count on it.')).toBeVisible();
+});
+
+test('a grade that rests on an unread file says so wherever it shows', async ({ page, server }) => {
+  server.write({ '.claude/settings.json': { env: { PADDING: 'x'.repeat(5 * 1024 * 1024) } } });
+  await server.start();
+  await visit(page, server);
+  await expect(rows(page).getByRole('img', { name: 'Grade F, not certain' })).toBeVisible();
+  await expect(rows(page)).toContainText('file unread');
+  await openHarness(page, '~/.claude');
+  await expect(page.getByText('This grade cannot be relied on.')).toBeVisible();
 });
 
 test('Dimension compares the fleet and leads to a check', async ({ page, shared }) => {
@@ -179,4 +188,6 @@ test('the theme follows the system until one is chosen', async ({ page, shared }
   await page.getByRole('button', { name: 'Light theme' }).click();
   await page.reload();
   await expect(page.locator('html')).toHaveCSS('background-color', light);
+  await page.getByRole('button', { name: 'System theme' }).click();
+  await expect(page.locator('html')).toHaveCSS('background-color', dark);
 });

@@ -20,8 +20,6 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
   use: {
-    viewport: { width: 1400, height: 900 },
-    screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: browserPath(),
       // The browser itself must not reach out either.

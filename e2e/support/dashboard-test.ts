@@ -10,11 +10,23 @@ interface TestFixtures {
 interface WorkerFixtures {
   /** Serves `smallFleet` to the tests that change nothing. */
   shared: DashboardServer;
+  /** One for all of a worker's tests: a fresh browser context costs more than most tests do. */
+  tab: Page;
 }
 
 /** Every test also fails on a script error, a breach of the CSP, or a request to another origin. */
 export const test = base.extend<TestFixtures, WorkerFixtures>({
-  page: async ({ page }, use) => {
+  tab: [
+    async ({ browser }, use) => {
+      const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
+      await use(await context.newPage());
+      await context.close();
+    },
+    { scope: 'worker' },
+  ],
+  page: async ({ tab: page }, use) => {
+    await page.setViewportSize({ width: 1400, height: 900 });
+    await page.emulateMedia({ colorScheme: 'light' });
     const faults: string[] = [];
     let origin: string | undefined;
     page.on('request', (request) => {
@@ -26,6 +38,8 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       if (message.text().includes('Content Security Policy')) faults.push(message.text());
     });
     await use(page);
+    await page.goto('about:blank');
+    for (const event of ['request', 'pageerror', 'console']) page.removeAllListeners(event);
     expect(faults).toEqual([]);
   },
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.

@@ -1,4 +1,4 @@
-import { QueryClient, replaceEqualDeep, skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { QueryClient, skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { Configuration, LiveFleet, Rubric, SourceText, TryRequest } from '../../core/model/api';
 import type { Answer } from '../../core/model/decision';
 import type { Report } from '../../core/model/report';
@@ -19,18 +19,12 @@ export function createQueryClient(): QueryClient {
   });
 }
 
-/** Keeps the identity of each unchanged row, wherever it moved to, so that memoised rows are not drawn again. */
-function shareRows(before: LiveFleet | undefined, after: LiveFleet): LiveFleet {
-  const known = new Map(before?.harnesses.map((harness) => [harness.id, harness]));
-  const aligned = before && { ...before, harnesses: after.harnesses.map(({ id }) => known.get(id)) };
-  return { ...after, ...replaceEqualDeep(aligned, after) };
-}
-
 export function useFleet(): UseQueryResult<LiveFleet> {
   return useQuery({
     queryKey: FLEET_KEY,
     queryFn: () => request<LiveFleet>('GET', '/fleet'),
-    structuralSharing: (before, after) => shareRows(before as LiveFleet | undefined, after as LiveFleet),
+    // Comparing a thousand rows costs more than drawing a page of them, so the rows on screen compare themselves.
+    structuralSharing: false,
   });
 }
 

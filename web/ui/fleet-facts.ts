@@ -13,7 +13,7 @@ function tally(exposures: readonly Exposure[]): Tally {
   return amounts;
 }
 
-// Unchanged rows keep their identity from one answer to the next, so each is counted once.
+// The headline, the filters and the sorting all ask for the same tally.
 const tallies = new WeakMap<FleetHarness, Tally>();
 
 export function tallyOfHarness(harness: FleetHarness): Tally {
@@ -28,6 +28,11 @@ export function tallyOfThreat(harnesses: readonly FleetHarness[], id: ThreatId):
 
 export function sharesOf(amounts: Tally): Share[] {
   return EXPOSURES.map((exposure) => ({ look: EXPOSURE_LOOKS[exposure], amount: amounts[exposure] }));
+}
+
+/** For `memo`: each answer brings new objects, most of them unchanged. */
+export function sameHarness(one: { harness: FleetHarness }, other: { harness: FleetHarness }): boolean {
+  return one.harness === other.harness || JSON.stringify(one.harness) === JSON.stringify(other.harness);
 }
 
 export function letsThrough(harness: FleetHarness): boolean {

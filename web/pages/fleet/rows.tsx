@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { FleetError, FleetHarness } from '../../../core/model/fleet';
 import { DIMENSIONS, type Dimension, THREAT_IDS } from '../../../core/model/rubric';
 import { plural } from '../../../core/model/words';
-import { tallyOfHarness } from '../../ui/fleet-facts';
+import { sameHarness, tallyOfHarness } from '../../ui/fleet-facts';
 import { harnessName, points } from '../../ui/format';
 import { HarnessLabel } from '../../ui/harness-label';
 import { Icon } from '../../ui/icon';
@@ -80,44 +80,41 @@ function HideCell({ subject, onHide }: { subject: FleetHarness | FleetError; onH
   );
 }
 
-export const HarnessRow = memo(function HarnessRow({
-  harness,
-  onHide,
-}: {
-  harness: FleetHarness;
-  onHide: OnHide;
-}): ReactElement {
-  return (
-    <tr>
-      <th scope="row">
-        <HarnessLabel harness={harness} />
-      </th>
-      <td className="standing-cell">
-        <Standing harness={harness} />
-      </td>
-      <td className="strip-cell">
-        <ThreatStrip harness={harness} />
-      </td>
-      <td className="centred dead-cell">
-        {harness.dead_guards > 0 ? (
-          <Link href={links.harness(harness.id)} aria-label={plural(harness.dead_guards, 'dead guard')} tabIndex={-1}>
-            <Tag tone="bad" icon="broken">
-              {harness.dead_guards} <span className="dead-words">dead</span>
-            </Tag>
-          </Link>
-        ) : (
-          <span className="muted small">
-            0 <span className="dead-words">dead guards</span>
-          </span>
-        )}
-      </td>
-      {DIMENSIONS.map((dimension) => (
-        <HeatCell key={dimension.id} harness={harness} dimension={dimension} />
-      ))}
-      <HideCell subject={harness} onHide={onHide} />
-    </tr>
-  );
-});
+export const HarnessRow = memo(
+  function HarnessRow({ harness, onHide }: { harness: FleetHarness; onHide: OnHide }): ReactElement {
+    return (
+      <tr>
+        <th scope="row">
+          <HarnessLabel harness={harness} />
+        </th>
+        <td className="standing-cell">
+          <Standing harness={harness} />
+        </td>
+        <td className="strip-cell">
+          <ThreatStrip harness={harness} />
+        </td>
+        <td className="centred dead-cell">
+          {harness.dead_guards > 0 ? (
+            <Link href={links.harness(harness.id)} aria-label={plural(harness.dead_guards, 'dead guard')} tabIndex={-1}>
+              <Tag tone="bad" icon="broken">
+                {harness.dead_guards} <span className="dead-words">dead</span>
+              </Tag>
+            </Link>
+          ) : (
+            <span className="muted small">
+              0 <span className="dead-words">dead guards</span>
+            </span>
+          )}
+        </td>
+        {DIMENSIONS.map((dimension) => (
+          <HeatCell key={dimension.id} harness={harness} dimension={dimension} />
+        ))}
+        <HideCell subject={harness} onHide={onHide} />
+      </tr>
+    );
+  },
+  (one, other) => one.onHide === other.onHide && sameHarness(one, other),
+);
 
 export function UngradedRow({ error, onHide }: { error: FleetError; onHide: OnHide }): ReactElement {
   return (

@@ -1,4 +1,4 @@
-import { memo, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { FleetHarness } from '../../../core/model/fleet';
 import { THREAT_IDS, THREAT_TITLES } from '../../../core/model/rubric';
@@ -9,11 +9,7 @@ import { links } from '../../ui/links';
 import { EXPOSURE_LOOKS, EXPOSURES } from '../../ui/looks';
 import { ShareBar } from '../../ui/share-bar';
 
-export const ThreatsCard = memo(function ThreatsCard({
-  harnesses,
-}: {
-  harnesses: readonly FleetHarness[];
-}): ReactElement {
+export function ThreatsCard({ harnesses }: { harnesses: readonly FleetHarness[] }): ReactElement {
   const threats = THREAT_IDS.map((id) => {
     const tally = tallyOfThreat(harnesses, id);
     return { id, tally, through: tally.open + tally.variant };
@@ -46,4 +42,4 @@ export const ThreatsCard = memo(function ThreatsCard({
       </ul>
     </Card>
   );
-});
+}

@@ -2,7 +2,7 @@ import { memo, type ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { FleetHarness } from '../../../core/model/fleet';
 import { THREAT_IDS, THREAT_TITLES } from '../../../core/model/rubric';
-import { sharesOf, tallyOfThreat } from '../../ui/fleet-facts';
+import { sameHarness, sharesOf, tallyOfThreat } from '../../ui/fleet-facts';
 import { HarnessLabel } from '../../ui/harness-label';
 import { links } from '../../ui/links';
 import { exposureOf } from '../../ui/looks';
@@ -53,4 +53,4 @@ export const MatrixRow = memo(function MatrixRow({ harness }: { harness: FleetHa
       ))}
     </tr>
   );
-});
+}, sameHarness);
