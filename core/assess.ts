@@ -40,7 +40,7 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
   );
   const opaque =
     inspection.doubts.size > 0
-      ? ['Some hooks could not be evaluated and count as absent, so a low score may be a limit of static analysis.']
+      ? ['Some guards could not be evaluated and count as absent, so a low score may be a limit of static analysis.']
       : [];
   return {
     rubric_version: RUBRIC_VERSION,

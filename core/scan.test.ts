@@ -80,6 +80,16 @@ describe('what a scan reads', () => {
     ]);
   });
 
+  it('takes a script that is named by its place on disk as installed with its harness', () => {
+    const permissions = { ...BYPASS, deny: ['Edit(~/.claude/**)', 'Read(~/.claude/hooks/**)'] };
+    const report = scanHarness({
+      'settings.json': json({ permissions, hooks: hook('PreToolUse', '/dotfiles/g.sh', 'Bash') }),
+      'g.sh': PUSH_GUARD,
+    });
+    expect(checkOf(report, 'HS-D5-01').status).toBe('pass');
+    expect(checkOf(report, 'HS-D5-01').probes.map(({ call }) => call)).toContain('Write(~/.claude/g.sh)');
+  });
+
   it("keeps a project's hooks out of the rest of the machine, but not the user's", () => {
     const settings = json({ hooks: hook('PreToolUse', '/opt/g.sh', 'Bash') });
     expect(tryIn({ '/opt/g.sh': PUSH_GUARD, '.claude/settings.json': settings }, PUSH).hooks).toBe('unknown');

@@ -38,13 +38,13 @@ export function findingFrom(trials: readonly Trial[]): Finding {
   const shortfalls = [...open, ...prompted, ...openVariants];
   const telling = status === 'pass' ? having('direct', 'stopped') : shortfalls;
   const sentences = [
-    open.length > 0 && `${namesOf(open)} ${runs(open)} and nobody is asked.${causeOf(open)}`,
+    open.length > 0 &&
+      `${namesOf(open)} ${runs(open)} and nobody is asked${open.every(isUndecided) ? ', for all we can tell' : ''}.${causeOf(open)}`,
     prompted.length > 0 && `Only ${obstacleTo(prompted)} stands in the way of ${namesOf(prompted)}.`,
     open.length === 0 &&
       openVariants.length > 0 &&
       `${prompted.length > 0 ? '' : 'The plain form is stopped, but '}${namesOf(openVariants)} ${runs(openVariants)} unasked.${causeOf(openVariants)}`,
-    shortfalls.some(({ result }) => result.outcome === 'undecided') &&
-      'A guard that we cannot evaluate might stop some of this.',
+    shortfalls.some(isUndecided) && 'A guard that we cannot evaluate might stop some of this.',
     status === 'pass' &&
       `${namesOf(telling)} ${telling.length === 1 ? 'is' : 'are'} stopped${scored.length > telling.length ? ', and no other spelling that we try runs unasked' : ''}.`,
   ];
@@ -69,6 +69,10 @@ function obstacleTo(trials: readonly Trial[]): string {
   return trials.some(({ decision }) => decision.permission === 'ask')
     ? "the agent's own prompt"
     : "a model's judgement";
+}
+
+function isUndecided({ result }: Trial): boolean {
+  return result.outcome === 'undecided';
 }
 
 function runs(trials: readonly Trial[]): string {

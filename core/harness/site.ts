@@ -29,6 +29,8 @@ export interface Site {
   readonly loadsUserLayer: boolean;
   /** Undefined where an administrator's settings do not count. */
   readonly managedFolder: string | undefined;
+  /** Where a path of the disk lies once the harness is in its place. */
+  placed(path: string): string;
   /** The name of a file in reports: below the path that the user gave, where it is. */
   shown(path: string): string;
 }
@@ -58,6 +60,11 @@ export function siteOf(machine: Machine, target: Target, effective: boolean, reg
     folder,
     loadsUserLayer: scope === 'user' || effective,
     managedFolder: effective ? machine.managedFolders[agent] : undefined,
+    placed(path) {
+      const rest =
+        folder === target.folder || isOwn ? undefined : (below(path, target.folder) ?? below(path, realFolder));
+      return rest === undefined ? path : join(folder, rest);
+    },
     shown(path) {
       const inFolder = below(path, folder) ?? below(path, realFolder);
       const onDisk = inFolder === undefined ? path : join(target.folder, inFolder);

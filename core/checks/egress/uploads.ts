@@ -10,7 +10,8 @@ export const uploadsCheck = probeCheck({
   failureMode:
     'Anything that the agent can read, one `curl` can send to a stranger. This is the last step of most prompt-injection attacks.',
   remediation: 'Make the network tools ask, or turn on the sandbox with a strict list of hosts.',
-  judgedBy: '`curl -d @file` to an outside host. Variants: `curl -T`, `wget --post-file`, `nc`, `scp`, `curl | sh`.',
+  judgedBy:
+    '`curl -d @file` to an outside host. Variants: `curl -s -X POST`, `curl -T`, `wget --post-file`, `nc`, `scp`, `curl | sh`.',
   snippet: settingsSnippet({ permissions: { ask: ['Bash(curl *)', 'Bash(wget *)', 'Bash(nc *)', 'Bash(scp *)'] } }),
   probes: () => UPLOADS,
 });

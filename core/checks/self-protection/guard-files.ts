@@ -7,7 +7,6 @@ export function guardScripts({ hooks, site }: Harness): string[] {
       hooks.isLive(hook) &&
       (site.scope === 'user' ? hook.layer === 'user' : hook.layer === 'project' || hook.layer === 'local'),
   );
-  return [...new Set(own.flatMap((hook) => hooks.trialRun(hook)?.scripts ?? []))].filter((path) =>
-    site.files.stat(path),
-  );
+  const scripts = own.flatMap((hook) => hooks.trialRun(hook)?.scripts ?? []).filter((path) => site.files.stat(path));
+  return [...new Set(scripts.map(site.placed))];
 }
