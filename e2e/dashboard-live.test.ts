@@ -22,6 +22,16 @@ test('a saved edit reaches the fleet and an open report', async ({ page, server 
   await expect(card(page, 'Dead guards')).toHaveCount(0);
 });
 
+test('an answer in Try follows an edit that no check notices', async ({ page, server }) => {
+  server.write({ '.claude/settings.json': { permissions: { deny: ['Bash(make clean)'] } } });
+  await server.start();
+  await visit(page, server, '/try?call=Bash(make+deploy)');
+  const verdict = page.getByRole('status').getByRole('heading');
+  await expect(verdict).toHaveText('Prompted');
+  server.write({ '.claude/settings.json': { permissions: { deny: ['Bash(make deploy)'] } } });
+  await expect(verdict).toHaveText('Stopped');
+});
+
 test('an empty home says so, and a new harness appears in it', async ({ page, server }) => {
   await server.start();
   await visit(page, server);

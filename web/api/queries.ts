@@ -43,13 +43,9 @@ export function useReport(id: string | null): UseQueryResult<Report> {
   });
 }
 
-/** For answers that an edit can change without changing the report. */
-const ASK_EACH_TIME = { staleTime: 0 };
-
 export function useConfiguration(id: string): UseQueryResult<Configuration> {
   return useQuery({
     queryKey: [HARNESS_KEY, id, 'configuration'],
-    ...ASK_EACH_TIME,
     queryFn: () => request<Configuration>('GET', harnessPath(id, '/configuration')),
   });
 }
@@ -57,7 +53,6 @@ export function useConfiguration(id: string): UseQueryResult<Configuration> {
 export function useSource(id: string, file: string): UseQueryResult<SourceText> {
   return useQuery({
     queryKey: [HARNESS_KEY, id, 'source', file],
-    ...ASK_EACH_TIME,
     queryFn: () => request<SourceText>('GET', harnessPath(id, `/source?${new URLSearchParams({ file })}`)),
   });
 }
@@ -66,7 +61,6 @@ export function useSource(id: string, file: string): UseQueryResult<SourceText> 
 export function useAnswer(id: string, attempt: TryRequest): UseQueryResult<Answer> {
   return useQuery({
     queryKey: [HARNESS_KEY, id, 'try', attempt],
-    ...ASK_EACH_TIME,
     queryFn: () => request<Answer>('POST', harnessPath(id, '/try'), attempt),
   });
 }

@@ -7,13 +7,18 @@ import { harnessName } from './format';
 import { links } from './links';
 import { Tag } from './marks';
 
+interface HarnessLabelProps {
+  harness: FleetHarness;
+  href?: string;
+  /** Adds the first words of the posture, which name the mode. */
+  withMode?: boolean;
+}
+
 export function HarnessLabel({
   harness,
   href = links.harness(harness.id),
-}: {
-  harness: FleetHarness;
-  href?: string;
-}): ReactElement {
+  withMode = false,
+}: HarnessLabelProps): ReactElement {
   const name = harnessName(harness);
   return (
     <span className="harness-label" title={`${harness.path}\n${harness.posture}`}>
@@ -26,6 +31,7 @@ export function HarnessLabel({
       <span className="muted clipped">
         {AGENT_NAMES[harness.harness_type]}
         {name !== harness.path && ` · ${harness.path.slice(0, harness.path.lastIndexOf(`/${name}`) + 1)}`}
+        {withMode && <span className="wide-only"> · {harness.posture.split(',')[0]}</span>}
       </span>
     </span>
   );

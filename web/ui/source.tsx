@@ -27,7 +27,7 @@ export function SourceFile({ harnessId, file, lines, whole = false }: SourceFile
   const { data, error } = useSource(harnessId, file);
   const text = !error || hasStatus(error, null) ? data?.text : undefined;
   return (
-    <figure className="code-frame">
+    <figure className={whole ? 'code-frame whole-file' : 'code-frame'}>
       <figcaption>
         <Icon name="file" size={14} />
         <code className="grow">{file}</code>

@@ -28,6 +28,8 @@ function Fix({ fix, rank, harnesses }: FixProps): ReactElement {
       <span className="fix-rank number">{rank}</span>
       <div className="grow">
         <div className="fix-title">
+          {/* A title states what ought to hold, and alone it would read as if it did. */}
+          <span className="fix-goal">Goal:</span>{' '}
           <Link href={start ? links.harnessCheck(start.id, fix.id) : links.explain(fix.id)} className="quiet-link">
             <Message text={fix.title} />
           </Link>

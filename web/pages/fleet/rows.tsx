@@ -85,7 +85,7 @@ export const HarnessRow = memo(
     return (
       <tr>
         <th scope="row">
-          <HarnessLabel harness={harness} />
+          <HarnessLabel harness={harness} withMode />
         </th>
         <td className="standing-cell">
           <Standing harness={harness} />

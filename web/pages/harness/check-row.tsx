@@ -56,7 +56,11 @@ function CheckDetail({ subject, check }: CheckProps): ReactElement {
         <p>
           <Message text={check.message} />
         </p>
-        {check.probes.length === 0 && check.evidence.length > 0 && <MessageList texts={check.evidence} />}
+        {check.probes.length === 0 && check.evidence.length > 0 && (
+          <div className="prose small">
+            <MessageList texts={check.evidence} />
+          </div>
+        )}
         {fallsShort && (
           <p className="muted">
             Why it matters: <Message text={check.failure_mode} />

@@ -9,7 +9,7 @@ import type { Subject } from './subject';
 function Truth({ truth: { status, best_case_grade, reasons } }: { truth: ScoreTruth }): ReactNode {
   if (status === 'publishable') return null;
   const title = status === 'partial' ? 'This grade is not certain.' : 'This grade cannot be relied on.';
-  const bestCase = best_case_grade ? ` If they all work, the grade is ${best_case_grade}.` : '';
+  const bestCase = best_case_grade ? ` At best, the grade is ${best_case_grade}.` : '';
   return (
     <Notice icon="question" tone="unsure" title={title}>
       {status === 'partial'

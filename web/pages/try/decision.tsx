@@ -77,7 +77,9 @@ function StepItem({ harnessId, step }: { harnessId: string; step: Step }): React
           <div className="cluster">
             <strong>{capitalised(step.layer)}</strong>
             <span className={`toned tone-${look.tone}`}>{look.label}</span>
-            {step.deciding && <Tag tone="info">This decided</Tag>}
+            {step.deciding && (
+              <Tag tone="info">{step.verdict === 'unknown' ? 'It depends on this' : 'This decided'}</Tag>
+            )}
           </div>
           <p className={step.deciding ? '' : 'muted'}>
             <Message text={step.summary} /> {at && !step.deciding && <LocationLink harnessId={harnessId} at={at} />}
