@@ -3,20 +3,18 @@ import type { TryRequest } from '../../core/model/api';
 import { InputError } from '../../core/model/errors';
 import { isJsonObject } from '../../core/model/json';
 import type { Dashboard } from '../fleet/dashboard';
+import { SECURITY_HEADERS } from './security';
 
 interface OfHarness {
   Params: { id: string };
 }
 
 export function addRoutes(app: FastifyInstance, dashboard: Dashboard): void {
-  const sendJson = (reply: FastifyReply, json: Buffer): FastifyReply =>
-    reply.type('application/json; charset=utf-8').send(json);
-
-  app.get('/api/fleet', (_request, reply) => sendJson(reply, Buffer.concat(dashboard.fleetJson())));
+  app.get('/api/fleet', (_request, reply) => sendJson(reply, dashboard.fleetJson()));
   app.get('/api/rubric', async () => dashboard.rubric);
 
   app.get<OfHarness>('/api/harnesses/:id', async ({ params }, reply) =>
-    sendJson(reply, await dashboard.reportJson(params.id)),
+    sendJson(reply, [await dashboard.reportJson(params.id)]),
   );
   app.get<OfHarness>('/api/harnesses/:id/configuration', async ({ params }) => dashboard.configuration(params.id));
   app.get<OfHarness>('/api/harnesses/:id/source', async ({ params, query }) =>
@@ -42,6 +40,19 @@ export function addRoutes(app: FastifyInstance, dashboard: Dashboard): void {
     dashboard.show(params.id);
     return reply.code(204).send();
   });
+}
+
+/** Joining the pieces of a large fleet would leave megabytes of garbage at each request. */
+function sendJson(reply: FastifyReply, pieces: readonly Buffer[]): void {
+  const response = reply.hijack().raw;
+  response.writeHead(200, {
+    ...SECURITY_HEADERS,
+    'content-type': 'application/json; charset=utf-8',
+    'content-length': pieces.reduce((length, piece) => length + piece.length, 0),
+  });
+  response.cork();
+  for (const piece of pieces) response.write(piece);
+  response.end();
 }
 
 function text(fields: unknown, key: string): string {
