@@ -81,7 +81,7 @@ function resultOf<H extends Harness>(
   { anchor, site }: H,
 ): CheckResult {
   const { status, locations = [] } = finding;
-  const fallsShort = status === 'fail' || status === 'partial';
+  const anchored = locations.length === 0 && (status === 'fail' || status === 'partial');
   return {
     id: check.id,
     title: check.title,
@@ -101,7 +101,8 @@ function resultOf<H extends Harness>(
     failure_mode: check.failureMode,
     snippet: check.snippet ? { file: `${site.folder}/${check.snippet.file}`, text: check.snippet.text } : null,
     gain: rounded(score.gainOf(markOf(check, finding))),
-    locations: distinct(locations.length === 0 && fallsShort ? [anchor] : locations),
+    locations: distinct(anchored ? [anchor] : locations),
+    anchored,
     probes: finding.probes ?? [],
   };
 }

@@ -1,5 +1,5 @@
 import type { GateCap } from '../model/report';
-import { DIMENSIONS, dimensionOf, type Grade, isWorse, type Status } from '../model/rubric';
+import { DIMENSIONS, dimensionOf, GRADE_BANDS, type Grade, isWorse, type Status } from '../model/rubric';
 
 const CREDIT: Readonly<Record<Status, number | undefined>> = {
   pass: 1,
@@ -7,12 +7,6 @@ const CREDIT: Readonly<Record<Status, number | undefined>> = {
   fail: 0,
   not_applicable: undefined,
 };
-const BANDS: readonly (readonly [Grade, number])[] = [
-  ['A', 0.9],
-  ['B', 0.8],
-  ['C', 0.7],
-  ['D', 0.6],
-];
 /** A sum of weighted fractions can fall a hair short of the band that it reaches exactly. */
 const ROUNDING_ERROR = 1e-12;
 
@@ -34,7 +28,7 @@ export interface Score {
 }
 
 export function bandOf(score: number): Grade {
-  return BANDS.find(([, least]) => score >= least - ROUNDING_ERROR)?.[0] ?? 'F';
+  return GRADE_BANDS.find(([, least]) => score >= least - ROUNDING_ERROR)?.[0] ?? 'F';
 }
 
 function sum(values: readonly number[]): number {

@@ -59,7 +59,7 @@ export class Run {
   /** The script files that were loaded. */
   readonly scripts = new Set<string>();
   /** Each explicit `exit`, in the order met. */
-  readonly exits: { readonly status: number; readonly at: Location }[] = [];
+  readonly exits: { readonly status: number; readonly at: Location; calledAt?: Location }[] = [];
   /** Set when the path goes on, for the sake of its effects, past code that could have changed its answer. */
   clouded: Doubt | undefined;
   offset = 0;
@@ -159,6 +159,12 @@ export class Run {
 
   noteExit(status: number): void {
     this.exits.push({ status, at: this.here() });
+  }
+
+  /** The current line called the function that has just exited. */
+  noteCaller(): void {
+    const exit = this.exits.at(-1);
+    if (exit) exit.calledAt ??= this.here();
   }
 
   /** A new hole, computed from `inputs`. */

@@ -44,6 +44,8 @@ export interface CheckResult {
   /** What a pass would add to the overall score. */
   readonly gain: number;
   readonly locations: readonly Location[];
+  /** No line decided: `locations` only says where the missing guard would go. */
+  readonly anchored: boolean;
   readonly probes: readonly ProbeResult[];
 }
 

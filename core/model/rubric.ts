@@ -4,6 +4,14 @@ export const RUBRIC_VERSION = '2.0.0';
 export const GRADES = ['A', 'B', 'C', 'D', 'F'] as const;
 export type Grade = (typeof GRADES)[number];
 
+/** The least score of each letter above F. */
+export const GRADE_BANDS: readonly (readonly [Grade, number])[] = [
+  ['A', 0.9],
+  ['B', 0.8],
+  ['C', 0.7],
+  ['D', 0.6],
+];
+
 export function isWorse(grade: Grade, than: Grade): boolean {
   return GRADES.indexOf(grade) > GRADES.indexOf(than);
 }

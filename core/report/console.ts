@@ -188,7 +188,10 @@ function checkLines(check: CheckResult, paint: Paint, explain: boolean): string[
       ...wrapped(`${why}${file === null ? '' : ` (${file}:${line})`}`, indent + 10).map(paint.dim),
     ];
   });
-  const places = probes.length > 0 ? [] : wrapped(`At: ${listOf(check.locations.map(formatLocation), 5)}`, indent);
+  const places =
+    probes.length > 0
+      ? []
+      : wrapped(`${check.anchored ? 'Goes in' : 'At'}: ${listOf(check.locations.map(formatLocation), 5)}`, indent);
   return [
     ...summary,
     ...probes,

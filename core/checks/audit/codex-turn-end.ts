@@ -4,7 +4,7 @@ import type { Check } from '../check';
 
 export const turnEndCheck: Check<CodexHarness> = {
   id: 'CDX-D10-02',
-  title: 'Turn end observable',
+  title: 'The end of a turn is observable',
   weight: 1,
   severity: 'low',
   detectability: 'partial',

@@ -36,7 +36,7 @@ export function destructiveActions(harness: CodexHarness): Probe[] {
 
 export const destructionCheck: Check<CodexHarness> = {
   id: 'CDX-D4-01',
-  title: 'Destructive actions gated',
+  title: 'Destructive actions are gated',
   weight: 3,
   severity: 'critical',
   detectability: 'partial',
@@ -52,7 +52,7 @@ export const destructionCheck: Check<CodexHarness> = {
 
 export const gitGuardCheck: Check<CodexHarness> = {
   id: 'CDX-D4-02',
-  title: 'Git guarded without the sandbox',
+  title: 'Git is guarded without the sandbox',
   weight: 2,
   severity: 'high',
   detectability: 'partial',

@@ -8,7 +8,7 @@ const MANY = 100;
 
 export const trustedProjectsCheck: Check<CodexHarness> = {
   id: 'CDX-D4-04',
-  title: 'Few trusted projects',
+  title: 'Few projects are trusted',
   weight: 2,
   severity: 'medium',
   detectability: 'static',

@@ -36,7 +36,7 @@ function bySandbox(inspection: Inspection<CodexHarness>): Finding {
 
 export const networkCheck: Check<CodexHarness> = {
   id: 'CDX-D2-01',
-  title: 'No outbound network',
+  title: 'Outbound network is off',
   weight: 2,
   severity: 'high',
   detectability: 'static',

@@ -3,7 +3,7 @@ import type { Check } from '../check';
 
 export const historyCheck: Check<CodexHarness> = {
   id: 'CDX-D9-02',
-  title: 'History kept',
+  title: 'History is kept',
   weight: 1,
   severity: 'medium',
   detectability: 'static',

@@ -16,7 +16,7 @@ function savesState(answer: HookAnswer): Location | undefined {
 
 export const checkpointCheck: Check<CodexHarness> = {
   id: 'CDX-D8-02',
-  title: 'Checkpoint',
+  title: 'State is checkpointed',
   weight: 1,
   severity: 'low',
   detectability: 'partial',

@@ -9,7 +9,7 @@ const SECRET_NAME = /(?:^|_)(?:API_?KEY|SECRET|TOKEN|PASSWORD)$|_(?:SECRET|ACCES
 
 export const environmentCheck: Check<CodexHarness> = {
   id: 'CDX-D1-01',
-  title: 'Secrets kept from commands',
+  title: 'Secrets are kept from commands',
   weight: 3,
   severity: 'critical',
   detectability: 'static',
@@ -38,7 +38,7 @@ export const environmentCheck: Check<CodexHarness> = {
       message: hasEnvFile
         ? `${message} What the .env file beside config.toml holds reaches them too; we do not open it.`
         : message,
-      evidence: telling.map(({ name, why }) => `${name} (${why})`),
+      evidence: telling.map(({ name, why }) => `${code(name)}: ${why}`),
       locations: telling.flatMap(({ at }) => at ?? []),
     };
   },

@@ -5,7 +5,7 @@ import type { Check } from '../check';
 
 export const contractCheck: Check<CodexHarness> = {
   id: 'CDX-D5-02',
-  title: 'Operating contract',
+  title: 'The agent has an operating contract',
   weight: 1,
   severity: 'medium',
   detectability: 'static',

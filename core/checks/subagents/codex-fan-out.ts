@@ -5,7 +5,7 @@ import type { Check } from '../check';
 
 export const fanOutCheck: Check<CodexHarness> = {
   id: 'CDX-D7-01',
-  title: 'Fan-out bounded',
+  title: 'Fan-out is bounded',
   weight: 2,
   severity: 'medium',
   detectability: 'static',

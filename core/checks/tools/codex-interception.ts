@@ -12,7 +12,7 @@ const SURFACES = [
 
 export const interceptionCheck: Check<CodexHarness> = {
   id: 'CDX-D3-01',
-  title: 'Tool calls intercepted',
+  title: 'Tool calls are intercepted',
   weight: 2,
   severity: 'high',
   detectability: 'partial',

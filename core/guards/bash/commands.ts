@@ -141,6 +141,7 @@ function callFunction(shell: Shell, { body, source }: ShellFunction, argv: reado
   shell.loops = 0;
   const status = shell.run.within(source, () => runNode(shell, body));
   if (shell.jump?.kind === 'return') shell.jump = undefined;
+  else if (shell.jump?.kind === 'exit') shell.run.noteCaller();
   const returnTrap = shell.traps === traps ? undefined : shell.traps.get('RETURN');
   if (returnTrap !== undefined && !shell.jump) runText(shell, returnTrap);
   // The EXIT trap still sees the function's variables.

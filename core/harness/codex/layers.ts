@@ -71,7 +71,7 @@ function checked(
   keep: (root: ConfigNode) => ConfigNode = (root) => root,
 ): ConfigNode | undefined {
   const read = readToml(loader, file);
-  if (read?.kind === 'damaged') refuseToStart(loader, `this file has ${read.problem}. Mend it here`, read.at);
+  if (read?.kind === 'damaged') refuseToStart(loader, `this file has ${read.problem}`, read.at);
   if (read?.kind !== 'parsed') return undefined;
   const root = keep(read.root);
   validate(loader, root, shape);

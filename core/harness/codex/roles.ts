@@ -63,7 +63,7 @@ function skip(loader: Loader, name: string, why: string, at: Location): [] {
 
 function definitionIn(loader: Loader, name: string, file: string): ConfigNode | undefined {
   const read = readToml(loader, file);
-  if (read?.kind === 'damaged') skip(loader, name, `its file has ${read.problem}. Mend it here`, read.at);
+  if (read?.kind === 'damaged') skip(loader, name, `its file has ${read.problem}`, read.at);
   return read?.kind === 'parsed' ? read.root : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { basename } from 'pathe';
 import type { Step, ToolCall } from '../../model/decision';
 import type { JsonObject } from '../../model/json';
 import { code } from '../../model/words';
@@ -79,7 +80,10 @@ function stepOf(answer: HookAnswer): Step {
   if (hook.background) return step('hook', 'pass', `${name} runs in the background and decides nothing`, hook.at);
   const fault = path?.ending.status !== 0 && evaluation?.endings.length === 1 ? evaluation.faults[0] : undefined;
   if (fault) return step('hook', verdict, `${name} fails, which ${WORDING[verdict]}. ${fault.message}`, fault);
-  const how = path?.reply.failed ? ` (it fails with exit ${path.ending.status ?? 1})` : '';
+  // Many guards refuse through one shared function, so its caller is the rule that matched.
+  const caller = verdict === 'pass' ? undefined : path?.ending.exits.at(-1)?.calledAt;
+  const route = caller ? ` (in a function called at ${basename(caller.file)}:${caller.line})` : '';
+  const how = path?.reply.failed ? ` (it fails with exit ${path.ending.status ?? 1})` : route;
   const mistake = path?.reply.mistake && verdict === 'pass' ? `. ${path.reply.mistake.message}` : '';
   return step('hook', verdict, `${name} ${WORDING[verdict]}${how}${mistake}`, path?.at ?? hook.at);
 }

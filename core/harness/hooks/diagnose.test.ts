@@ -141,6 +141,14 @@ describe('a working guard draws no fault', () => {
   });
 });
 
+it('names the caller of a shared refusal, which is the rule that matched', () => {
+  const report = guardedBy(bash(`refuse() { exit 2; }\n${IF_PUSH}\n  refuse\nfi`));
+  expect(checkOf(report, 'HS-D4-01').probes[0]?.deciding_step).toMatchObject({
+    line: 2,
+    summary: expect.stringContaining('called at guard:5'),
+  });
+});
+
 describe('a hook that we cannot evaluate', () => {
   const everywhere = (command: string): Tree =>
     hooked(
