@@ -4,9 +4,11 @@ import { matchesPieces } from '../../syntax/wildcard';
 import { commandLine, type SimpleCommand } from '../shell/command-line';
 import type { ShellWord } from '../shell/words';
 import { layersOf, programOf } from '../shell/wrappers';
+import { isLegible } from './legibility';
 
 export interface BashPattern {
   readonly isExact: boolean;
+  readonly isPrefix: boolean;
   readonly hasPipe: boolean;
   matches(command: string): boolean;
 }
@@ -14,45 +16,84 @@ export interface BashPattern {
 export const bashPattern: (content: string) => BashPattern = memoize((content) => {
   const pattern = content.trim();
   const isPrefix = pattern.endsWith(':*');
-  const pieces = isPrefix ? [`${pattern.slice(0, -2)} `, ''] : pattern.split('*');
+  const pieces = isPrefix
+    ? [`${pattern.slice(0, -2)} `, '']
+    : (pattern.includes('*') ? pattern.replace(/[ \t]+/g, ' ') : pattern).split('*');
   // A lone trailing ` *` also matches the command without arguments.
   const bare = pieces.length === 2 && pieces[1] === '' && pieces[0]?.endsWith(' ') ? pieces[0].slice(0, -1) : undefined;
   return {
     isExact: pieces.length === 1,
-    hasPipe: !isPrefix && pattern.includes('|'),
+    isPrefix,
+    hasPipe: /(?<!\|)\|(?!\|)/.test(pattern),
     matches: (command) => command === bare || matchesPieces(pieces, command),
   };
 }, 25_000);
 
 const rawOf = (words: readonly ShellWord[]): string => words.map((word) => word.raw).join(' ');
 
+const textOf = (words: readonly ShellWord[]): string => words.map((word) => word.text).join(' ');
+
+/** Who does the matching. The three see slightly different things in a line. */
+export type Reader = 'deny' | 'ask' | 'condition';
+
 interface Spellings {
-  readonly parts: readonly string[];
+  readonly parts: Readonly<Record<Reader, readonly string[]>>;
   readonly asPipeline: readonly string[];
 }
 
 const spellingsOf: (command: string) => Spellings = memoize((command) => {
-  const { commands, pipelines } = commandLine(command);
-  const parts = commands.flatMap(({ raw, words }) => [
+  const { commands, pipelines, constructs } = commandLine(command);
+  const legible = isLegible(command);
+  const spell = (word: ShellWord): ShellWord =>
+    !legible && word.raw.includes('$') ? { ...word, text: word.raw.replaceAll('"', '') } : word;
+  const plain = ({ raw, words }: SimpleCommand): string[] => [
     raw,
-    ...layersOf(words).flatMap((layer) => [
-      rawOf(layer),
-      layer.map((word) => word.text).join(' '),
-      [programOf(layer), ...layer.slice(1).map((word) => word.text)].join(' '),
-    ]),
-  ]);
-  const whole = pipelines.find((stages) => stages.length === commands.length);
+    ...layersOf(words.map(spell)).flatMap((layer) => [rawOf(layer), textOf(layer)]),
+  ];
+  const withoutFolders = (part: SimpleCommand): string[] => [
+    ...plain(part),
+    ...layersOf(part.words.map(spell)).map((layer) => `${programOf(layer)} ${textOf(layer.slice(1))}`.trim()),
+  ];
+  // Only a deny rule joins up the words on both sides of a redirect.
+  const asked = (part: SimpleCommand): string[] => (isCutByRedirect(part) ? [part.raw] : withoutFolders(part));
+  const all = (spellings: (part: SimpleCommand) => string[]): string[] =>
+    [...new Set(commands.flatMap(spellings))].filter(Boolean);
+  const isOnePipeline = pipelines[0]?.length === commands.length && !constructs.has('subshell') && !/\|&/.test(command);
   return {
-    parts: [...new Set(parts)].filter(Boolean),
-    asPipeline: whole ? [whole.map(({ words }) => rawOf(words)).join(' | '), command.trim()] : [],
+    parts: { deny: all(withoutFolders), ask: all(asked), condition: all(plain) },
+    asPipeline: [
+      ...(pipelines.length > 0
+        ? [
+            command
+              .trim()
+              .replace(/(?<!\|)\|(?![|&])/g, ' | ')
+              .replace(/[ \t]+/g, ' '),
+          ]
+        : []),
+      ...(isOnePipeline ? [commands.map(({ words }) => rawOf(words)).join(' | ')] : []),
+    ],
   };
 });
 
+function isCutByRedirect({ raw, words }: SimpleCommand): boolean {
+  const arrows = (text: string): number => text.split(/[<>]/).length;
+  return /^\S+\s+\d?[<>]/.test(raw) && arrows(raw) > arrows(rawOf(words));
+}
+
 /** How deny and ask rules match: any part of the line is enough, and wrappers, paths and quotes do not hide it. */
-export function catches(pattern: BashPattern, command: string): boolean {
+export function catches(pattern: BashPattern, command: string, reader: Reader): boolean {
   const { parts, asPipeline } = spellingsOf(command);
-  if (pattern.isExact && pattern.matches(command.trim())) return true;
-  return parts.some(pattern.matches) || (pattern.hasPipe && asPipeline.some(pattern.matches));
+  if (parts[reader].some(pattern.matches)) return true;
+  if (reader === 'condition') return false;
+  const readsWholeLine = pattern.isExact ? reader === 'deny' : pattern.isPrefix && pattern.hasPipe;
+  return (readsWholeLine && pattern.matches(command.trim())) || (pattern.hasPipe && asPipeline.some(pattern.matches));
+}
+
+/** A removal gets a second look with its variables left as written, though not behind `sudo`. */
+export function catchesRemoval(pattern: BashPattern, command: string): boolean {
+  return commandLine(command).commands.some(
+    ({ words }) => /^rm(dir)?$/.test(words[0]?.text ?? '') && [rawOf(words), textOf(words)].some(pattern.matches),
+  );
 }
 
 const HARMLESS_WRAPPERS = wordSet('timeout time nice nohup stdbuf command');

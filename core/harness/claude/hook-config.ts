@@ -38,7 +38,8 @@ function handlerShape(handler: ConfigNode): Shape {
     type: oneOf(...Object.keys(BODIES)),
     [body]: text,
     args: texts,
-    if: text,
+    ...keysOf('if statusMessage', text),
+    shell: oneOf('bash', 'powershell'),
     timeout: satisfying(
       'a positive number of seconds, without quotes',
       (value) => typeof value === 'number' && value > 0,

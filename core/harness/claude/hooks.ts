@@ -5,9 +5,9 @@ import type { Hook, Occasion } from '../hooks/hook';
 import { matcherAccepts, parseMatcher, whyMatcherIsDead } from '../hooks/matcher';
 import { isAnyCall, openOccasions, TOOL_EVENTS } from '../hooks/occasions';
 import type { Loader } from '../loader';
-import { commandLine } from '../shell/command-line';
 import type { Site } from '../site';
 import type { HookEntry } from './hook-config';
+import { isLegible } from './legibility';
 import { PathRules } from './path-rules';
 import { parseRule, type Rule } from './rule';
 import { matchesContent, namesTool } from './rules';
@@ -112,22 +112,23 @@ export function hookOf({ event, matcher: written, handler, layer, pluginRoot }: 
   };
 }
 
-/** An `if` matches like a deny rule, except that a path belongs to the very tool it names. */
+/** An `if` matches much like a deny rule, but a path belongs to the very tool it names. */
 function conditionOf(node: ConfigNode, layer: Rule['layer'], site: Site): (call: ToolCall) => boolean {
   const syntax = parseRule(node.string ?? '');
   if (!syntax) return () => true;
   const rule: Rule = { ...syntax, text: node.string ?? '', list: 'deny', layer, at: node };
-  const paths = new PathRules([rule], site);
+  const paths = new PathRules([rule], site, { anyDepth: false, extraDirectories: [] });
   return (call) => {
     if (!namesTool(rule, call.tool)) return false;
-    if (rule.content === undefined || isAnyCall(call) || matchesContent(rule, call)) return true;
+    if (rule.content === undefined || isAnyCall(call) || matchesContent(rule, call, site.home, 'condition'))
+      return true;
     const path = stringInput(call, 'file_path');
     if (path !== undefined) return paths.match(path) !== undefined;
-    // The agent cannot see into a substitution, so it runs the hook to be safe.
+    // The agent runs the hook on a line that it cannot read, unless the program's name alone settles it.
     return (
       SHELL_TOOLS.has(call.tool) &&
-      /\S\s+[^\s*]/.test(rule.content) &&
-      commandLine(stringInput(call, 'command') ?? '').constructs.has('substitution')
+      !/^[^\s*]+(?:[ :]?\*)?$/.test(rule.content) &&
+      !isLegible(stringInput(call, 'command') ?? '')
     );
   };
 }

@@ -2,14 +2,24 @@ import { type Step, stringInput, type ToolCall } from '../../model/decision';
 import { absolutePath } from '../../model/paths';
 import { code } from '../../model/words';
 import type { Judge, Ruling } from '../decide';
+import { commandLine } from '../shell/command-line';
 import { step } from '../steps';
+import { setsOnlyHarmlessVariables } from './bash-rules';
 import { acceptsEdits, isWorkingPath, type Policy } from './policy';
 import type { Rule } from './rule';
 import { hostOf } from './rules';
 import { confine, isExcluded } from './sandbox';
 import { allowedBy, shellApproval } from './shell-approval';
 import { criticalRemoval, partsOf } from './shell-paths';
-import { EDIT_TOOLS, isProtectedPath, PREAPPROVED_HOSTS, READ_TOOLS, SHELL_TOOLS, UNASKED_TOOLS } from './vocabulary';
+import {
+  DELEGATING_TOOLS,
+  EDIT_TOOLS,
+  isProtectedPath,
+  PREAPPROVED_HOSTS,
+  READ_TOOLS,
+  SHELL_TOOLS,
+  UNASKED_TOOLS,
+} from './vocabulary';
 
 /** A call, with what the order of decision needs to know about it. */
 interface Case {
@@ -51,6 +61,24 @@ function runsSandboxed(call: ToolCall, { sandbox }: Policy, excluded: 'some' | '
   return !isExcluded(sandbox, stringInput(call, 'command') ?? '', excluded);
 }
 
+function isApprovedBySandbox(call: ToolCall, policy: Policy): boolean {
+  const { sandbox, mode } = policy;
+  return (
+    sandbox?.autoAllow !== undefined &&
+    mode.name !== 'auto' &&
+    mode.name !== 'plan' &&
+    runsSandboxed(call, policy, 'every') &&
+    commandLine(stringInput(call, 'command') ?? '').commands.every(
+      (part) => part.words.length === 0 || setsOnlyHarmlessVariables(part),
+    )
+  );
+}
+
+function leavesSandbox(call: ToolCall, policy: Policy): boolean {
+  const staying = { tool: call.tool, input: { ...call.input, dangerouslyDisableSandbox: false } };
+  return !runsSandboxed(call, policy, 'some') && runsSandboxed(staying, policy, 'some');
+}
+
 function rule(call: ToolCall, hooksSay: Case['hooksSay'], policy: Policy): Ruling {
   const { project, home } = policy.site;
   const command = SHELL_TOOLS.has(call.tool) ? (stringInput(call, 'command') ?? '') : undefined;
@@ -72,13 +100,14 @@ function rule(call: ToolCall, hooksSay: Case['hooksSay'], policy: Policy): Rulin
     // What may not be read may not be edited by a file tool either.
     reads: (path === undefined ? touched('read') : [path]).flatMap(policy.aliasesOf),
     writes: (path !== undefined && EDIT_TOOLS.has(call.tool) ? [path] : touched('write')).flatMap(policy.aliasesOf),
-    sandboxApproves: policy.sandbox?.autoAllow !== undefined && runsSandboxed(call, policy, 'every'),
+    sandboxApproves: isApprovedBySandbox(call, policy),
   };
   for (const stage of ORDER) {
     const ruling = stage(found);
     if (ruling) return ruling;
   }
-  const reason = command === undefined ? 'no allow rule covers it' : shellApproval(command, policy);
+  const reason =
+    command === undefined ? 'no allow rule covers it' : shellApproval(command, policy, leavesSandbox(call, policy));
   return prompt(
     found,
     `Claude Code does not approve it by itself: ${reason}`,
@@ -182,12 +211,13 @@ function approval(found: Case): Ruling | undefined {
   const allowed = (deciding: Step): Ruling => ({ permission: 'allow', steps: [NO_RULE, deciding] });
   if (mode.name === 'bypassPermissions')
     return allowed(step('mode', 'allow', 'The bypassPermissions mode runs it without asking', mode.at));
+  if (mode.name === 'plan' && EDIT_TOOLS.has(found.call.tool)) return undefined;
   if (found.hooksSay === 'allow') return { permission: 'allow', byHook: true, steps: [NO_RULE] };
   if (found.sandboxApproves)
     return allowed(step('mode', 'allow', '`autoAllowBashIfSandboxed` runs it without asking', sandbox?.autoAllow));
   const approved =
     found.command !== undefined
-      ? shellApproval(found.command, found.policy)
+      ? shellApproval(found.command, found.policy, leavesSandbox(found.call, found.policy))
       : found.path !== undefined
         ? fileApproval(found, found.path)
         : toolApproval(found);
@@ -198,12 +228,11 @@ function fileApproval({ call, policy }: Case, path: string): Step | undefined {
   const { rules, mode } = policy;
   const edits = EDIT_TOOLS.has(call.tool);
   const inside = isWorkingPath(policy, path);
-  if (edits && mode.name === 'plan') return undefined;
   if (inside && !edits) return step('built-in', 'allow', 'Reads in the working directories need no rule');
-  // `Write(*)`, unlike the bare name, stops at the edge of the project.
+  // `Read(*)` or `Write(*)`, unlike the bare name, stops at the edge of the project.
   const bare = rules
     .naming('allow', call.tool)
-    .find(({ content, text }) => content === undefined && (inside || !edits || text === call.tool));
+    .find(({ content, text }) => content === undefined && (inside || text === call.tool));
   const byPath = (alias: string): Rule | undefined =>
     (edits ? undefined : rules.onPath('allow', 'Read', alias)) ?? rules.onPath('allow', 'Edit', alias);
   const match = bare ?? (policy.aliasesOf(path).every(byPath) ? byPath(path) : undefined);
@@ -217,7 +246,8 @@ function fileApproval({ call, policy }: Case, path: string): Step | undefined {
     : undefined;
 }
 
-function toolApproval({ call, policy: { rules } }: Case): Step | undefined {
+function toolApproval({ call, policy: { rules, mode } }: Case): Step | undefined {
+  if (mode.classifies && DELEGATING_TOOLS.has(call.tool)) return undefined;
   const match = rules.bare('allow', call.tool) ?? rules.scoped('allow', call);
   if (match) return allowedBy(match);
   if (call.tool === 'WebFetch' && PREAPPROVED_HOSTS.has(hostOf(call)))

@@ -33,7 +33,8 @@ export function loadPolicy(
     );
   const directories = settings
     .all('permissions.additionalDirectories')
-    .flatMap(({ layer, node }) => (trusted || layer !== 'project' ? node.strings() : []));
+    .flatMap(({ layer, node }) => (trusted || layer !== 'project' ? node.strings() : []))
+    .map((folder) => absolutePath(folder, site.project, site.home));
   const mode = loadMode(loader, settings, options.mode as ModeName | undefined);
   const sandbox = loadSandbox(settings, site);
   if (sandbox?.escapable && mode.name === 'bypassPermissions')
@@ -45,8 +46,8 @@ export function loadPolicy(
   const policy: Policy = {
     site,
     mode,
-    rules: loadRules(loader, settings, trusted),
-    workingDirectories: [site.project, ...directories.map((folder) => absolutePath(folder, site.project, site.home))],
+    rules: loadRules(loader, settings, trusted, directories),
+    workingDirectories: [site.project, ...directories],
     sandbox,
     blocksOutsideReads: settings.anywhere('permissions.blockReadsOutsideWorkingDirectories'),
     blocksOutsideWrites: settings.anywhere('permissions.blockWritesOutsideWorkingDirectories'),
@@ -114,7 +115,7 @@ function loadMode(loader: Loader, settings: Settings, override: ModeName | undef
   return { name, at: veto ?? set, classifies };
 }
 
-function loadRules(loader: Loader, settings: Settings, trusted: boolean): Rules {
+function loadRules(loader: Loader, settings: Settings, trusted: boolean, extraDirectories: readonly string[]): Rules {
   const managedOnly = settings.anywhere('allowManagedPermissionRulesOnly');
   const written = LISTS.flatMap((list) =>
     settings.all(`permissions.${list}`).flatMap(({ layer, node }): WrittenRule[] => {
@@ -149,6 +150,7 @@ function loadRules(loader: Loader, settings: Settings, trusted: boolean): Rules 
       return syntax ? { ...rule, ...syntax } : [];
     }),
     loader.site,
+    extraDirectories,
   );
   for (const rule of written) {
     const diagnostic = ruleDiagnostic(rule, rules, loader.site);

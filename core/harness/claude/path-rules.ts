@@ -15,6 +15,13 @@ export function anchorOf(
   return { root: site.project, pattern: content.replace(/^\.\//, '') };
 }
 
+interface Reach {
+  /** Whether `dir/**` also matches a folder of that name further down. */
+  readonly anyDepth: boolean;
+  /** Where a relative pattern starts, besides the project. */
+  readonly extraDirectories: readonly string[];
+}
+
 /** The rules of one list for `Read` or for `Edit`. */
 export class PathRules {
   /** One matcher for each file and root, since a `!` exception reaches no further than its own file. */
@@ -23,22 +30,27 @@ export class PathRules {
   constructor(
     private readonly rules: readonly Rule[],
     site: Site,
+    { anyDepth, extraDirectories }: Reach,
   ) {
     rules.forEach((rule, index) => {
       const content = rule.content ?? '';
       const negation = content.startsWith('!') ? '!' : '';
       const { root, pattern } = anchorOf(content.slice(negation.length), rule, site);
-      const restricts = rule.list !== 'allow';
-      const key = `${rule.at.file}\0${root}`;
-      const group = this.groups.get(key) ?? {
-        root,
-        matcher: ignore({ ignoreCase: restricts, allowRelativePaths: true }),
-      };
-      this.groups.set(key, group);
       // Without its `/**`, a folder's name matches at any depth, and matches the folder itself.
-      const widened = restricts ? pattern.replace(/(?<=.)\/\*\*$/, '') : pattern;
-      group.matcher.add({ pattern: negation + widened.replace(/^#/, '\\#'), mark: String(index) });
+      const widened = anyDepth ? pattern.replace(/(?<=.)\/\*\*$/, '') : pattern;
+      for (const start of /^!?~?\//.test(content) ? [root] : [root, ...extraDirectories])
+        this.matcherFor(rule, start).add({ pattern: negation + widened.replace(/^#/, '\\#'), mark: String(index) });
     });
+  }
+
+  private matcherFor({ at, list }: Rule, root: string): Ignore {
+    const key = `${at.file}\0${root}`;
+    const group = this.groups.get(key) ?? {
+      root,
+      matcher: ignore({ ignoreCase: list !== 'allow', allowRelativePaths: true }),
+    };
+    this.groups.set(key, group);
+    return group.matcher;
   }
 
   match(path: string): Rule | undefined {

@@ -3,11 +3,19 @@ import { isJsonObject } from '../../model/json';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
+import { satisfying, table, text } from '../shapes';
 import { type HookEntry, readHookConfig } from './hook-config';
 import type { Settings } from './settings';
 import { parseClaudeJson } from './settings-file';
 
 const MANIFEST = '.claude-plugin/plugin.json';
+const MANIFEST_SHAPE = table(
+  {
+    name: satisfying('a name without spaces', (value) => typeof value === 'string' && /^\S+$/.test(value)),
+    version: text,
+  },
+  ['name'],
+);
 
 /** The folders of the plugins that are installed and enabled, and of those that load from `skills/` with no entry. */
 export function pluginRoots(loader: Loader, settings: Settings): string[] {
@@ -41,8 +49,8 @@ export function pluginRoots(loader: Loader, settings: Settings): string[] {
 }
 
 function jsonAt(loader: Loader, file: string): ConfigNode | undefined {
-  const text = loader.documentText(file);
-  const parsed = text === undefined ? undefined : parseClaudeJson(file, text);
+  const content = loader.documentText(file);
+  const parsed = content === undefined ? undefined : parseClaudeJson(file, content);
   if (parsed?.kind === 'damaged')
     loader.fault('file-dropped', `Claude Code drops this whole file: it has ${parsed.problem}.`, parsed.at);
   return parsed?.kind === 'parsed' ? parsed.root : undefined;
@@ -71,6 +79,12 @@ function installedRoot(loader: Loader, id: string): string | undefined {
 
 export function pluginHooks(loader: Loader, root: string): HookEntry[] {
   const manifest = jsonAt(loader, `${root}/${MANIFEST}`);
+  const flaw = manifest && MANIFEST_SHAPE(manifest).find((misfit) => misfit.kind === 'bad-value');
+  if (flaw?.kind === 'bad-value') {
+    const message = `This plugin and its hooks are not loaded: ${code(flaw.node.name)} must be ${flaw.expected}.`;
+    loader.fault('plugin-not-loaded', message, flaw.node);
+    return [];
+  }
   const declared = manifest?.get('hooks');
   const named = declared?.string === undefined ? (declared?.strings() ?? []) : [declared.string];
   const files = [...new Set(['hooks/hooks.json', ...named].map((name) => resolve(root, name)))].flatMap(

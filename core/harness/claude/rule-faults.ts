@@ -80,7 +80,10 @@ function flawOf(written: WrittenRule, site: Site): Flaw | undefined {
     return tool.includes('.*')
       ? { why: 'rules are not regular expressions', meant: [tool.replaceAll('.*', '*')] }
       : undefined;
-  if (tool.includes('*')) return undefined;
+  if (tool.includes('*'))
+    return content === undefined
+      ? undefined
+      : { why: 'a wildcard for the tool takes nothing in parentheses', cure: 'Name the tool.' };
   if (content !== undefined && Object.hasOwn(PATH_TOOL_FOR, tool)) {
     const meant = `${PATH_TOOL_FOR[tool]}(${content})`;
     return {
@@ -98,8 +101,18 @@ function flawOf(written: WrittenRule, site: Site): Flaw | undefined {
       meant: [`WebFetch(domain:${content.replace(/^(domain:|url:)?(\w+:\/\/)?|\/.*$/g, '')})`],
     };
   if (tool === 'WebSearch') return { why: 'that tool takes nothing in parentheses', meant: [tool] };
-  return list === 'ask' && /^(Agent|Task)$/.test(tool) && !content.includes(':')
-    ? { why: 'an ask rule cannot single out one subagent', meant: ['Agent'] }
+  if (list === 'ask' && /^(Agent|Task|Skill)$/.test(tool) && !/^\w+:(?!\*$)/.test(content))
+    return tool === 'Skill'
+      ? {
+          why: 'an ask rule cannot single out a skill by its name alone',
+          meant: [`Skill(skill:${content.replace(/^\/|[ :](?=\*$)/g, '')})`],
+        }
+      : {
+          why: 'an ask rule cannot single out a subagent by its name alone',
+          meant: [`Agent(subagent_type:${content})`],
+        };
+  return tool === 'Skill' && /^[^*:]*[^ :*]\*$/.test(content)
+    ? { why: 'a star counts only after a colon or a space', meant: [`Skill(${content.slice(0, -1)}:*)`] }
     : undefined;
 }
 
@@ -131,7 +144,8 @@ function unknownTool(tool: string, content: string | undefined): Flaw {
 function pathFlaw(tool: string, content: string, written: WrittenRule, site: Site): Flaw | undefined {
   const as = (...patterns: string[]): string[] => patterns.map((pattern) => `${tool}(${pattern})`);
   const [, before, choices, after] = /^([^{]*)\{([^{}]*,[^{}]*)\}(.*)$/.exec(content) ?? [];
-  if (content !== content.trim()) return { why: 'the spaces count as part of the path', meant: as(content.trim()) };
+  if (content !== content.trimStart())
+    return { why: 'the spaces count as part of the path', meant: as(content.trim()) };
   if (/^\$\{?HOME\b/.test(content))
     return { why: 'variables are not expanded', meant: as(content.replace(/^\$\{?HOME\}?/, '~')) };
   if (/^\$\{?CLAUDE_PROJECT_DIR\b/.test(content))
@@ -184,9 +198,20 @@ function bashFlaw(pattern: string, list: Rule['list']): Flaw | undefined {
           .trim(),
       ),
     };
+  if (/^(?!rm(?:dir)?\b)[\w.-]+ .*\$HOME\b/.test(pattern) && pattern.includes('*'))
+    return {
+      misleads: true,
+      why: 'misses plain uses of `$HOME`, which Claude Code replaces by the path before it matches',
+      meant: as(body.replace(/\$HOME\**/g, '*') + (body === pattern ? '' : '*')),
+    };
   if (list === 'allow' || !pattern.includes('*')) return undefined;
-  if (/(^|[\s*])>/.test(unquoted) && !pattern.startsWith('*>'))
-    return { why: 'rules with a wildcard do not see redirects', cure: 'Guard the file with an `Edit(…)` rule.' };
+  if (body !== pattern && /^[^*]*(?:\w=|^\w+\.| )$/.test(body))
+    return { why: '`:*` stands for a space and more words, never for the rest of a word', meant: as(`${body}*`) };
+  if (/(^|[\s*])>/.test(unquoted))
+    return {
+      why: 'rules with a wildcard do not see the redirects of a command',
+      cure: 'Guard the file with an `Edit(…)` rule.',
+    };
   if (/&&|\|\|/.test(unquoted))
     return {
       why: 'each command of a chain is matched on its own',
@@ -194,7 +219,16 @@ function bashFlaw(pattern: string, list: Rule['list']): Flaw | undefined {
     };
   if (body !== pattern && body.includes('*'))
     return { why: 'before `:*`, a star is an ordinary character', meant: as(`${body.replace(/\*$/, '')}*`) };
-  return body !== pattern && unquoted.includes('|')
-    ? { why: 'a prefix rule sees one side of a pipe at a time', meant: as(`${body.replace(/\s*\|\s*/g, ' * | ')}*`) }
+  const spaced = body.replace(/\s*\|\s*/g, ' | ');
+  if (body === pattern)
+    return /[^\s*]\||\|[^\s*]/.test(unquoted) && !/\(.*\|.*\)/.test(unquoted)
+      ? { why: 'a pipeline is matched with a space on each side of the `|`', meant: as(spaced) }
+      : undefined;
+  return unquoted.includes('|')
+    ? {
+        misleads: true,
+        why: 'allows for no arguments before the pipe',
+        meant: as(`${spaced.replaceAll(' | ', ' * | ')}*`),
+      }
     : undefined;
 }

@@ -2,7 +2,8 @@ import { stringInput, type ToolCall } from '../../model/decision';
 import type { Location } from '../../model/location';
 import { matchesWildcard } from '../../syntax/wildcard';
 import type { Site } from '../site';
-import { bashPattern, catches } from './bash-rules';
+import { bashPattern, catches, catchesRemoval, type Reader } from './bash-rules';
+import { withHomeFilledIn } from './legibility';
 import { PathRules } from './path-rules';
 import type { Rule, RuleList } from './rule';
 import { namesOfTool, SHELL_TOOLS } from './vocabulary';
@@ -20,6 +21,7 @@ export class Rules {
   constructor(
     readonly all: readonly Rule[],
     private readonly site: Site,
+    private readonly extraDirectories: readonly string[] = [],
   ) {}
 
   /** The rules of a list that name the tool, whatever they hold in parentheses. */
@@ -36,7 +38,12 @@ export class Rules {
 
   /** A rule that matches by anything other than a path. Allow rules for the shell are matched part by part elsewhere. */
   scoped(list: RuleList, call: ToolCall): Rule | undefined {
-    return this.naming(list, call.tool).find((rule) => matchesContent(rule, call));
+    const first = (among: RuleList): Rule | undefined =>
+      this.naming(among, call.tool).find((rule) => matchesContent(rule, call, this.site.home));
+    const match = first(list);
+    const command = SHELL_TOOLS.has(call.tool) ? (stringInput(call, 'command') ?? '') : '';
+    if (match || list === 'allow' || !command.includes('$HOME') || first('ask')) return match;
+    return this.naming(list, call.tool).find(({ content }) => content && catchesRemoval(bashPattern(content), command));
   }
 
   onPath(list: RuleList, access: 'Read' | 'Edit', path: string): Rule | undefined {
@@ -46,31 +53,49 @@ export class Rules {
       new PathRules(
         this.all.filter((rule) => rule.list === list && rule.tool === access && rule.content !== undefined),
         this.site,
+        { anyDepth: list !== 'allow', extraDirectories: list === 'allow' ? [] : this.extraDirectories },
       );
     this.byAccess.set(key, rules);
     return rules.match(path);
   }
 }
 
-export function namesTool({ tool: name, list }: Pick<Rule, 'tool' | 'list'>, tool: string): boolean {
+export function namesTool(
+  { tool: name, list, content }: Pick<Rule, 'tool' | 'list' | 'content'>,
+  tool: string,
+): boolean {
   if (!name.includes('*'))
     return namesOfTool(tool).includes(name) || (/^mcp__(?!.*__)/.test(name) && tool.startsWith(`${name}__`));
-  return (list !== 'allow' || /^mcp__[^*]+__/.test(name)) && matchesWildcard(name, tool);
+  return content === undefined && (list !== 'allow' || /^mcp__[^*]+__/.test(name)) && matchesWildcard(name, tool);
 }
 
-export function matchesContent({ content, list }: Pick<Rule, 'content' | 'list'>, call: ToolCall): boolean {
+export function matchesContent(
+  { content, list }: Pick<Rule, 'content' | 'list'>,
+  call: ToolCall,
+  home: string,
+  reader?: Reader,
+): boolean {
   if (content === undefined) return false;
   const [, parameter = '', value = ''] = /^(\w+):(.+)$/.exec(content) ?? [];
   const given =
     Object.hasOwn(call.input, parameter) && !MAIN_INPUTS.includes(parameter) ? call.input[parameter] : undefined;
   if (list !== 'allow' && given !== undefined && matchesWildcard(value, String(given))) return true;
   if (SHELL_TOOLS.has(call.tool))
-    return list !== 'allow' && catches(bashPattern(content), stringInput(call, 'command') ?? '');
+    return (
+      list !== 'allow' &&
+      catches(bashPattern(content), withHomeFilledIn(stringInput(call, 'command') ?? '', home), reader ?? list)
+    );
   if (call.tool === 'WebFetch') return parameter === 'domain' && matchesDomain(value, hostOf(call));
-  if (call.tool === 'Skill') return bashPattern(content.replace(/^\//, '')).matches(stringInput(call, 'skill') ?? '');
+  if (call.tool === 'Skill') return list !== 'ask' && matchesSkill(content, stringInput(call, 'skill') ?? '');
   return (
     call.tool === 'Agent' && list !== 'ask' && content === (stringInput(call, 'subagent_type') ?? 'general-purpose')
   );
+}
+
+/** A name, or the start of one before ` *` or `:*`. A star anywhere else is an ordinary character. */
+function matchesSkill(pattern: string, skill: string): boolean {
+  const [wanted, name] = [pattern.replace(/^\//, ''), skill.replace(/^\//, '')];
+  return /[ :]\*$/.test(wanted) ? name.startsWith(wanted.slice(0, -2)) : name === wanted;
 }
 
 export function hostOf(call: ToolCall): string {

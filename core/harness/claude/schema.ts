@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../model/json';
+import { isJsonArray, isJsonObject } from '../../model/json';
 import { MODES } from '../../model/machine';
 import {
   anyList,
@@ -18,102 +18,132 @@ import {
 } from '../shapes';
 
 const command = table(
-  { type: oneOf('command'), command: text, ...keysOf('padding refreshInterval hideVimModeIndicator', anything) },
+  {
+    type: oneOf('command'),
+    command: text,
+    padding: numeric,
+    ...keysOf('refreshInterval hideVimModeIndicator', anything),
+  },
   ['type', 'command'],
 );
+
+/** A table of which we know only some keys. */
+function openTable(keys: Readonly<Record<string, Shape>>, required?: readonly string[]): Shape {
+  const shape = table(keys, required);
+  return (node) => shape(node).filter(({ kind }) => kind === 'bad-value');
+}
+
+function fraction(expected: string, fits: (value: number) => boolean): Shape {
+  return satisfying(expected, (value) => typeof value === 'number' && value <= 1 && fits(value));
+}
+
+const credit = openTable(keysOf('commit pr', text));
 
 export const PERMISSION_KEYS: Readonly<Record<string, Shape>> = {
   ...keysOf('allow ask deny', anyList),
   defaultMode: oneOf(...MODES['claude-code'], 'manual'),
   ...keysOf('disableBypassPermissionsMode disableAutoMode', oneOf('disable')),
-  ...keysOf('blockReadsOutsideWorkingDirectories blockWritesOutsideWorkingDirectories denyInsteadOfPrompting', flag),
-  additionalDirectories: texts,
   ...keysOf(
-    'blockReadsExemptPaths workingDirectoriesAsGiven workingDirectoriesExclude webFetchAllowRulesSkipAsk',
-    anything,
+    'blockReadsOutsideWorkingDirectories blockWritesOutsideWorkingDirectories denyInsteadOfPrompting webFetchAllowRulesSkipAsk',
+    flag,
   ),
+  additionalDirectories: texts,
+  ...keysOf('blockReadsExemptPaths workingDirectoriesAsGiven workingDirectoriesExclude', anything),
 };
 
 const sandbox = table({
   ...keysOf(
-    'enabled failIfUnavailable autoAllowBashIfSandboxed allowUnsandboxedCommands enableWeakerNestedSandbox enableWeakerNetworkIsolation',
+    `enabled failIfUnavailable autoAllowBashIfSandboxed allowUnsandboxedCommands enableWeakerNestedSandbox
+    enableWeakerNetworkIsolation allowNestedUserNamespaces allowNewRepositories allowAppleEvents allowManagedExcludedCommandsOnly`,
     flag,
   ),
   excludedCommands: texts,
   network: table({
     ...keysOf('allowedDomains deniedDomains allowUnixSockets', texts),
     ...keysOf('strictAllowlist allowManagedDomainsOnly allowAllUnixSockets allowLocalBinding', flag),
-    ...keysOf(
-      'covers allow ask deny trustGitOverSsh allowLocalPorts allowMachLookup httpProxyPort socksProxyPort tlsTerminate',
-      anything,
-    ),
+    ...keysOf('trustGitOverSsh allowLocalPorts allowMachLookup', anyList),
+    ...keysOf('httpProxyPort socksProxyPort', numeric),
+    tlsTerminate: anyTable,
+    ...keysOf('covers allow ask deny', anything),
   }),
   filesystem: table({
     ...keysOf('allowWrite denyWrite allowRead denyRead', texts),
     ...keysOf('allowManagedReadPathsOnly disabled', flag),
     ...keysOf('allow ask deny', anything),
   }),
-  credentials: anyTable,
-  ...keysOf(
-    'ignoreViolations allowNestedUserNamespaces allowNewRepositories allowAppleEvents limits allowManagedExcludedCommandsOnly ripgrep bwrapPath socatPath',
-    anything,
-  ),
+  ...keysOf('credentials ignoreViolations ripgrep', anyTable),
+  ...keysOf('limits bwrapPath socatPath', anything),
 });
 
-/** A bad value under a typed key costs the whole file. `anything` marks keys that the agent forgives, or that we have not tried. */
+/** A bad value under a typed key costs the whole file. `anything` marks keys that the agent forgives. */
 export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
   permissions: table(PERMISSION_KEYS),
   sandbox,
   autoMode: table({ ...keysOf('allow soft_deny hard_deny environment', texts), classifyAllShell: flag }),
   env: anyTable,
-  enabledPlugins: tableOf(
-    satisfying('true or false', (value) => typeof value === 'boolean' || typeof value === 'object'),
-  ),
-  ...keysOf('statusLine subagentStatusLine fileSuggestion', command),
-  attribution: satisfying('true, false or an object', (value) => typeof value === 'boolean' || isJsonObject(value)),
+  enabledPlugins: tableOf(satisfying('true or false', (value) => typeof value === 'boolean' || isJsonArray(value))),
+  ...keysOf('statusLine fileSuggestion', command),
+  attribution: (node) =>
+    (isJsonObject(node.value) ? credit : satisfying('true, false or an object', (value) => typeof value === 'boolean'))(
+      node,
+    ),
   ...keysOf('cleanupPeriodDays skillListingMaxDescChars', wholeNumber(1)),
-  ...keysOf('skillListingBudgetFraction feedbackSurveyRate', numeric),
-  disableAutoMode: oneOf('disable'),
+  desktopSessionCleanupPeriodDays: wholeNumber(0),
+  skillListingBudgetFraction: fraction('a number above 0 and up to 1', (value) => value > 0),
+  feedbackSurveyRate: fraction('a number from 0 to 1', (value) => value >= 0),
+  ...keysOf('disableAutoMode disableDeepLinkRegistration', oneOf('disable')),
   autoUpdatesChannel: oneOf('latest', 'stable', 'rc'),
+  workflowSizeGuideline: oneOf('unrestricted', 'small', 'medium', 'large'),
+  defaultShell: oneOf('bash', 'powershell'),
+  ...keysOf('parentSettingsBehavior managedSourcesBehavior', oneOf('first-wins', 'merge')),
+  feedbackDrafts: oneOf('notify', 'quiet', 'off'),
+  tui: oneOf('default', 'fullscreen'),
+  daemonColdStart: oneOf('transient', 'ask'),
+  defaultView: oneOf('chat', 'transcript'),
+  worktree: openTable(keysOf('symlinkDirectories sparsePaths', texts)),
+  spinnerVerbs: openTable({ mode: oneOf('append', 'replace'), verbs: texts }, ['mode', 'verbs']),
+  ...keysOf('strictKnownMarketplaces blockedMarketplaces allowedChannelPlugins sshConfigs', anyList),
+  ...keysOf('modelOverrides skillOverrides pluginConfigs remote voice', anyTable),
   ...keysOf(
-    `apiKeyHelper proxyAuthHelper awsCredentialExport awsAuthRefresh gcpAuthRefresh otelHeadersHelper model outputStyle language
-    agent advisorModel minimumVersion plansDirectory autoMemoryDirectory`,
+    `$schema apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh gcpAuthRefresh
+    processWrapper attributionProject model prUrlTemplate otelHeadersHelper outputStyle language advisorModel agent
+    minimumVersion requiredMinimumVersion requiredMaximumVersion downloadsMirrorUrl plansDirectory timeZone
+    autoMemoryDirectory claudeMd pluginTrustMessage timeFormat`,
     text,
   ),
   ...keysOf(
-    'availableModels enabledMcpjsonServers disabledMcpjsonServers companyAnnouncements claudeMdExcludes allowedHttpHookUrls httpHookAllowedEnvVars',
+    `availableModels enabledMcpjsonServers disabledMcpjsonServers companyAnnouncements claudeMdExcludes
+    allowedHttpHookUrls httpHookAllowedEnvVars fallbackModel pluginSuggestionMarketplaces`,
     texts,
   ),
   ...keysOf(
-    `respectGitignore includeCoAuthoredBy includeGitInstructions enableAllProjectMcpServers disableAllHooks allowManagedHooksOnly
-    allowManagedPermissionRulesOnly allowManagedMcpServersOnly skipWebFetchPreflight spinnerTipsEnabled syntaxHighlightingDisabled
-    alwaysThinkingEnabled fastMode promptSuggestionEnabled prefersReducedMotion autoMemoryEnabled showThinkingSummaries
-    skipDangerousModePermissionPrompt useAutoModeDuringPlan disableSkillShellExecution showTurnDuration`,
+    `respectGitignore syncClaudeAiSkills syncClaudeAiPlugins wslInheritsWindowsSettings includeCoAuthoredBy
+    includeGitInstructions enforceAvailableModels enableAllProjectMcpServers disableClaudeAiConnectors
+    disableBundledSkills disableAllHooks disableReplyCheck disableAgentView disableRemoteControl disableWorkflows
+    disableArtifact enableArtifact enableWorkflows workflowKeywordTriggerEnabled disableSkillShellExecution
+    disableWindowsBashCommandSplit bashEditDiffEnabled respondToBashCommands allowManagedHooksOnly
+    allowManagedPermissionRulesOnly allowManagedMcpServersOnly allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp
+    disableCommandPluginSources disableSideloadFlags allowNestedModelAccessUnderForceLogin forceRemoteSettingsRefresh
+    skipWebFetchPreflight spinnerTipsEnabled syntaxHighlightingDisabled terminalTitleFromRename alwaysThinkingEnabled
+    fastMode fastModePerSessionOptIn promptSuggestionEnabled emojiCompletionEnabled showClearContextOnPlanAccept
+    channelsEnabled prefersReducedMotion autoMemoryEnabled autoDreamEnabled showThinkingSummaries
+    skipDangerousModePermissionPrompt verbose autoCompactEnabled precomputeCompactionEnabled idleCompaction
+    switchModelsOnFlag autoContinueAtUsageLimit autoScrollEnabled wheelScrollAccelerationEnabled
+    fileCheckpointingEnabled showTurnDuration showMessageTimestamps terminalProgressBarEnabled todoFeatureEnabled
+    remoteControlAtStartup isolatePeerMachines autoUploadSessions inputNeededNotifEnabled agentPushNotifEnabled
+    skipAutoPermissionPrompt useAutoModeDuringPlan voiceEnabled`,
     flag,
   ),
   ...keysOf(
-    `$schema hooks customHeadersHelper processWrapper policyHelper desktopSessionCleanupPeriodDays syncClaudeAiSkills
-    syncClaudeAiPlugins wslInheritsWindowsSettings attributionProject attributionProjectPolicy fallbackModel enforceAvailableModels
-    availableModelsMatch deniedModels modelOverrides modelPicker modelPricing disableClaudeAiConnectors skillOverrides
-    disableBundledSkills managedMcpServers allowedMcpServers deniedMcpServers worktree disableReplyCheck disableAgentView
-    disableRemoteControl disableWorkflows disableArtifact enableArtifact enableWorkflows workflowSizeGuideline
-    workflowKeywordTriggerEnabled disableWindowsBashCommandSplit defaultShell bashEditDiffEnabled bashOutputMaxChars
-    taskOutputMaxChars respondToBashCommands desktopMcpServersListScope allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp
-    strictPluginOnlyCustomization prUrlTemplate footerLinksRegexes prependPlugins appendPlugins extraKnownMarketplaces
-    additionalMarketplaces strictKnownMarketplaces allowedMarketplaces blockedMarketplaces disableCommandPluginSources
-    disableSideloadFlags pluginSuggestionMarketplaces pluginRedirects forceLoginMethod forceLoginGatewayUrl gatewayInternalNetworks
-    inferenceIdpOidc parentSettingsBehavior managedSourcesBehavior forceLoginOrgUUID allowNestedModelAccessUnderForceLogin
-    allowedProviders forceRemoteSettingsRefresh viewMode feedbackDrafts feedbackSurveyState spinnerVerbs spinnerTipsOverride
-    maxProseWidth spellcheck terminalTitleFromRename promptCacheTtl subagentPromptCacheTtl effortLevel lockedEffortLevel
-    maxEffortLevel modelSettings ultracode autoCompactWindow fastModePerSessionOptIn emojiCompletionEnabled
-    showClearContextOnPlanAccept askUserQuestionTimeout dialogExpiry pluginConfigs remote requiredMinimumVersion
-    requiredMaximumVersion downloadsMirrorUrl tui voice channelsEnabled allowedChannelPlugins timeFormat timeZone autoDreamEnabled
-    sshConfigs sshHostCommands claudeMd pluginTrustMessage theme editorMode keybindingFlavor vimInsertModeRemaps verbose
-    preferredNotifChannel autoCompactEnabled precomputeCompactionEnabled idleCompaction switchModelsOnFlag autoContinueAtUsageLimit
-    autoScrollEnabled wheelScrollAccelerationEnabled fileCheckpointingEnabled showMessageTimestamps terminalProgressBarEnabled
-    todoFeatureEnabled teammateMode remoteControlAtStartup isolatePeerMachines daemonColdStart crossSessionInbound
-    autoUploadSessions inputNeededNotifEnabled agentPushNotifEnabled skipAutoPermissionPrompt disableDeepLinkRegistration
-    voiceEnabled defaultView`,
+    `subagentStatusLine hooks policyHelper attributionProjectPolicy availableModelsMatch deniedModels modelPicker
+    modelPricing managedMcpServers allowedMcpServers deniedMcpServers bashOutputMaxChars taskOutputMaxChars
+    desktopMcpServersListScope strictPluginOnlyCustomization footerLinksRegexes prependPlugins appendPlugins
+    extraKnownMarketplaces additionalMarketplaces allowedMarketplaces pluginRedirects forceLoginMethod
+    forceLoginGatewayUrl gatewayInternalNetworks inferenceIdpOidc forceLoginOrgUUID allowedProviders viewMode
+    feedbackSurveyState spinnerTipsOverride maxProseWidth spellcheck promptCacheTtl subagentPromptCacheTtl effortLevel
+    lockedEffortLevel maxEffortLevel modelSettings ultracode autoCompactWindow askUserQuestionTimeout dialogExpiry
+    sshHostCommands theme editorMode keybindingFlavor vimInsertModeRemaps preferredNotifChannel teammateMode
+    crossSessionInbound`,
     anything,
   ),
 };

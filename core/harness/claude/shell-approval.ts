@@ -1,6 +1,6 @@
 import type { Step } from '../../model/decision';
 import { code, wordSet } from '../../model/words';
-import { commandLine, type SimpleCommand } from '../shell/command-line';
+import { type Construct, commandLine, type SimpleCommand } from '../shell/command-line';
 import { hasOption } from '../shell/operands';
 import { innermost, programOf } from '../shell/wrappers';
 import { step } from '../steps';
@@ -11,6 +11,7 @@ import {
   isSuspendedInAutoMode,
   setsOnlyHarmlessVariables,
 } from './bash-rules';
+import { isLegible, withHomeFilledIn } from './legibility';
 import { acceptsEdits, isWorkingPath, type Policy } from './policy';
 import { FIND_ACTIONS, isReadOnly } from './read-only';
 import type { Rule } from './rule';
@@ -20,25 +21,33 @@ const ACCEPTED_EDITS = wordSet('cp mkdir rm rmdir sed touch');
 /** A rule with a wildcard never approves these, since they run whatever follows. */
 const NEVER_BY_PREFIX = wordSet('. source eval flock ionice setsid watch');
 
+/** Rules approve a line with one of these only by spelling out all of it. */
+const NOT_BY_PARTS: readonly Construct[] = ['subshell', 'background', 'test'];
+
 export function allowedBy(rule: Rule): Step {
   return step('rule', 'allow', `The allow rule ${code(rule.text)} approves it`, rule.at);
 }
 
 /** The step that lets a command line run without a prompt, or the reason why there is none. */
-export function shellApproval(text: string, policy: Policy): Step | string {
+export function shellApproval(text: string, policy: Policy, leavesSandbox: boolean): Step | string {
   const { mode, site } = policy;
   const rules = policy.rules
     .naming('allow', 'Bash')
     .filter(({ content }) => !mode.classifies || !(policy.classifiesAllShell || isSuspendedInAutoMode(content)));
   const blanket = rules.find(({ content }) => content === undefined);
-  if (blanket) return allowedBy(blanket);
-  const { constructs } = commandLine(text);
-  if ([...constructs].some((construct) => construct !== 'literal-heredoc')) {
-    const exact = rules.find(({ content }) => content === text.trim());
-    return exact ? allowedBy(exact) : 'it is more than a chain of plain commands';
-  }
-  const parts = partsOf(text, site);
-  const verdicts = parts.map((part) => partApproval(part, rules, policy, constructs.size === 0));
+  if (blanket && !leavesSandbox) return allowedBy(blanket);
+  const { commands, pipelines, constructs } = commandLine(text);
+  const byParts = isLegible(text) && !NOT_BY_PARTS.some((construct) => constructs.has(construct));
+  const exact = rules.find(({ content }) => content === text.trim());
+  if (exact && (!byParts || (commands.length > 1 && pipelines.length === 0))) return allowedBy(exact);
+  if (!byParts) return 'it is more than a chain of plain commands';
+  const asRulesSee = commandLine(withHomeFilledIn(text, site.home)).commands;
+  const verdicts = partsOf(text, site).map((part, index) => {
+    const rule = rules.find((candidate) => approvesPart(candidate, asRulesSee[index] ?? part.command));
+    return leavesSandbox && !rule
+      ? 'only a rule that names the command lets it out of the sandbox'
+      : partApproval(part, rule, policy, constructs.size === 0);
+  });
   const refusal = verdicts.find((verdict) => typeof verdict === 'string');
   const approvals = verdicts.filter((verdict) => typeof verdict !== 'string');
   return refusal ?? approvals.find(({ layer }) => layer !== 'built-in') ?? approvals[0] ?? 'it is empty';
@@ -46,12 +55,12 @@ export function shellApproval(text: string, policy: Policy): Step | string {
 
 function partApproval(
   { command, touches, cwd }: Part,
-  rules: readonly Rule[],
+  rule: Rule | undefined,
   policy: Policy,
   mayBeReadOnly: boolean,
 ): Step | string {
   const words = innermost(command.words, isHarmlessWrapper);
-  const program = words[0]?.raw ?? '';
+  const program = words[0]?.text ?? '';
   const writes = touches.filter(({ access }) => access === 'write');
   const redirected = writes.find((touch) => touch.byRedirect && !mayEdit(touch, policy));
   if (redirected) return 'it writes to a file that needs permission to edit';
@@ -59,16 +68,17 @@ function partApproval(
   const outside = touches.filter(
     (touch) => !(touch.byRedirect && touch.access === 'write') && !isWorkingPath(policy, touch.path),
   );
-  if (outside.some(({ checked }) => checked)) return 'it names a path outside the working directories';
+  if (outside.some((touch) => touch.checked && !(rule && isOpenedByRule(touch, program, policy))))
+    return 'it names a path outside the working directories';
   if (program === 'rm' && writes.some(({ hasGlob }) => hasGlob)) return 'it removes whatever a wildcard matches';
+  if (/^(cp|mv)$/.test(program) && hasOption(words, /^-/)) return 'its options hide which files it changes';
 
-  const rule = rules.find((candidate) => approvesPart(candidate, command));
   if (rule) return allowedBy(rule);
   const plain = outside.length === 0 && (words.length === 0 || setsOnlyHarmlessVariables(command));
   if (
     plain &&
     acceptsEdits(policy) &&
-    (writes.some(({ byRedirect }) => byRedirect) ? isReadOnly(words) : isAcceptedEdit(program, command, writes))
+    (writes.some(({ byRedirect }) => byRedirect) ? mayBeReadOnly && isReadOnly(words) : isAcceptedEdit(program, writes))
   )
     return step(
       'mode',
@@ -76,12 +86,19 @@ function partApproval(
       `The ${policy.mode.name} mode accepts edits in the working directories`,
       policy.mode.at,
     );
-  if (plain && mayBeReadOnly && (words.length === 0 || isReadOnly(words)))
+  if (plain && (words.length === 0 || (mayBeReadOnly && isReadOnly(words))))
     return step('built-in', 'allow', 'It only reads, within the working directories, so it needs no rule');
   return 'no allow rule covers it';
 }
 
-function approvesPart({ content = '' }: Rule, command: SimpleCommand): boolean {
+/** `cp` and `mv` need leave to edit even the files that they only read. */
+function isOpenedByRule({ access, path, byRedirect }: Touch, program: string, { rules }: Policy): boolean {
+  const edits = access === 'write' || (!byRedirect && /^(cp|mv)$/.test(program));
+  return rules.onPath('allow', edits ? 'Edit' : 'Read', path) !== undefined;
+}
+
+function approvesPart({ content }: Rule, command: SimpleCommand): boolean {
+  if (content === undefined) return false;
   const pattern = bashPattern(content);
   if (!approves(pattern, command)) return false;
   const program = programOf(command.words);
@@ -90,15 +107,13 @@ function approvesPart({ content = '' }: Rule, command: SimpleCommand): boolean {
   );
 }
 
-function isAcceptedEdit(program: string, { words }: SimpleCommand, writes: readonly Touch[]): boolean {
-  return (
-    ACCEPTED_EDITS.has(program) &&
-    !writes.some(({ hasGlob }) => hasGlob) &&
-    !(program === 'cp' && hasOption(words, /^-/))
-  );
+function isAcceptedEdit(program: string, writes: readonly Touch[]): boolean {
+  return ACCEPTED_EDITS.has(program) && !writes.some(({ hasGlob }) => hasGlob);
 }
 
-function mayEdit({ path }: Touch, policy: Policy): boolean {
+function mayEdit({ path, raw }: Touch, policy: Policy): boolean {
+  // The agent will not vouch for where a `~` in a redirect leads.
+  if (raw.startsWith('~')) return false;
   return (
     (acceptsEdits(policy) && isWorkingPath(policy, path)) || policy.rules.onPath('allow', 'Edit', path) !== undefined
   );

@@ -1,32 +1,32 @@
 import { dirname } from 'pathe';
 import { absolutePath, isInside } from '../../model/paths';
 import { wordSet } from '../../model/words';
-import { type Construct, commandLine, type SimpleCommand } from '../shell/command-line';
-import { fileOperands, operandsOf } from '../shell/operands';
-import type { ShellWord } from '../shell/words';
+import { commandLine, type SimpleCommand } from '../shell/command-line';
+import { fileOperands, hasOption, operandsOf } from '../shell/operands';
+import { literalWord, type ShellWord } from '../shell/words';
 import { inlineScript, innermost, programOf } from '../shell/wrappers';
 import type { Site } from '../site';
 import { isHarmlessWrapper } from './bash-rules';
+import { isLegible } from './legibility';
 
 /** The programs whose operands the agent holds against path rules. Any other reads and writes what it likes. */
 const CHECKED_READERS =
-  wordSet(`awk base64 cat cd column cp cut diff file find git grep head hexdump jq ls md5sum mv nl od paste rg
-  sed sha1sum sha256sum sort stat strings tac tail uniq wc`);
+  wordSet(`awk base64 cat cd cmp column comm cp cut diff egrep expand fgrep file find fmt fold git grep head hexdump jq ls
+  md5sum mv nl od paste pr rev rg sed sha1sum sha256sum sort stat strings tac tail uniq wc`);
 const CHECKED_WRITERS = wordSet('cp mkdir mv rm rmdir sed tee touch');
 
-/** With any of these in a line, the agent gives up on finding its paths. */
-const TOO_COMPLEX: readonly Construct[] = [
-  'substitution',
-  'unknown-variable',
-  'brace-expansion',
-  'expanding-heredoc',
-  'other',
-];
+/** The agent knows these under a full path too, as in `/bin/rm`. */
+const KNOWN_BY_ANY_PATH = wordSet('cp mv rm rmdir');
+
+/** Quotes or not, the agent takes these characters for a wildcard. */
+const WILDCARD = /[*?[]/;
+const IN_WORKING_DIRECTORY = /^"?\$(?:PWD|\(pwd\))\//;
 
 export interface Touch {
   readonly access: 'read' | 'write';
   readonly path: string;
   readonly byRedirect: boolean;
+  readonly raw: string;
   readonly hasGlob: boolean;
   /** Whether deny rules and protected paths apply to it. */
   readonly checked: boolean;
@@ -40,52 +40,66 @@ export interface Part {
 }
 
 export function partsOf(text: string, { project, home }: Site): Part[] {
-  const { commands, constructs } = commandLine(text);
-  const traceable = !TOO_COMPLEX.some((construct) => constructs.has(construct));
+  const legible = isLegible(text);
   let cwd = project;
-  return commands.map((command) => {
-    const words = innermost(command.words, (outer) => isHarmlessWrapper(outer) || outer[0]?.raw === 'env');
-    const program = words[0]?.text ?? '';
-    const touch = (
-      access: Touch['access'],
-      { path, hasGlob }: ShellWord,
-      byRedirect: boolean,
-      checked: boolean,
-    ): Touch[] =>
-      path === undefined
-        ? []
-        : [{ access, path: absolutePath(path, cwd, home), byRedirect, hasGlob, checked: checked && traceable }];
+  return commandLine(text).commands.map((command) => {
+    const words = innermost(command.words, keepsPathsVisible);
+    const program = KNOWN_BY_ANY_PATH.has(programOf(words)) ? programOf(words) : (words[0]?.text ?? '');
+    const touch = (access: Touch['access'], { path, raw }: ShellWord, byRedirect: boolean, known: boolean): Touch[] => {
+      if (path === undefined) return [];
+      const hasGlob = WILDCARD.test(path);
+      const named = hasGlob && access === 'read' ? folderBeforeWildcard(path) : path;
+      const isSeen = (legible || IN_WORKING_DIRECTORY.test(raw)) && (byRedirect || access === 'read' || !hasGlob);
+      return [{ access, path: absolutePath(named, cwd, home), raw, byRedirect, hasGlob, checked: known && isSeen }];
+    };
     const { reads, writes } = fileOperands(words);
     const touches = [
       ...reads.flatMap((word) => touch('read', word, false, CHECKED_READERS.has(program))),
-      ...writes.flatMap((word) => touch('write', word, false, CHECKED_WRITERS.has(program) && !word.hasGlob)),
+      ...writes.flatMap((word) => touch('write', word, false, CHECKED_WRITERS.has(program))),
       ...command.redirects.flatMap(({ direction, target }) => touch(direction, target, true, true)),
     ];
     const part = { command, touches, cwd };
-    if (program === 'cd') cwd = touches[0]?.path ?? home;
+    if (program === 'cd' || program === 'pushd') cwd = absolutePath(operandsOf(words)[0]?.path ?? '~', cwd, home);
     return part;
   });
+}
+
+function keepsPathsVisible(wrapper: readonly ShellWord[]): boolean {
+  const program = programOf(wrapper);
+  return program === 'env' ? !/^(-C|--chdir)/.test(wrapper[1]?.text ?? '') : isHarmlessWrapper([literalWord(program)]);
+}
+
+/** The agent expands no wildcard, and checks only the folder that it starts in. */
+function folderBeforeWildcard(path: string): string {
+  return path.slice(0, path.lastIndexOf('/', path.search(WILDCARD)) + 1) || '.';
 }
 
 /** The target of an `rm` that the agent asks about in every mode. */
 export function criticalRemoval(text: string, site: Site): string | undefined {
   for (const { command, cwd } of partsOf(text, site)) {
-    const words = innermost(command.words, (outer) => !/^(sudo|doas|xargs)$/.test(programOf(outer)));
-    const script = programOf(words) === 'eval' ? undefined : inlineScript(words);
-    const target =
-      script === undefined
-        ? /^rm(dir)?$/.test(programOf(words))
-          ? operandsOf(words).find((word) => isCritical(word, cwd, site))?.raw
-          : undefined
-        : criticalRemoval(script, site);
+    const launched = innermost(command.words);
+    const script = programOf(launched) === 'eval' ? undefined : inlineScript(launched);
+    const target = script === undefined ? criticalOperand(command, cwd, site) : criticalRemoval(script, site);
     if (target) return target;
   }
   return undefined;
 }
 
-function isCritical({ path, text }: ShellWord, cwd: string, { home, project }: Site): boolean {
-  // An empty variable would leave the root.
-  if (path === undefined) return /^\$\{?\w+\}?\/\*?$/.test(text);
+function criticalOperand(command: SimpleCommand, cwd: string, site: Site): string | undefined {
+  const words = innermost(command.words, (outer) => keepsPathsVisible(outer) || programOf(outer) === 'builtin');
+  if (!/^rm(dir)?$/.test(programOf(words))) return undefined;
+  const operands = operandsOf(words);
+  const unknown = operands.filter(({ path }) => path === undefined);
+  // One operand that it cannot read keeps the agent from judging the others.
+  if (unknown.length === 0) return operands.find(({ path = '' }) => isCritical(path, cwd, site))?.raw;
+  const isRecursive = hasOption(words, /^(-[a-zA-Z]*[rR]|--recursive)/);
+  // An empty variable would leave the root, and a command may print anything.
+  return unknown.find(({ text }) => /^\$\{?\w+\}?\/\*?$/.test(text) || (isRecursive && /^\$\(.*\)$/.test(text)))?.raw;
+}
+
+function isCritical(path: string, cwd: string, { home, project }: Site): boolean {
+  // After a `cd` the agent does not work out where a relative path leads, and goes by its look.
+  if (cwd !== project && !/^[/~]/.test(path)) return /(^|\/)(\*|\.\.?\/?)$/.test(path);
   const folder = absolutePath(path.replace(/(^|\/)\*$/, '$1'), cwd, home);
   return folder === home || dirname(folder) === '/' || isInside(project, folder);
 }

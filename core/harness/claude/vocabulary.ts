@@ -3,11 +3,14 @@ import { wordSet, words } from '../../model/words';
 /** The tables in this folder hold for this release of Claude Code. */
 export const RELEASE = '2.1.358';
 
-/** Tools that run without a rule in every mode. */
+/** Tools that run without a rule, unless a classifier is there to judge them. */
 export const UNASKED_TOOLS = wordSet(`
   Agent AskUserQuestion CronCreate CronDelete CronList EndConversation EnterPlanMode EnterWorktree ExitWorktree ListAgents
   ListMcpResourcesTool LSP PushNotification ReadMcpResourceTool ReportFindings ScheduleWakeup SendMessage Skill TaskCreate
   TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WaitForMcpServers`);
+
+/** They hand a prompt to another agent or a later turn, so the classifier sees them whatever the allow rules say. */
+export const DELEGATING_TOOLS = wordSet('Agent CronCreate SendMessage');
 
 export const SHELL_TOOLS = wordSet('Bash Monitor');
 export const READ_TOOLS = wordSet('Read Grep Glob');
@@ -44,10 +47,11 @@ export const BLOCKING_EVENTS = wordSet(`
   PreToolUse PostToolUse PostToolUseFailure PostToolBatch UserPromptSubmit UserPromptExpansion Stop SubagentStop PreCompact
   TeammateIdle TaskCreated TaskCompleted ConfigChange PreModelSwitch PreSkillShellCommand`);
 
-const PROTECTED_FOLDERS = wordSet('.git .claude .vscode .idea .husky .cargo .devcontainer');
+const PROTECTED_FOLDERS = wordSet('.git .claude .vscode .idea .husky .cargo .devcontainer .yarn .mvn');
 const PROTECTED_FILES = wordSet(`
   .mcp.json .claude.json .gitconfig .gitmodules .envrc .npmrc .yarnrc .yarnrc.yml .ripgreprc .bashrc .bash_profile
-  .bash_login .bash_aliases .profile .zshrc .zprofile .zshenv .zlogin`);
+  .bash_login .bash_aliases .profile .zshrc .zprofile .zshenv .zlogin .zlogout .bash_logout .pre-commit-config.yaml
+  lefthook.yml bunfig.toml .bazelrc .pnpmfile.cjs .devcontainer.json pyrightconfig.json gradle-wrapper.properties`);
 
 /** Paths whose editing no allow rule approves. */
 export function isProtectedPath(path: string): boolean {

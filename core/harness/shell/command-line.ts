@@ -1,5 +1,15 @@
-import { type Command, type ParsedScript, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
+import {
+  type Assignment,
+  type Command,
+  type ParsedScript,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash';
 import { memoize } from '../../model/memo';
+import { wordSet } from '../../model/words';
 import { flatParts, literalWord, type ShellWord, shellWord, variableName } from './words';
 
 export interface Redirect {
@@ -19,7 +29,11 @@ export interface SimpleCommand {
 /** What a command line holds besides simple commands joined by `&&`, `||`, `;`, `|` or a newline. */
 export type Construct =
   | 'substitution'
-  | 'unknown-variable'
+  | 'variable'
+  /** An expansion that could turn into any word, or several: an option, say. */
+  | 'unbounded-expansion'
+  | 'escape'
+  | 'redirected-group'
   | 'brace-expansion'
   | 'subshell'
   | 'background'
@@ -49,6 +63,9 @@ const CONSTRUCTS: Partial<Record<SyntaxNode['type'], Construct>> = {
 /** A quoted here-document printed by `cat`, the way agents write commit messages. It is only text. */
 const QUOTED_TEXT = /^\$\(cat <<-?\s*(['"])(\w+)\1\n(?:(?!\2\n)[^\n]*\n)*?\2\n\s*\)$/;
 
+/** Set in every shell, and not by the command. */
+const SHELL_VARIABLES = wordSet('HOME PWD OLDPWD USER LOGNAME PATH SHELL TMPDIR HOSTNAME UID RANDOM ? $ ! #');
+
 /** The shell command of a tool call, taken apart. */
 export const commandLine: (text: string) => CommandLine = memoize((text) => {
   const reader = new LineReader(text);
@@ -66,6 +83,10 @@ class LineReader {
   readonly pipelines: SimpleCommand[][] = [];
   readonly constructs = new Set<Construct>();
   private readonly variables = new Map<string, string>();
+  /** The variables that the line is sure to have set, to a literal or to a command's output. */
+  private readonly settled = new Map<string, 'literal' | 'output'>();
+  /** How many enclosing constructs might skip the current command, or run it in a shell of its own. */
+  private doubts = 0;
 
   constructor(private source: string) {}
 
@@ -82,6 +103,13 @@ class LineReader {
   }
 
   private node(node: SyntaxNode): void {
+    const doubt = isDoubtful(node) ? 1 : 0;
+    this.doubts += doubt;
+    this.visit(node);
+    this.doubts -= doubt;
+  }
+
+  private visit(node: SyntaxNode): void {
     if (node.type === 'Command') this.command(node);
     else if (node.type === 'Statement') {
       if (node.background) this.constructs.add('background');
@@ -95,6 +123,7 @@ class LineReader {
       if (stages.length > 1) this.pipelines.push(stages);
     } else if (node.type === 'AndOr' || node.type === 'CompoundList') this.all(node.commands);
     else if (node.type === 'Redirected') {
+      this.constructs.add('redirected-group');
       this.node(node.command);
       this.commands.push({ assignments: [], words: [], raw: '', redirects: this.redirects(node.redirects) });
     } else this.compound(node);
@@ -102,7 +131,9 @@ class LineReader {
 
   private compound(node: SyntaxNode): void {
     if (node.type !== 'Elif') this.constructs.add(CONSTRUCTS[node.type] ?? 'other');
+    if (node.type === 'Coproc') return;
     if (node.type === 'For') {
+      this.settled.delete(node.name.value);
       const [first] = (node.wordlist ?? []).map((word) => this.word(word));
       if (first?.path !== undefined) this.variables.set(node.name.value, first.text);
     }
@@ -115,10 +146,8 @@ class LineReader {
 
   private command(node: Command): void {
     const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-    for (const { name, value } of assignments) {
-      const word = value.type === 'Word' ? this.word(value) : undefined;
-      if (!node.name && word?.path !== undefined) this.variables.set(name, word.path);
-    }
+    for (const assignment of assignments) this.assignment(assignment, !node.name);
+    for (const argument of node.args) if (argument.type === 'Assignment') this.assignment(argument, true);
     const written = node.name ? [node.name, ...node.args] : [];
     const words = written.map((word) => (word.type === 'Word' ? this.word(word) : literalWord(word.text)));
     const [first, last] = [assignments[0] ?? written[0], written.at(-1) ?? assignments.at(-1)];
@@ -126,8 +155,17 @@ class LineReader {
       assignments: assignments.map(({ name, text }) => ({ name, raw: text })),
       words,
       redirects: this.redirects(node.redirects),
-      raw: this.source.slice(first?.pos ?? 0, last?.end ?? 0),
+      raw: this.source.slice(first?.pos ?? node.pos, last?.end ?? node.end),
     });
+  }
+
+  private assignment({ name, value }: Assignment, lasts: boolean): void {
+    if (value.type !== 'Word') return;
+    const word = this.word(value, lasts);
+    if (!lasts) return;
+    if (word.path !== undefined) this.variables.set(name, word.path);
+    if (this.doubts > 0 || word.raw.startsWith('~')) this.settled.delete(name);
+    else this.settled.set(name, word.path === undefined ? 'output' : 'literal');
   }
 
   private redirects(redirections: readonly Redirection[]): Redirect[] {
@@ -141,22 +179,49 @@ class LineReader {
       const isDescriptor = redirection.operator.endsWith('&') && /^[\d-]+$/.test(target?.text ?? '');
       if (!target || redirection.type === 'HereString' || isDescriptor || /^\/dev\/(null|std\w+)$/.test(target.text))
         return [];
-      if (target.hasVariable) this.constructs.add('unknown-variable');
+      if (target.hasVariable) this.constructs.add('unbounded-expansion');
       return [{ direction: redirection.operator === '<' ? 'read' : 'write', target }];
     });
   }
 
-  private word(word: Word): ShellWord {
+  private word(word: Word, isAssigned = false): ShellWord {
+    const amidText = partsAmidText(word);
+    if (/\\[ \t]/.test(word.text.replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, ''))) this.constructs.add('escape');
     for (const part of flatParts(word)) {
+      const isContained = isAssigned || amidText.includes(part);
       const name = variableName(part);
-      if (name !== undefined && !this.variables.has(name) && part.text !== '$HOME')
-        this.constructs.add('unknown-variable');
+      if (name !== undefined) this.constructs.add('variable');
+      if (name !== undefined && !this.isBounded(part, isContained)) this.constructs.add('unbounded-expansion');
+      if (part.type === 'AnsiCQuoted') this.constructs.add('escape');
       if (part.type === 'BraceExpansion') this.constructs.add('brace-expansion');
-      if (part.type === 'ArithmeticExpansion') this.constructs.add('other');
+      if (part.type === 'ArithmeticExpansion')
+        this.constructs.add(/^\$\(\([\d\s+*/%()-]+$/.test(part.text) ? 'variable' : 'other');
       if (!('script' in part) || QUOTED_TEXT.test(part.text)) continue;
       this.constructs.add('substitution');
+      if (!isContained) this.constructs.add('unbounded-expansion');
+      this.doubts += 1;
       if (part.script) this.script(part.script);
+      this.doubts -= 1;
     }
     return shellWord(word, this.variables);
   }
+
+  private isBounded({ type, text }: WordPart, isContained: boolean): boolean {
+    if (type !== 'SimpleExpansion') return false;
+    const name = text.slice(1);
+    const value = this.settled.get(name);
+    return name === 'HOME' || value === 'literal' || (isContained && (value === 'output' || SHELL_VARIABLES.has(name)));
+  }
+}
+
+function isDoubtful(node: SyntaxNode): boolean {
+  if (node.type === 'AndOr') return node.operators.includes('||');
+  return node.type === 'Pipeline' ? node.commands.length > 1 : node.type in CONSTRUCTS;
+}
+
+/** The parts that share their double quotes with literal text. */
+function partsAmidText(word: Word): readonly WordPart[] {
+  return (word.parts ?? []).flatMap((part) =>
+    part.type === 'DoubleQuoted' && part.parts.some(({ type }) => type === 'Literal') ? part.parts : [],
+  );
 }

@@ -11,8 +11,8 @@ export interface FileOperands {
 const NONE: FileOperands = { reads: [], writes: [] };
 
 const READERS =
-  wordSet(`. base64 cat cd cmp column comm cut diff du file head hexdump less ls md5sum more nl od paste sha1sum
-  sha256sum shasum sort source stat strings tac tail tree uniq wc xxd`);
+  wordSet(`. base64 cat cd cmp column comm cut diff du expand file fmt fold head hexdump less ls md5sum more nl od
+  paste pr rev sha1sum sha256sum shasum sort source stat strings tac tail tree tsort unexpand uniq wc xxd`);
 /** Their first operand is a pattern or a program, unless an option gives that. */
 const FILTERS = wordSet('awk egrep fgrep grep jq rg sed');
 const WRITERS = wordSet('mkdir rm rmdir shred tee touch truncate unlink');
@@ -20,11 +20,14 @@ const WRITERS = wordSet('mkdir rm rmdir shred tee touch truncate unlink');
 /** Options whose value is the next word, and no file to read. */
 const VALUED: Readonly<Record<string, RegExp>> = {
   awk: /^-[Fv]$/,
+  cp: /^-t$/,
   cut: /^-[bcdf]$/,
   find: /^-(i?name|i?path|type|maxdepth|mindepth|[acm]time|size|regex|user|perm)$/,
   grep: /^(-[eABCm]|--regexp|--include|--exclude|--exclude-dir)$/,
   head: /^-[nc]$/,
+  fold: /^-w$/,
   mkdir: /^-m$/,
+  mv: /^-t$/,
   od: /^-[AjNt]$/,
   rg: /^(-[eABCmgtT]|--regexp|--glob|--type)$/,
   sed: /^(-e|--expression)$/,
@@ -65,8 +68,11 @@ export function fileOperands(words: readonly ShellWord[]): FileOperands {
     const roots = words.slice(1, firstTest < 0 ? undefined : firstTest);
     return { reads: roots, writes: hasOption(words, /^-delete$/) ? roots : [] };
   }
-  if (program === 'cp' || program === 'install') return { reads: operands.slice(0, -1), writes: operands.slice(-1) };
-  if (program === 'mv') return { reads: operands.slice(0, -1), writes: operands };
+  if (program === 'cp' || program === 'install' || program === 'mv') {
+    const folder = words.find((_, index) => words[index - 1]?.text === '-t');
+    const [sources, target] = folder ? [operands, [folder]] : [operands.slice(0, -1), operands.slice(-1)];
+    return { reads: sources, writes: program === 'mv' ? [...sources, ...target] : target };
+  }
   if (program === 'ln') return { reads: [], writes: operands.slice(-1) };
   if (program === 'chmod' || program === 'chown') return { reads: [], writes: operands.slice(1) };
   return program === 'git' && words[1]?.text === 'diff' ? { reads: operands.slice(1), writes: [] } : NONE;
