@@ -3,6 +3,7 @@ import type { Agent } from '../model/machine';
 import { isInside } from '../model/paths';
 import type { CheckResult, DimensionResult, Explanation, Report } from '../model/report';
 import { DIMENSIONS, dimensionOf, GRADES, type Grade, isWorse } from '../model/rubric';
+import { rounded } from './score';
 
 /** What a fleet keeps of a report. */
 export interface HarnessSummary {
@@ -13,8 +14,10 @@ export interface HarnessSummary {
 
 export type ChecksByAgent = Readonly<Record<Agent, readonly Explanation[]>>;
 
-/** A failed gate caps the letter, so mending it is worth more than its weight. */
-const GATE_FACTOR = 2;
+/** A failed gate caps the letter, so mending it is worth far more than its weight. */
+const GATE_FACTOR = 4;
+/** Settings to paste get done; a script to write is put off. */
+const SNIPPET_FACTOR = 3;
 
 export function summarise(id: string, report: Report): HarnessSummary {
   const checks = report.dimensions.flatMap((dimension) => dimension.checks).filter((check) => !check.waived);
@@ -117,15 +120,9 @@ function weakestDimension(harnesses: readonly FleetHarness[]): Fleet['weakest_di
   const averages = DIMENSIONS.flatMap(({ id, name }) => {
     const scores = harnesses.map((harness) => harness.dimensions[id]).filter((score) => typeof score === 'number');
     if (scores.length === 0) return [];
-    return [{ id, name, avg_score: roundScore(scores.reduce((sum, score) => sum + score, 0) / scores.length) }];
+    return [{ id, name, avg_score: rounded(scores.reduce((sum, score) => sum + score, 0) / scores.length) }];
   });
   return lowest(averages, (dimension) => dimension.avg_score) ?? null;
-}
-
-/** Four decimals, with exact ties going to the even digit. */
-function roundScore(score: number): number {
-  const scaled = score * 10_000;
-  return (scaled % 1 === 0.5 ? 2 * Math.round(scaled / 2) : Math.round(scaled)) / 10_000;
 }
 
 interface Tally {
@@ -166,6 +163,11 @@ function fixesFor(harnesses: readonly FleetHarness[], checks: ChecksByAgent): Fl
     }));
 }
 
-function benefit({ id, weight, is_gate }: Explanation, { failing, partial }: Tally): number {
-  return weight * dimensionOf(id).weight * (failing * (is_gate ? GATE_FACTOR : 1) + partial / 2);
+function benefit({ id, weight, is_gate, snippet }: Explanation, { failing, partial }: Tally): number {
+  return (
+    weight *
+    dimensionOf(id).weight *
+    (snippet ? SNIPPET_FACTOR : 1) *
+    (failing * (is_gate ? GATE_FACTOR : 1) + partial / 2)
+  );
 }
