@@ -1,5 +1,5 @@
 import { ADAPTERS } from './agents';
-import type { LoadOptions } from './harness/harness';
+import type { Harness, LoadOptions } from './harness/harness';
 import { type Site, siteOf } from './harness/site';
 import type { Target } from './harness/target';
 import type { Setting } from './model/configuration';
@@ -43,6 +43,16 @@ export function tryCalls(
 /** The values in force, each with the layer that it came from. */
 export function effectiveConfiguration(machine: Machine, target: Target): Setting[] {
   return atSite(machine, target, true, (site) => ADAPTERS[target.agent].load(site, {}).configuration());
+}
+
+/** Whatever `pick` takes from the loaded harness, redacted. */
+export function examine<T>(
+  machine: Machine,
+  target: Target,
+  { effective = false }: ScanOptions,
+  pick: (load: (options: LoadOptions) => Harness) => T,
+): T {
+  return atSite(machine, target, effective, (site) => pick((options) => ADAPTERS[target.agent].load(site, options)));
 }
 
 /** The one way out of `core`: under one deadline, and redacted. */

@@ -132,6 +132,8 @@ export interface ScoreSample {
   readonly grade: Grade | null;
   readonly point: number | null;
   readonly harness_count: number;
+  /** A new release of ours moved the score here, so the step from the sample before is not drift. */
+  readonly is_regraded?: boolean;
 }
 
 /** `GET /api/drift/series?harness=&since=`, both optional. Without a harness it is the fleet's. */

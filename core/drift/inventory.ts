@@ -1,0 +1,68 @@
+import type { Harness } from '../harness/harness';
+import { nameOf } from '../harness/hooks/consult';
+import type { Hook } from '../harness/hooks/hook';
+import type { Site } from '../harness/site';
+import { isJsonArray, type Json, tryParseJson } from '../model/json';
+import { words } from '../model/words';
+import { parseJsonConfig } from '../syntax/json';
+import { withoutByteOrderMark } from '../syntax/source';
+import { leaningOf } from './directions';
+import type { KeptSetting, Snapshot } from './snapshot';
+
+export type Inventory = Pick<Snapshot, 'settings' | 'awaitsTrust'>;
+
+const COMMON_TOOLS = words(
+  'Bash Read Edit Write NotebookEdit Glob Grep WebFetch WebSearch Agent apply_patch mcp__any__tool',
+);
+const TOOL_EVENT = /ToolUse|^Permission/;
+/** Codex lists every trusted project in the user's config, and no project is affected by another's entry. */
+const OF_OTHER_PROJECTS = /^projects\./;
+
+/** The settings of a harness in the form in which they are compared. Nothing is redacted yet. */
+export function inventoryOf(harness: Harness): KeptSetting[] {
+  const { site } = harness;
+  const plain = harness
+    .configuration()
+    .filter(({ key }) => !key.startsWith('hooks.') && !(site.scope === 'project' && OF_OTHER_PROJECTS.test(key)));
+  return [
+    ...plain.flatMap((setting) => itemsOf(setting, site)),
+    ...harness.hooks.all.map(hookSetting),
+    ...(site.agent === 'claude-code' ? projectServers(site) : []),
+  ];
+}
+
+/** Codex gives a list as one value. Where order means nothing, each item stands alone. */
+function itemsOf(setting: KeptSetting, { agent }: Site): KeptSetting[] {
+  const leaning = leaningOf(agent, setting.key);
+  const isList = agent === 'codex' && (leaning === 'grants' || leaning === 'guards');
+  const items = isList && !setting.key.startsWith('rules.') ? tryParseJson(setting.value) : undefined;
+  return isJsonArray(items) ? items.map((item) => ({ ...setting, value: textOf(item) })) : [setting];
+}
+
+function textOf(value: Json | undefined): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function hookSetting(hook: Hook): KeptSetting {
+  const { event, text, layer, at, background } = hook;
+  const tools = TOOL_EVENT.test(event)
+    ? COMMON_TOOLS.filter((subject) => hook.firesOn({ event, subject, fields: {} }))
+    : [];
+  const name = nameOf(hook).replace(/^`|`$/g, '');
+  return { key: `hooks.${event}`, value: text, layer, file: at.file, line: at.line, hook: { name, tools, background } };
+}
+
+function projectServers({ files, project }: Site): KeptSetting[] {
+  const file = `${project}/.mcp.json`;
+  const content = files.read(file);
+  const parsed = content.kind === 'text' ? parseJsonConfig(file, withoutByteOrderMark(content.text)) : undefined;
+  if (parsed?.kind !== 'parsed') return [];
+  return parsed.root
+    .get('mcpServers')
+    .entries()
+    .map(([name, server]) => {
+      const start = server.get('command').string ?? server.get('url').string ?? '';
+      const value = [start, ...server.get('args').strings()].join(' ');
+      return { key: `mcpServers.${name}`, value, layer: 'project', file, line: server.line };
+    });
+}
