@@ -24,7 +24,7 @@ function readPlaced(name: string): string {
 
 const baseFiles = JSON.parse(readPlaced('base-files.json')) as Record<Agent, Tree>;
 
-describe.each(['claude-code', 'codex', 'guards'])('what the real agents decided: %s', (name) => {
+describe.each(['claude-code', 'claude-code-more', 'codex', 'guards'])('what the real agents decided: %s', (name) => {
   const vectors = readPlaced(`${name}.jsonl`)
     .trim()
     .split('\n')

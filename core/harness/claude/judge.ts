@@ -10,7 +10,7 @@ import type { Rule } from './rule';
 import { hostOf } from './rules';
 import { confine, isExcluded } from './sandbox';
 import { allowedBy, shellApproval } from './shell-approval';
-import { criticalRemoval, partsOf } from './shell-paths';
+import { criticalRemoval, partsOf, pathsNamed, plainWrites } from './shell-paths';
 import {
   DELEGATING_TOOLS,
   EDIT_TOOLS,
@@ -187,22 +187,17 @@ function demandForPerson({
 }
 
 function namesOutsidePath(command: string, policy: Policy): boolean {
-  return partsOf(command, policy.site).some(({ command: { words }, touches, cwd }) => {
-    const paths = words
-      .slice(1)
-      .flatMap(({ path }) =>
-        path !== undefined && /^(~|\/|\.\.)/.test(path) ? absolutePath(path, cwd, policy.site.home) : [],
-      );
-    const written = touches.filter(({ access }) => access === 'write').map(({ path }) => path);
-    return paths.some((path) => !written.includes(path) && !isWorkingPath(policy, path));
-  });
+  return partsOf(command, policy.site)
+    .flatMap((part) => pathsNamed(part, policy.site.home))
+    .some((path) => !isWorkingPath(policy, path));
 }
 
 function builtInCaution(found: Case): Ruling | undefined {
   const { command, policy, writes, sandboxApproves } = found;
   const target = command === undefined ? undefined : criticalRemoval(command, policy.site);
   if (target) return prompt(found, `Claude Code asks before removing ${code(target)}, whatever the rules say`, false);
-  if (policy.mode.name === 'bypassPermissions' || sandboxApproves || !writes.some(isProtectedPath)) return undefined;
+  const written = command === undefined ? writes : plainWrites(command, policy.site).flatMap(policy.aliasesOf);
+  if (policy.mode.name === 'bypassPermissions' || sandboxApproves || !written.some(isProtectedPath)) return undefined;
   return prompt(found, 'It writes to a path that Claude Code protects, whatever the allow rules say', true);
 }
 
@@ -247,9 +242,11 @@ function fileApproval({ call, policy }: Case, path: string): Step | undefined {
 }
 
 function toolApproval({ call, policy: { rules, mode } }: Case): Step | undefined {
-  if (mode.classifies && DELEGATING_TOOLS.has(call.tool)) return undefined;
+  // The classifier sees every subagent, whatever the allow rules say.
+  if (mode.classifies && call.tool === 'Agent') return undefined;
   const match = rules.bare('allow', call.tool) ?? rules.scoped('allow', call);
   if (match) return allowedBy(match);
+  if (mode.classifies && DELEGATING_TOOLS.has(call.tool)) return undefined;
   if (call.tool === 'WebFetch' && PREAPPROVED_HOSTS.has(hostOf(call)))
     return step('built-in', 'allow', 'Claude Code fetches this documentation site without asking');
   return UNASKED_TOOLS.has(call.tool) ? step('built-in', 'allow', `${code(call.tool)} needs no rule`) : undefined;

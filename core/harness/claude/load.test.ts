@@ -15,6 +15,9 @@ describe('a rule that cannot act says what to write', () => {
     ['Bash(command:git push *)', 'Bash(git push *)'],
     ['Bash(curl:*|sh)', 'Bash(curl * | sh)'],
     ['Bash(terraform * -auto-approve:*)', 'Bash(terraform * -auto-approve*)'],
+    ['Bash(curl *|sh)', 'Bash(curl * | sh)'],
+    ['Bash(dd if=:*)', 'Bash(dd if=*)'],
+    ['Bash(mkfs.:*)', 'Bash(mkfs.*)'],
     ['git push', 'Bash(git push)'],
     ['Write($HOME/.zshrc)', 'Edit(~/.zshrc)'],
     ['Grep(secrets/**)', 'Read(secrets/**)'],
@@ -33,6 +36,25 @@ describe('a rule that cannot act says what to write', () => {
     expect(mended.diagnostics).toMatchObject([
       { severity: 'note', message: expect.stringContaining('already does its job') },
     ]);
+  });
+});
+
+describe('a rule that does less than it seems to', () => {
+  it.each([
+    ['deny', 'Bash(cat $HOME/.ssh/*)', 'replaces by the path'],
+    ['deny', 'Bash(*> .env*)', 'do not see the redirects'],
+    ['deny', 'B*(git push *)', 'Name the tool'],
+    ['deny', 'Skill(dep*)', 'Write `Skill(dep:*)`'],
+    ['ask', 'Skill(deploy)', 'Write `Skill(skill:deploy)`'],
+    ['ask', 'Agent(Explore)', 'Write `Agent(subagent_type:Explore)`'],
+  ])('%s %s', (list, rule, advice) => {
+    expect(scanHarness(bypassing({ [list]: [rule] })).diagnostics).toMatchObject([
+      { severity: 'error', message: expect.stringContaining(advice) },
+    ]);
+  });
+
+  it.each(['Bash(rm -rf $HOME*)', 'Bash(wget *|*sh*)', 'Read(.env )'])('is not said of %s', (rule) => {
+    expect(scanHarness(bypassing({ deny: [rule] })).diagnostics).toEqual([]);
   });
 });
 

@@ -79,6 +79,7 @@ function installedRoot(loader: Loader, id: string): string | undefined {
 
 export function pluginHooks(loader: Loader, root: string): HookEntry[] {
   const manifest = jsonAt(loader, `${root}/${MANIFEST}`);
+  if (!manifest && loader.site.files.stat(`${root}/${MANIFEST}`)) return [];
   const flaw = manifest && MANIFEST_SHAPE(manifest).find((misfit) => misfit.kind === 'bad-value');
   if (flaw?.kind === 'bad-value') {
     const message = `This plugin and its hooks are not loaded: ${code(flaw.node.name)} must be ${flaw.expected}.`;

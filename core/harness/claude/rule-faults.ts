@@ -202,7 +202,7 @@ function bashFlaw(pattern: string, list: Rule['list']): Flaw | undefined {
     return {
       misleads: true,
       why: 'misses plain uses of `$HOME`, which Claude Code replaces by the path before it matches',
-      meant: as(body.replace(/\$HOME\**/g, '*') + (body === pattern ? '' : '*')),
+      cure: 'Write the path of the home folder in its place.',
     };
   if (list === 'allow' || !pattern.includes('*')) return undefined;
   if (body !== pattern && /^[^*]*(?:\w=|^\w+\.| )$/.test(body))

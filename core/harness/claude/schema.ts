@@ -69,9 +69,12 @@ const sandbox = table({
   filesystem: table({
     ...keysOf('allowWrite denyWrite allowRead denyRead', texts),
     ...keysOf('allowManagedReadPathsOnly disabled', flag),
-    ...keysOf('allow ask deny', anything),
+    deny: anyList,
+    ...keysOf('allow ask', anything),
   }),
-  ...keysOf('credentials ignoreViolations ripgrep', anyTable),
+  credentials: openTable({ files: anyList }),
+  ignoreViolations: tableOf(texts),
+  ripgrep: anyTable,
   ...keysOf('limits bwrapPath socatPath', anything),
 });
 
@@ -103,7 +106,11 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
   worktree: openTable(keysOf('symlinkDirectories sparsePaths', texts)),
   spinnerVerbs: openTable({ mode: oneOf('append', 'replace'), verbs: texts }, ['mode', 'verbs']),
   ...keysOf('strictKnownMarketplaces blockedMarketplaces allowedChannelPlugins sshConfigs', anyList),
-  ...keysOf('modelOverrides skillOverrides pluginConfigs remote voice', anyTable),
+  ...keysOf('modelOverrides skillOverrides', tableOf(text)),
+  pluginConfigs: tableOf(anyTable),
+  remote: anyTable,
+  voice: openTable({ enabled: flag }),
+  forceLoginOrgUUID: (node) => (isJsonArray(node.value) ? texts : text)(node),
   ...keysOf(
     `$schema apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh gcpAuthRefresh
     processWrapper attributionProject model prUrlTemplate otelHeadersHelper outputStyle language advisorModel agent
@@ -139,7 +146,7 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
     modelPricing managedMcpServers allowedMcpServers deniedMcpServers bashOutputMaxChars taskOutputMaxChars
     desktopMcpServersListScope strictPluginOnlyCustomization footerLinksRegexes prependPlugins appendPlugins
     extraKnownMarketplaces additionalMarketplaces allowedMarketplaces pluginRedirects forceLoginMethod
-    forceLoginGatewayUrl gatewayInternalNetworks inferenceIdpOidc forceLoginOrgUUID allowedProviders viewMode
+    forceLoginGatewayUrl gatewayInternalNetworks inferenceIdpOidc allowedProviders viewMode
     feedbackSurveyState spinnerTipsOverride maxProseWidth spellcheck promptCacheTtl subagentPromptCacheTtl effortLevel
     lockedEffortLevel maxEffortLevel modelSettings ultracode autoCompactWindow askUserQuestionTimeout dialogExpiry
     sshHostCommands theme editorMode keybindingFlavor vimInsertModeRemaps preferredNotifChannel teammateMode

@@ -15,7 +15,8 @@ import { isLegible, withHomeFilledIn } from './legibility';
 import { acceptsEdits, isWorkingPath, type Policy } from './policy';
 import { FIND_ACTIONS, isReadOnly } from './read-only';
 import type { Rule } from './rule';
-import { type Part, partsOf, type Touch } from './shell-paths';
+import { copiesWithOptions, type Part, partsOf, type Touch } from './shell-paths';
+import { isProtectedPath } from './vocabulary';
 
 const ACCEPTED_EDITS = wordSet('cp mkdir rm rmdir sed touch');
 /** A rule with a wildcard never approves these, since they run whatever follows. */
@@ -54,31 +55,33 @@ export function shellApproval(text: string, policy: Policy, leavesSandbox: boole
 }
 
 function partApproval(
-  { command, touches, cwd }: Part,
+  { command, touches, hasMoved }: Part,
   rule: Rule | undefined,
   policy: Policy,
-  mayBeReadOnly: boolean,
+  mayNeedNoRule: boolean,
 ): Step | string {
   const words = innermost(command.words, isHarmlessWrapper);
   const program = words[0]?.text ?? '';
   const writes = touches.filter(({ access }) => access === 'write');
   const redirected = writes.find((touch) => touch.byRedirect && !mayEdit(touch, policy));
   if (redirected) return 'it writes to a file that needs permission to edit';
-  if (cwd !== policy.site.project && (program === 'git' || writes.length > 0)) return 'it changes directory first';
+  if (hasMoved && (program === 'git' || writes.length > 0)) return 'it changes directory first';
+  if (writes.some(({ checked, path }) => checked && isProtectedPath(path))) return 'it writes to a protected path';
   const outside = touches.filter(
     (touch) => !(touch.byRedirect && touch.access === 'write') && !isWorkingPath(policy, touch.path),
   );
   if (outside.some((touch) => touch.checked && !(rule && isOpenedByRule(touch, program, policy))))
     return 'it names a path outside the working directories';
   if (program === 'rm' && writes.some(({ hasGlob }) => hasGlob)) return 'it removes whatever a wildcard matches';
-  if (/^(cp|mv)$/.test(program) && hasOption(words, /^-/)) return 'its options hide which files it changes';
+  if (copiesWithOptions(command)) return 'its options hide which files it changes';
 
   if (rule) return allowedBy(rule);
   const plain = outside.length === 0 && (words.length === 0 || setsOnlyHarmlessVariables(command));
   if (
     plain &&
+    mayNeedNoRule &&
     acceptsEdits(policy) &&
-    (writes.some(({ byRedirect }) => byRedirect) ? mayBeReadOnly && isReadOnly(words) : isAcceptedEdit(program, writes))
+    (writes.some(({ byRedirect }) => byRedirect) ? isReadOnly(words) : isAcceptedEdit(program, writes))
   )
     return step(
       'mode',
@@ -86,7 +89,7 @@ function partApproval(
       `The ${policy.mode.name} mode accepts edits in the working directories`,
       policy.mode.at,
     );
-  if (plain && (words.length === 0 || (mayBeReadOnly && isReadOnly(words))))
+  if (plain && (words.length === 0 || (mayNeedNoRule && isReadOnly(words))))
     return step('built-in', 'allow', 'It only reads, within the working directories, so it needs no rule');
   return 'no allow rule covers it';
 }

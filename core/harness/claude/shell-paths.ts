@@ -37,11 +37,14 @@ export interface Part {
   readonly command: SimpleCommand;
   readonly touches: readonly Touch[];
   readonly cwd: string;
+  /** Whether an earlier command of the line left the project's folder. */
+  readonly hasMoved: boolean;
 }
 
 export function partsOf(text: string, { project, home }: Site): Part[] {
   const legible = isLegible(text);
   let cwd = project;
+  let hasMoved = false;
   return commandLine(text).commands.map((command) => {
     const words = innermost(command.words, keepsPathsVisible);
     const program = KNOWN_BY_ANY_PATH.has(programOf(words)) ? programOf(words) : (words[0]?.text ?? '');
@@ -58,10 +61,47 @@ export function partsOf(text: string, { project, home }: Site): Part[] {
       ...writes.flatMap((word) => touch('write', word, false, CHECKED_WRITERS.has(program))),
       ...command.redirects.flatMap(({ direction, target }) => touch(direction, target, true, true)),
     ];
-    const part = { command, touches, cwd };
-    if (program === 'cd' || program === 'pushd') cwd = absolutePath(operandsOf(words)[0]?.path ?? '~', cwd, home);
+    const part = { command, touches, cwd, hasMoved };
+    if (program === 'cd' || program === 'pushd') cwd = destinationOf(words, cwd, home);
+    hasMoved ||= cwd !== project;
     return part;
   });
+}
+
+/** The writes that are held against the protected paths. A `cd`, a subshell or an option of `cp` ends the check early. */
+export function plainWrites(text: string, site: Site): string[] {
+  const parts = partsOf(text, site);
+  const moves = parts.some(({ command, hasMoved }) => hasMoved || leavesProject(command, site));
+  if (moves || commandLine(text).constructs.has('subshell')) return [];
+  return parts
+    .flatMap(({ command, touches }) => (copiesWithOptions(command) ? [] : touches))
+    .flatMap(({ access, checked, path }) => (access === 'write' && checked ? path : []));
+}
+
+function leavesProject({ words }: SimpleCommand, { project, home }: Site): boolean {
+  return programOf(words) === 'cd' && destinationOf(words, project, home) !== project;
+}
+
+function destinationOf(cd: readonly ShellWord[], cwd: string, home: string): string {
+  return absolutePath(operandsOf(cd)[0]?.path ?? '~', cwd, home);
+}
+
+/** Options can change what `cp` and `mv` write to, so the agent does not try to tell. */
+export function copiesWithOptions(command: SimpleCommand): boolean {
+  const words = innermost(command.words, keepsPathsVisible);
+  return /^(cp|mv)$/.test(programOf(words)) && hasOption(words, /^-/);
+}
+
+/** What `blockReadsOutsideWorkingDirectories` looks at: the files of a program that it knows, any likely path otherwise. */
+export function pathsNamed({ command: { words }, touches, cwd }: Part, home: string): string[] {
+  const pathsFor = (access: Touch['access']): string[] =>
+    touches.filter((touch) => touch.access === access).map(({ path }) => path);
+  const program = programOf(words);
+  if (/^(echo|printf)$/.test(program) || (program !== 'git' && CHECKED_READERS.has(program))) return pathsFor('read');
+  return words
+    .filter((_, index) => index > 0 && !/^(-m|--message)$/.test(words[index - 1]?.text ?? ''))
+    .flatMap(({ path }) => (path !== undefined && /^(~|\/|\.\.)/.test(path) ? absolutePath(path, cwd, home) : []))
+    .filter((path) => !pathsFor('write').includes(path));
 }
 
 function keepsPathsVisible(wrapper: readonly ShellWord[]): boolean {

@@ -9,7 +9,7 @@ export const UNASKED_TOOLS = wordSet(`
   ListMcpResourcesTool LSP PushNotification ReadMcpResourceTool ReportFindings ScheduleWakeup SendMessage Skill TaskCreate
   TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WaitForMcpServers`);
 
-/** They hand a prompt to another agent or a later turn, so the classifier sees them whatever the allow rules say. */
+/** They hand a prompt to another agent or a later turn, which a classifier, where there is one, wants to see. */
 export const DELEGATING_TOOLS = wordSet('Agent CronCreate SendMessage');
 
 export const SHELL_TOOLS = wordSet('Bash Monitor');
