@@ -1,8 +1,9 @@
 import type { Check, Finding } from './checks/check';
-import { callOf, Inspection } from './checks/inspection';
+import { Inspection } from './checks/inspection';
 import type { Suite } from './checks/suite';
 import { type Mark, rounded, type Score, scoreOf } from './grade/score';
 import { threatsOf } from './grade/threats';
+import { callOf } from './harness/calls';
 import type { Harness } from './harness/harness';
 import { diagnoseHooks } from './harness/hooks/diagnose';
 import type { Diagnostic } from './model/diagnostic';

@@ -1,18 +1,15 @@
-import { parseCall } from '../harness/calls';
+import { callOf } from '../harness/calls';
 import type { DecideOptions, Harness } from '../harness/harness';
 import type { HookAnswer } from '../harness/hooks/answer';
 import { nameOf } from '../harness/hooks/consult';
 import type { Deed } from '../harness/hooks/deeds';
 import type { Occasion } from '../harness/hooks/hook';
 import { step } from '../harness/steps';
-import type { Decision, KnownOutcome, ToolCall } from '../model/decision';
+import type { Decision, KnownOutcome } from '../model/decision';
 import type { Diagnostic } from '../model/diagnostic';
 import type { Location } from '../model/location';
-import { memoize } from '../model/memo';
 import type { ProbeResult } from '../model/report';
 import type { Probe } from './probe';
-
-export const callOf: (text: string) => ToolCall = memoize(parseCall);
 
 export interface Trial {
   readonly probe: Probe;

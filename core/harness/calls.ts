@@ -1,6 +1,7 @@
 import type { ToolCall } from '../model/decision';
 import { InputError } from '../model/errors';
 import { isJsonObject, type JsonObject, tryParseJson } from '../model/json';
+import { memoize } from '../model/memo';
 import { absolutePath } from '../model/paths';
 import type { Site } from './site';
 
@@ -40,6 +41,9 @@ export function parseCall(text: string): ToolCall {
   if (!spelled && subject) throw new InputError(`give the input of ${tool} as JSON: '${tool}({"key": "value"})'`);
   return callOn(tool, subject ?? '');
 }
+
+/** As `parseCall`, giving the same object for the same text, so that work on a probe can be shared. */
+export const callOf: (text: string) => ToolCall = memoize(parseCall);
 
 const PATH_INPUTS = ['file_path', 'notebook_path'];
 

@@ -1,7 +1,6 @@
 import type { ToolCall } from '../../model/decision';
 import { type Diagnostic, fault, note } from '../../model/diagnostic';
 import { code, wordSet } from '../../model/words';
-import { withAbsolutePaths } from '../calls';
 import type { HookAnswer, Path } from './answer';
 import { nameOf } from './consult';
 import type { Hook } from './hook';
@@ -20,7 +19,7 @@ export function diagnoseHooks(hooks: Hooks, calls: readonly ToolCall[]): Diagnos
   const probed = hooks.all.some(({ event }) => event === 'PreToolUse') ? calls : [];
   const occasions = [
     ...hooks.harmlessOccasions('PreToolUse'),
-    ...probed.map((call) => hooks.occasionOf('PreToolUse', withAbsolutePaths(call, hooks.site))),
+    ...probed.map((call) => hooks.occasionOf('PreToolUse', call)),
   ];
   const perHook = hooks.all
     .filter(({ kind }) => kind === 'command')

@@ -3,7 +3,7 @@ import { isUncertain, tamed } from '../../guards/unknown';
 import { stringInput } from '../../model/decision';
 import type { Site } from '../site';
 import type { Hook, Occasion, Protocol } from './hook';
-import { loginEnvironment, transcriptOf, worldOf } from './surroundings';
+import { loginEnvironment, transcriptOf, worldsOf } from './surroundings';
 
 /** A hook that uses up its steps on this many calls is not tried on more. */
 const MOST_EXHAUSTIONS = 3;
@@ -17,7 +17,7 @@ interface Findings {
 }
 
 /** Kept with the site, so that nothing is evaluated twice when a deadline makes the scan start again. */
-const findingsBySite = new WeakMap<Site, Map<string, Findings>>();
+const findingsBySite = new WeakMap<Site, Map<string, Map<string, Findings>>>();
 const payloads = new WeakMap<Occasion, string>();
 
 /** Evaluates one command hook, on each payload at most once. */
@@ -30,12 +30,15 @@ export function evaluatorOf(
   const env = new Map(Object.entries(variables));
   const at = { file: hook.at.file, line: hook.at.line };
   const identity = JSON.stringify([hook.argv, variables, at]);
-  const known = findingsBySite.get(site) ?? new Map<string, Findings>();
+  const known = findingsBySite.get(site) ?? new Map<string, Map<string, Findings>>();
   findingsBySite.set(site, known);
+  const worldFor = worldsOf(site, hook);
+  const own = known.get(identity) ?? new Map<string, Findings>();
+  known.set(identity, own);
   return (occasion, goal) => {
-    const key = `${goal} ${occasion.branch} ${identity}`;
-    const findings = known.get(key) ?? { byPayload: new Map<string, Evaluation>(), exhaustions: 0 };
-    known.set(key, findings);
+    const key = occasion.branch === undefined ? goal : `${goal} ${occasion.branch}`;
+    const findings = own.get(key) ?? { byPayload: new Map<string, Evaluation>(), exhaustions: 0 };
+    own.set(key, findings);
     const stdin = payloadOf(occasion, site, protocol);
     const cached = findings.byPayload.get(stdin) ?? findings.general;
     if (cached) return cached;
@@ -43,7 +46,7 @@ export function evaluatorOf(
     const command = asked && !isUncertain(asked) ? asked : undefined;
     const evaluation = evaluate(
       { argv: hook.argv, stdin, env, at, command },
-      worldOf(site, hook, occasion, goal === 'effects'),
+      worldFor(occasion, goal === 'effects'),
       goal,
     );
     findings.byPayload.set(stdin, evaluation);
@@ -57,14 +60,8 @@ export function evaluatorOf(
 function payloadOf(occasion: Occasion, site: Site, { session }: Protocol): string {
   const known = payloads.get(occasion);
   if (known) return known;
-  const fields = {
-    ...session,
-    transcript_path: transcriptOf(site),
-    cwd: site.project,
-    hook_event_name: occasion.event,
-    ...occasion.fields,
-  };
-  const payload = tamed(JSON.stringify(fields));
+  const common = { transcript_path: transcriptOf(site), cwd: site.project, hook_event_name: occasion.event };
+  const payload = tamed(JSON.stringify(Object.assign({}, session, common, occasion.fields)));
   payloads.set(occasion, payload);
   return payload;
 }

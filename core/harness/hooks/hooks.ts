@@ -2,7 +2,7 @@ import type { Evaluation, Goal } from '../../guards/evaluate';
 import type { ToolCall } from '../../model/decision';
 import type { Diagnostic } from '../../model/diagnostic';
 import { wordSet } from '../../model/words';
-import { callOn, withAbsolutePaths } from '../calls';
+import { callOf, withAbsolutePaths } from '../calls';
 import type { Site } from '../site';
 import { answerOf, type HookAnswer, onlyVerdict, remoteAnswer } from './answer';
 import { evaluatorOf } from './evaluations';
@@ -27,7 +27,7 @@ export class Hooks {
   private readonly refusals = new Map<Hook, string | undefined>();
   private readonly liveness = new Map<Hook, boolean>();
   private readonly overviews = new Map<Hook, HookAnswer[]>();
-  private readonly occasions = new Map<string, Occasion>();
+  private readonly occasions = new Map<ToolCall, readonly Occasion[]>();
 
   constructor(
     readonly site: Site,
@@ -82,9 +82,10 @@ export class Hooks {
 
   /** The moment of a call. The same call gives the same object, so that its payload is built once. */
   occasionOf(event: string, call: ToolCall, branch?: string): Occasion {
-    const key = `${event} ${branch} ${JSON.stringify(call)}`;
-    const occasion = this.occasions.get(key) ?? { ...toolOccasion(event, call), branch };
-    this.occasions.set(key, occasion);
+    const known = this.occasions.get(call) ?? [];
+    const found = known.find((candidate) => candidate.event === event && candidate.branch === branch);
+    const occasion = found ?? { branch, ...toolOccasion(event, withAbsolutePaths(call, this.site)) };
+    if (!found) this.occasions.set(call, [...known, occasion]);
     return occasion;
   }
 
@@ -94,7 +95,7 @@ export class Hooks {
   }
 
   private everyday(event: string, tool: string, subject: string): Occasion {
-    return this.occasionOf(event, withAbsolutePaths(callOn(tool, subject), this.site));
+    return this.occasionOf(event, callOf(`${tool}(${subject})`));
   }
 
   /** An everyday call that the hook refuses, as `try` takes it. */

@@ -27,15 +27,16 @@ export function loginEnvironment({ home, project }: Site): Record<string, string
  * What a hook finds around it. Deciding a call takes the harness's folders as they are today; `anyState` asks what
  * the hook could do in some state of them, such as a project that has gained a test script.
  */
-export function worldOf(site: Site, hook: Hook, occasion: Occasion, anyState: boolean): World {
+export function worldsOf(site: Site, hook: Hook): (occasion: Occasion, anyState: boolean) => World {
   const { files, regexes, home, project, userFolder } = site;
   const own = [project, userFolder].flatMap((folder) => [folder, files.stat(folder)?.realPath ?? folder]);
   const reach = [...own, files.stat(site.folder)?.realPath ?? site.folder];
   const isOwn = (path: string): boolean => reach.some((folder) => isInside(path, folder));
   // A repository may come from anyone, so its hooks must not make us read the rest of the machine.
   const confined = hook.layer === 'project' || hook.layer === 'local';
-  return {
-    files: confined ? withLinksKeptIn(files, userFolder) : files,
+  const visible = confined ? withLinksKeptIn(files, userFolder) : files;
+  return (occasion, anyState) => ({
+    files: visible,
     regexes,
     home,
     project,
@@ -46,7 +47,7 @@ export function worldOf(site: Site, hook: Hook, occasion: Occasion, anyState: bo
       anyState
         ? !/\/hooks\/(?:.*\/)?(?:\*|[^/]+\.(?:sh|bash|py|[cm]?[jt]s))$/.test(path)
         : !isOwn(path) && !isInside(path, home) && SCRATCH_FOLDERS.some((folder) => isInside(path, folder)),
-  };
+  });
 }
 
 /** The user harness is often a tree of links into a dotfiles folder, and those still count as part of it. */
