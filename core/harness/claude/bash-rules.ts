@@ -16,9 +16,7 @@ export interface BashPattern {
 export const bashPattern: (content: string) => BashPattern = memoize((content) => {
   const pattern = content.trim();
   const isPrefix = pattern.endsWith(':*');
-  const pieces = isPrefix
-    ? [`${pattern.slice(0, -2)} `, '']
-    : (pattern.includes('*') ? pattern.replace(/[ \t]+/g, ' ') : pattern).split('*');
+  const pieces = isPrefix ? [`${pattern.slice(0, -2)} `, ''] : piecesBetweenWildcards(pattern);
   // A lone trailing ` *` also matches the command without arguments.
   const bare = pieces.length === 2 && pieces[1] === '' && pieces[0]?.endsWith(' ') ? pieces[0].slice(0, -1) : undefined;
   return {
@@ -28,6 +26,12 @@ export const bashPattern: (content: string) => BashPattern = memoize((content) =
     matches: (command) => command === bare || matchesPieces(pieces, command),
   };
 }, 25_000);
+
+/** `\*` is a literal star, but only in a pattern that also has a wildcard. Any other is taken letter for letter. */
+function piecesBetweenWildcards(pattern: string): string[] {
+  const pieces = pattern.replace(/[ \t]+/g, ' ').split(/(?<!\\)\*/);
+  return pieces.length === 1 ? [pattern] : pieces.map((piece) => piece.replaceAll('\\*', '*'));
+}
 
 const rawOf = (words: readonly ShellWord[]): string => words.map((word) => word.raw).join(' ');
 
