@@ -54,6 +54,8 @@ export interface Rubric {
 /** The data of each message of `GET /api/events`. The fleet has changed, and so have the reports of these harnesses. */
 export interface FleetEvent {
   readonly changed: readonly string[];
+  /** An answer below `/api/drift` may have changed. */
+  readonly drift?: boolean;
   readonly status: ServerStatus;
 }
 

@@ -8,6 +8,7 @@ import { name, version } from '../../package.json';
 import { thisMachine } from '../files/machine';
 import { addExplain } from './explain';
 import { addFleet } from './fleet';
+import { addHistory } from './history';
 import { EXIT_UNUSABLE } from './options';
 import { addScan } from './scan';
 import { addServe } from './serve';
@@ -19,6 +20,7 @@ Examples:
   ${name} scan ~/.claude                      grade your user harness
   ${name} scan . --min-grade C                gate a repository in CI
   ${name} try 'Bash(git push origin main)'    would this run here?
+  ${name} history --since 7d                  what changed this week?
   ${name} explain HS-D4-01`;
 
 const program = new Command(name)
@@ -27,7 +29,7 @@ const program = new Command(name)
   .addHelpText('after', EXAMPLES)
   .showHelpAfterError()
   .exitOverride();
-for (const add of [addServe, addScan, addFleet, addTry, addExplain]) add(program);
+for (const add of [addServe, addScan, addFleet, addTry, addHistory, addExplain]) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../core/model/errors';
 import { plain } from '../../core/report/terminal';
 import { createDemo } from '../demo/demo';
+import { writeDemoPast } from '../demo/past';
 import { requestFor, thisMachine } from '../files/machine';
 import { Dashboard } from '../fleet/dashboard';
 import { ThreadedEngine } from '../fleet/threaded-engine';
@@ -35,6 +36,7 @@ export async function serve(paths: readonly string[], flags: ServeFlags): Promis
     roots: rootsFrom(flags.root, machine),
     store: storeAt(flags.dataDir, machine, env),
     isDemo: flags.demo === true,
+    prelude: demo && ((history) => writeDemoPast(history, machine)),
     watcher: new FolderWatcher(),
     engine: new ThreadedEngine(env),
   });
@@ -67,7 +69,10 @@ function relayNotices(dashboard: Dashboard): void {
   const told = new Set<string>();
   const relay = (): void => {
     const barren = [...dashboard.monitor.barrenPaths.values()].map(({ message }) => message);
-    for (const notice of [...barren, ...dashboard.status.notices]) {
+    const history = dashboard.drift.history.status;
+    const ofHistory =
+      history.state === 'on' ? history.notices : [`History is off: ${history.cause}. ${history.remedy}`];
+    for (const notice of [...barren, ...dashboard.status.notices, ...ofHistory]) {
       if (!told.has(notice)) tell(`note: ${notice}`);
       told.add(notice);
     }

@@ -18,7 +18,10 @@ export function addServe(program: Command): void {
     .argument('[paths...]', 'harnesses to list beside those that are found')
     .option('--root <dir>', 'search this folder as well as your home (may be repeated)', appendTo)
     .option('--port <number>', 'the port on 127.0.0.1; 0 picks one (default: 7345, or the next free one)', parsePort)
-    .option('--data-dir <dir>', 'where your choices are kept (default: ~/.local/share/harness-scorecard)')
+    .option(
+      '--data-dir <dir>',
+      'where the history and your choices are kept (default: ~/.local/share/harness-scorecard)',
+    )
     .option('--no-open', 'do not open a browser')
     .option('--demo', 'show a made-up fleet instead of this machine')
     .action(async (paths: string[], flags: ServeFlags) => {

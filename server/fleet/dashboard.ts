@@ -18,6 +18,8 @@ import { AGENTS, MODES } from '../../core/model/machine';
 import { expandHome } from '../../core/model/paths';
 import { RUBRIC_VERSION } from '../../core/model/rubric';
 import { redact } from '../../core/redact';
+import { Answers } from '../history/answers';
+import { type LiveHistoryOptions, liveHistory } from '../history/live';
 import type { PreferenceStore } from '../store/preferences';
 import { checksByAgent } from './checks';
 import { type Engine, inlineEngine, jobsOn } from './jobs';
@@ -34,7 +36,7 @@ const QUICK_SCAN_MILLISECONDS = 1000;
 
 export class NotFound extends Error {}
 
-export interface DashboardOptions extends MonitorOptions {
+export interface DashboardOptions extends MonitorOptions, Pick<LiveHistoryOptions, 'prelude'> {
   readonly store: PreferenceStore;
   /** Absolute paths of harnesses to list wherever they lie. */
   readonly paths: readonly string[];
@@ -46,12 +48,14 @@ export interface DashboardOptions extends MonitorOptions {
 /** What the page can ask and do. Everything that it returns is redacted. */
 export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   readonly monitor: Monitor;
+  readonly drift: Answers;
   readonly rubric: Rubric = { rubric_version: RUBRIC_VERSION, checks: checksByAgent(), modes: MODES };
   private readonly roots: readonly string[];
   private readonly changed = new Set<string>();
   private readonly rowJson = new WeakMap<FleetHarness, Buffer>();
   private cachedFleet: Buffer[] | undefined;
   private announced = '';
+  private hasDrifted = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: DashboardOptions) {
@@ -61,6 +65,10 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
     this.monitor = new Monitor(options);
     this.monitor.on('harness', (id) => this.changed.add(id));
     this.monitor.on('update', (isUrgent) => this.noteUpdate(isUrgent));
+    const { machine, store } = options;
+    const history = liveHistory(this.monitor, { ...options, dataFolder: store.folder });
+    this.drift = new Answers(history, machine, () => store.current.hidden.map(({ id }) => id));
+    history.on('change', () => this.noteDrift());
   }
 
   start(): void {
@@ -71,6 +79,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
 
   async close(): Promise<void> {
     this.monitor.removeAllListeners();
+    this.drift.history.removeAllListeners().close();
     clearTimeout(this.timer);
     await this.monitor.close();
   }
@@ -193,6 +202,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   }
 
   private noteChoice(): void {
+    this.hasDrifted = true;
     this.announced = '';
     this.cachedFleet = undefined;
     this.announce();
@@ -200,17 +210,29 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
 
   private noteUpdate(isUrgent: boolean): void {
     this.cachedFleet = undefined;
-    const delay = ANNOUNCE_MILLISECONDS + ANNOUNCE_MILLISECONDS_PER_HARNESS * this.monitor.harnesses.size;
     if (isUrgent && this.changed.size > 0) this.announce();
-    else this.timer ??= setTimeout(() => this.announce(), delay);
+    else this.announceSoon();
+  }
+
+  private noteDrift(): void {
+    this.hasDrifted = true;
+    this.announceSoon();
+  }
+
+  private announceSoon(): void {
+    const delay = ANNOUNCE_MILLISECONDS + ANNOUNCE_MILLISECONDS_PER_HARNESS * this.monitor.harnesses.size;
+    this.timer ??= setTimeout(() => this.announce(), delay);
   }
 
   private announce(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const event: FleetEvent = { changed: [...this.changed], status: this.status };
+    // A scan that has ended is stored before any question about drift is answered.
+    const drift = this.hasDrifted || this.changed.size > 0;
+    const event: FleetEvent = { changed: [...this.changed], status: this.status, ...(drift && { drift }) };
     const state = JSON.stringify([event.status, [...this.monitor.barrenPaths.values()]]);
-    if (this.changed.size === 0 && state === this.announced) return;
+    if (!drift && state === this.announced) return;
+    this.hasDrifted = false;
     this.announced = state;
     this.changed.clear();
     this.emit('change', event);

@@ -1,13 +1,11 @@
 import { accessSync, constants } from 'node:fs';
+import type { Graded } from '../../core/drift/capture';
 import type { Target } from '../../core/harness/target';
 import { InputError } from '../../core/model/errors';
 import type { Machine } from '../../core/model/machine';
-import type { Report } from '../../core/model/report';
 import { redact } from '../../core/redact';
 import { type ScanOptions, scan } from '../../core/scan';
 import { isPresent } from '../files/discovery-places';
-
-export type Graded = { readonly report: Report } | { readonly failure: string };
 
 /** Never throws: whatever goes wrong with one harness must not stop the rest of a fleet. */
 export function grade(machine: Machine, target: Target, options: ScanOptions): Graded {

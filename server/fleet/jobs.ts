@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { deflateRawSync } from 'node:zlib';
+import { capture } from '../../core/drift/capture';
 import { type HarnessSummary, summarise } from '../../core/grade/fleet';
 import { parseCall } from '../../core/harness/calls';
 import { stateFile } from '../../core/harness/claude/layout';
@@ -10,6 +11,9 @@ import type { Answer } from '../../core/model/decision';
 import type { Machine } from '../../core/model/machine';
 import { isInside } from '../../core/model/paths';
 import { effectiveConfiguration, tryCalls } from '../../core/scan';
+import type { Scanned } from '../history/history';
+import { type PastJobs, pastJobsOn } from '../history/jobs';
+import { pack as packSnapshot } from '../history/packing';
 import { type PackedObservations, pack } from '../watch/footprints';
 import { type Observation, record } from '../watch/observations';
 import { grade } from './grade';
@@ -25,8 +29,8 @@ export interface Grading {
 }
 
 /** The work that runs the engine. Arguments and results can cross between threads. */
-export interface Jobs {
-  grade(id: string, target: Target): Grading;
+export interface Jobs extends PastJobs {
+  grade(id: string, target: Target): Grading & Scanned;
   configuration(target: Target): Setting[];
   tryCall(target: Target, request: TryRequest): Answer;
 }
@@ -38,16 +42,26 @@ export interface Engine {
 
 export function jobsOn(machine: Machine): Jobs {
   return {
+    ...pastJobsOn(machine),
     grade(id, target) {
-      const start = performance.now();
+      const [start, startedAt] = [performance.now(), Date.now()];
       const file = stateFile(machine.home, machine.userFolders['claude-code']);
       const { files, observations } = record(machine.files, { file, project: target.project ?? '' });
-      const graded = grade({ ...machine, files }, target, { effective: true });
-      const cost = { footprints: footprintsOf(observations(), target), milliseconds: performance.now() - start };
-      if ('failure' in graded) return { verdict: graded, ...cost };
+      const { graded, snapshot } = capture({ ...machine, files }, target, {
+        effective: true,
+        grade: (watched) => grade(watched, target, { effective: true }),
+      });
+      const rest = {
+        packed: packSnapshot(snapshot),
+        startedAt,
+        at: Date.now(),
+        footprints: footprintsOf(observations(), target),
+        milliseconds: performance.now() - start,
+      };
+      if ('failure' in graded) return { verdict: graded, ...rest };
       // The copy leaves zlib's larger buffer behind.
       const report = new Uint8Array(deflateRawSync(JSON.stringify(graded.report)));
-      return { verdict: { summary: summarise(id, graded.report), report }, ...cost };
+      return { verdict: { summary: summarise(id, graded.report), report }, ...rest };
     },
     configuration: (target) => effectiveConfiguration(machine, target),
     tryCall: (target, { call, mode }) => tryCalls(machine, target, [parseCall(call)], { mode })[0] as Answer,

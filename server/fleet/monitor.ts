@@ -5,6 +5,7 @@ import type { FleetError } from '../../core/model/fleet';
 import type { Machine } from '../../core/model/machine';
 import { redact } from '../../core/redact';
 import { harnessId, idOf } from '../files/discovery-places';
+import type { Scanned } from '../history/history';
 import type { FolderWatcher } from '../watch/folder-watcher';
 import { Footprints, pack } from '../watch/footprints';
 import { ABSENT, type Observation, record } from '../watch/observations';
@@ -43,6 +44,7 @@ export interface MonitorOptions {
 interface Events {
   /** A harness has a new verdict, or has left the fleet. */
   harness: [id: string];
+  scanned: [harness: Harness, scanned: Scanned];
   /** Anything may have changed. With `isUrgent`, someone is waiting to see it. */
   update: [isUrgent: boolean];
 }
@@ -89,6 +91,10 @@ export class Monitor extends EventEmitter<Events> {
     };
   }
 
+  get isBusy(): boolean {
+    return this.queue.pending > 0 || (this.scout.isSearching && !this.isRepeatSearch);
+  }
+
   start(paths: readonly string[], roots: readonly string[]): void {
     for (const root of roots) this.scout.addRoot(root);
     this.lastSearch = performance.now();
@@ -127,6 +133,10 @@ export class Monitor extends EventEmitter<Events> {
   /** Someone is looking at this harness, so it should not wait for the rest. */
   hurry(id: string): void {
     if (this.queue.isWaiting(id)) this.queue.add(id, true);
+  }
+
+  scanAgain(id: string): void {
+    if (this.harnesses.has(id) && !this.isClosed) this.queue.add(id, false);
   }
 
   /** The files whose text the last scan of a harness asked for and found. The agent's state file is not one. */
@@ -202,7 +212,7 @@ export class Monitor extends EventEmitter<Events> {
     const { engine, machine } = this.options;
     const harness = this.harnesses.get(id);
     if (!harness) return;
-    const { verdict, footprints, milliseconds } = await engine.run('grade', id, harness.target).catch(
+    const grading: Grading | (Grading & Scanned) = await engine.run('grade', id, harness.target).catch(
       (error: unknown): Grading => ({
         verdict: { failure: failureOf(error, machine.home) },
         footprints: [pack(this.configObservations(harness.target))],
@@ -210,9 +220,10 @@ export class Monitor extends EventEmitter<Events> {
       }),
     );
     if (this.isClosed || this.harnesses.get(id) !== harness) return;
-    this.footprints.track(id, footprints);
-    harness.verdict = verdict;
-    harness.milliseconds = milliseconds;
+    this.footprints.track(id, grading.footprints);
+    harness.verdict = grading.verdict;
+    harness.milliseconds = grading.milliseconds;
+    if ('packed' in grading) this.emit('scanned', harness, grading);
     this.emit('harness', id);
   }
 

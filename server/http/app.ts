@@ -4,6 +4,7 @@ import fastifyStatic from '@fastify/static';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import { InputError } from '../../core/model/errors';
 import { type Dashboard, NotFound } from '../fleet/dashboard';
+import { addDriftRoutes } from './drift-routes';
 import { addEventStream } from './events';
 import { addRoutes } from './routes';
 import { guard, isApiPath, refuse, SECURITY_HEADERS } from './security';
@@ -30,6 +31,7 @@ export function createApp({ dashboard, token, pageFolder }: AppOptions): Fastify
   });
   guard(app, token);
   addRoutes(app, dashboard);
+  addDriftRoutes(app, dashboard.drift);
   addEventStream(app, dashboard);
   app.register(fastifyStatic, { root: pageFolder, cacheControl: false });
 

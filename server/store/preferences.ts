@@ -35,7 +35,7 @@ export class PreferenceStore {
   private readonly file: string;
   private hasUnsaved = false;
 
-  constructor(private readonly folder: string) {
+  constructor(readonly folder: string) {
     this.file = join(folder, 'preferences.json');
     const saved = this.read();
     if (saved.kind === 'usable') this.current = saved.preferences;

@@ -1,0 +1,98 @@
+import { createHash } from 'node:crypto';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { isSound, type KeptFile, type KeptSetting, type Snapshot, type Standing } from '../../core/drift/snapshot';
+import { memoize } from '../../core/model/memo';
+import type { Grade } from '../../core/model/rubric';
+
+const DIGEST_LENGTH = 24;
+const REMEMBERED_FILES = 1000;
+const LONGEST_REMEMBERED = 100_000;
+const REMEMBERED_PARTS = 40;
+
+/** A snapshot cut into blobs, so that what two snapshots share is stored once. It can cross between threads. */
+export interface Packed {
+  /** Of the root blob, and so of the whole. */
+  readonly digest: string;
+  readonly blobs: ReadonlyMap<string, Uint8Array>;
+  readonly grade: Grade | null;
+  readonly score: number | null;
+  readonly isSound: boolean;
+}
+
+/** Each list holds digests. The pieces of a list are put together again on reading. */
+interface Root extends Pick<Snapshot, 'agent' | 'failure' | 'awaitsTrust'> {
+  readonly standing: readonly string[];
+  readonly settings: readonly string[];
+  readonly files: readonly string[];
+}
+
+type FileEntry = Omit<KeptFile, 'text'>;
+
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, DIGEST_LENGTH);
+}
+
+/** The copy leaves zlib's larger buffer behind. */
+function deflated(text: string): Uint8Array {
+  return new Uint8Array(deflateRawSync(text));
+}
+
+const deflatedOnce = memoize(deflated, REMEMBERED_FILES);
+
+export function pack({ agent, failure, awaitsTrust, standing, settings, files }: Snapshot): Packed {
+  const blobs = new Map<string, Uint8Array>();
+  const put = (value: unknown): string => {
+    const json = JSON.stringify(value);
+    const digest = digestOf(json);
+    blobs.set(digest, deflated(json));
+    return digest;
+  };
+  const putGrouped = <T>(items: readonly T[], groupOf: (item: T) => string): string[] =>
+    [...new Set(items.map(groupOf))].map((group) => put(items.filter((item) => groupOf(item) === group)));
+  const entries = files.map(({ text, ...entry }): FileEntry => {
+    blobs.set(entry.digest, text.length > LONGEST_REMEMBERED ? deflated(text) : deflatedOnce(text));
+    return entry;
+  });
+  const { checks, probes, ...summary } = standing ?? {};
+  const root: Root = {
+    agent,
+    failure,
+    awaitsTrust,
+    standing: standing ? [{ checks }, { probes }, summary].map(put) : [],
+    settings: putGrouped(settings, ({ layer }) => layer),
+    files: putGrouped(entries, ({ isInherited, role }) => `${isInherited} ${role === 'document'}`),
+  };
+  return {
+    digest: put(root),
+    blobs,
+    grade: standing?.grade ?? null,
+    score: standing?.score ?? null,
+    isSound: isSound({ agent, failure, awaitsTrust, standing, settings, files }),
+  };
+}
+
+/** Reads snapshots from wherever `fetch` finds blobs. The text of a file is only fetched when it is asked for. */
+export function unpacker(fetch: (digest: string) => Uint8Array): (digest: string) => Snapshot {
+  const textOf = (digest: string): string => inflateRawSync(fetch(digest)).toString();
+  const parsed = memoize((digest): unknown => JSON.parse(textOf(digest)), REMEMBERED_PARTS);
+  return (digest) => {
+    const { standing, settings, files, ...rest } = parsed(digest) as Root;
+    return {
+      ...rest,
+      standing: standing.length > 0 ? (Object.assign({}, ...standing.map(parsed)) as Standing) : null,
+      settings: settings.flatMap((part) => parsed(part) as KeptSetting[]),
+      files: files
+        .flatMap((part) => parsed(part) as FileEntry[])
+        .map((entry) => ({
+          ...entry,
+          get text(): string {
+            return textOf(entry.digest);
+          },
+        })),
+    };
+  };
+}
+
+export function unpack({ digest, blobs }: Packed): Snapshot {
+  return unpacker((wanted) => blobs.get(wanted) as Uint8Array)(digest);
+}
