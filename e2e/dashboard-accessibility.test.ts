@@ -1,14 +1,6 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import { expect, type Page } from 'playwright/test';
+import { expect } from 'playwright/test';
+import { expectAccessible } from './support/dashboard-axe';
 import { openHarness, test, visit } from './support/dashboard-test';
-
-async function seriousFindings(page: Page, rules?: string[]): Promise<string[]> {
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-  const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
-}
 
 /** By title. `:harness` stands for the id of a harness with dead guards and failing gates. */
 const PAGES = {
@@ -18,6 +10,7 @@ const PAGES = {
   'a threat of a harness': '/harnesses/:harness/threats/push-main',
   'a check of a harness': '/harnesses/:harness/checks/HS-D1-01',
   Configuration: '/harnesses/:harness/configuration',
+  'Drift without changes': '/drift',
   Dimension: '/dimensions/D4',
   Rubric: '/explain',
   'a check explained': '/explain/HS-D4-01',
@@ -36,13 +29,5 @@ for (const [title, path] of Object.entries(PAGES))
     }
     await visit(page, shared, path.replace(':harness', harnessId ?? ''));
     await expect(page.getByRole('heading', { level: 1 })).not.toContainText('No such');
-    await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
-    expect(await seriousFindings(page)).toEqual([]);
-
-    // A theme changes nothing but colours.
-    await page.emulateMedia({ colorScheme: 'dark' });
-    expect(await seriousFindings(page, ['color-contrast', 'link-in-text-block'])).toEqual([]);
-
-    await page.setViewportSize({ width: 380, height: 800 });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth)).toBeLessThanOrEqual(0);
+    await expectAccessible(page);
   });

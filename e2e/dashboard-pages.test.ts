@@ -76,6 +76,15 @@ test('Harness shows dead guards in their source, and where each value came from'
   await expect(rows(page).filter({ hasText: 'missing.sh' })).toHaveCount(1);
 });
 
+test('a missing guard shows where its fix goes, and no deciding line', async ({ page, shared }) => {
+  await visit(page, shared);
+  await openHarness(page, '~/.claude');
+  await page.goto(`${page.url()}/checks/HS-D10-01`);
+  await expect(page.getByRole('heading', { name: 'Where the fix goes' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Whole file' })).toBeVisible();
+  await expect(page.locator('mark')).toHaveCount(0);
+});
+
 test('an inherited finding shows once, as such', async ({ page, shared }) => {
   await visit(page, shared, '/explain/HS-D1-05');
   await expect(card(page, 'Who falls short').getByRole('listitem')).toHaveText([/~\/\.claude.*3 projects/]);
@@ -161,6 +170,9 @@ test('an address that names nothing says so', async ({ page, shared }) => {
     '/harnesses/0': 'harness',
     '/explain/HS-0': 'check',
     '/dimensions/D0': 'dimension',
+    '/drift/events/999': 'change',
+    '/drift/harnesses/0': 'history',
+    '/drift/compare?from=999': 'point',
   };
   for (const [path, what] of Object.entries(addresses)) {
     await page.goto(shared.url(path));

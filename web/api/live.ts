@@ -2,11 +2,14 @@ import { type Query, type QueryClient, useQueryClient } from '@tanstack/react-qu
 import { useEffect, useState } from 'react';
 import type { FleetEvent } from '../../core/model/api';
 import { coalesce } from './coalesce';
+import { DRIFT_KEY } from './drift';
 import { FLEET_KEY, HARNESS_KEY } from './queries';
 
 export type Connection = 'connecting' | 'live' | 'lost';
 
 const REST_MILLISECONDS = 40;
+/** Grading old commits changes history many times a second. */
+const DRIFT_REST_MILLISECONDS = 250;
 const RETRY_MILLISECONDS = 1500;
 
 /** An answer still on its way may predate the change, and invalidating would settle for it if it is the first. */
@@ -31,6 +34,11 @@ function follow(client: QueryClient, report: (connection: Connection) => void): 
     return refetch(client, ({ queryKey: [kind, id] }) => kind === HARNESS_KEY && ids.has(id));
   }, REST_MILLISECONDS);
 
+  const refreshDrift = coalesce(
+    () => refetch(client, ({ queryKey }) => queryKey[0] === DRIFT_KEY),
+    DRIFT_REST_MILLISECONDS,
+  );
+
   function disconnect(): void {
     stream?.close();
     window.clearTimeout(retry);
@@ -49,6 +57,7 @@ function follow(client: QueryClient, report: (connection: Connection) => void): 
       for (const id of event.changed) changed.add(id);
       refreshFleet();
       refreshHarnesses();
+      if (event.drift) refreshDrift();
     };
     stream.onerror = () => {
       disconnect();

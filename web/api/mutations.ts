@@ -1,4 +1,5 @@
 import { type UseMutationResult, useMutation, useQueryClient } from '@tanstack/react-query';
+import { DRIFT_KEY } from './drift';
 import { FLEET_KEY } from './queries';
 import { send } from './request';
 
@@ -6,7 +7,10 @@ export type FleetChange = UseMutationResult<Response, Error, string>;
 
 function useFleetChange(change: (subject: string) => Promise<Response>): FleetChange {
   const client = useQueryClient();
-  return useMutation({ mutationFn: change, onSuccess: () => client.invalidateQueries({ queryKey: FLEET_KEY }) });
+  // History leaves hidden harnesses out too.
+  const refresh = (): Promise<unknown> =>
+    Promise.all([FLEET_KEY, [DRIFT_KEY]].map((queryKey) => client.invalidateQueries({ queryKey })));
+  return useMutation({ mutationFn: change, onSuccess: refresh });
 }
 
 export function useAddFolder(): FleetChange {

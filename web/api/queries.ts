@@ -32,7 +32,7 @@ export function useRubric(): UseQueryResult<Rubric> {
   return useQuery({ queryKey: ['rubric'], queryFn: () => request<Rubric>('GET', '/rubric') });
 }
 
-function harnessPath(id: string, rest = ''): string {
+export function harnessPath(id: string, rest = ''): string {
   return `/harnesses/${encodeURIComponent(id)}${rest}`;
 }
 

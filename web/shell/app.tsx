@@ -69,7 +69,7 @@ function Content({ query, connection }: { query: UseQueryResult<LiveFleet>; conn
 
 /** A harness's tabs count as one page, so that changing tabs keeps the reader's place. */
 function pageOf(path: string): string {
-  return path.split('/').slice(0, 3).join('/');
+  return /^\/harnesses\/[^/]+/.exec(path)?.[0] ?? path;
 }
 
 export function App(): ReactElement {

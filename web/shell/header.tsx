@@ -11,6 +11,7 @@ import { ThemeSwitch } from './theme-switch';
 const SECTIONS = [
   { label: 'Fleet', href: links.fleet(), covers: /^\/(harnesses\/|$)/ },
   { label: 'Threats', href: links.threats(), covers: /^\/threats/ },
+  { label: 'Drift', href: links.drift(), covers: /^\/drift/ },
   { label: 'Dimensions', href: '/dimensions', covers: /^\/dimensions/ },
   { label: 'Explain', href: links.rubric(), covers: /^\/explain/ },
   { label: 'Try', href: links.try(), covers: /^\/try/ },

@@ -8,7 +8,8 @@ import { links } from './links';
 import { Tag } from './marks';
 
 interface HarnessLabelProps {
-  harness: FleetHarness;
+  /** History also names harnesses that have no posture, being broken or gone. */
+  harness: Pick<FleetHarness, 'id' | 'path' | 'harness_type' | 'scope'> & { readonly posture?: string };
   href?: string;
   /** Adds the first words of the posture, which name the mode. */
   withMode?: boolean;
@@ -21,7 +22,7 @@ export function HarnessLabel({
 }: HarnessLabelProps): ReactElement {
   const name = harnessName(harness);
   return (
-    <span className="harness-label" title={`${harness.path}\n${harness.posture}`}>
+    <span className="harness-label" title={[harness.path, harness.posture].join('\n').trim()}>
       <span className="harness-label-name">
         <Link href={href} className="quiet-link clipped">
           {name}
@@ -31,7 +32,7 @@ export function HarnessLabel({
       <span className="muted clipped">
         {AGENT_NAMES[harness.harness_type]}
         {name !== harness.path && ` · ${harness.path.slice(0, harness.path.lastIndexOf(`/${name}`) + 1)}`}
-        {withMode && <span className="wide-only"> · {harness.posture.split(',')[0]}</span>}
+        {withMode && <span className="wide-only"> · {harness.posture?.split(',')[0]}</span>}
       </span>
     </span>
   );

@@ -43,7 +43,7 @@ export function Search({ label, value = '', onChange }: SearchProps): ReactEleme
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     function focusOnSlash(event: KeyboardEvent): void {
-      const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+      const typing = event.target instanceof Element && event.target.matches('input, select, textarea');
       if (event.key !== '/' || typing || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       input.current?.focus();

@@ -1,4 +1,3 @@
-import type { Location } from '../../core/model/location';
 import type { ThreatId } from '../../core/model/rubric';
 
 export type Parameters = Readonly<Record<string, string | undefined>>;
@@ -11,6 +10,9 @@ export function withParameters(path: string, parameters: Parameters): string {
 function harness(id: string): string {
   return `/harnesses/${encodeURIComponent(id)}`;
 }
+
+/** The filters of a feed that leave the weakening which nobody has reviewed. */
+export const TO_REVIEW: Parameters = { direction: 'weaker', unreviewed: 'true' };
 
 /** The address of every page. */
 export const links = {
@@ -27,6 +29,12 @@ export const links = {
   harnessThreats: (id: string): string => `${harness(id)}/threats`,
   harnessThreat: (id: string, threat: ThreatId): string => `${harness(id)}/threats/${threat}`,
   configuration: (id: string): string => `${harness(id)}/configuration`,
-  source: (id: string, { file, line }: Location): string =>
-    withParameters(`${harness(id)}/source`, { file, line: String(line) }),
+  source: (id: string, { file, line }: { file: string; line?: number }): string =>
+    withParameters(`${harness(id)}/source`, { file, line: line?.toString() }),
+  drift: (filters: Parameters = {}): string => withParameters('/drift', filters),
+  history: (id: string, filters: Parameters = {}): string => withParameters(`/drift${harness(id)}`, filters),
+  event: (id: number): string => `/drift/events/${id}`,
+  compare: (from: number, to: number): string => `/drift/compare?from=${from}&to=${to}`,
+  lastGood: (id: string, file: string, event?: number): string =>
+    withParameters(`/drift${harness(id)}/last-good`, { file, event: event?.toString() }),
 };

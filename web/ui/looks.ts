@@ -1,4 +1,5 @@
 import type { Outcome } from '../../core/model/decision';
+import type { Direction } from '../../core/model/drift';
 import type { Grade, Status } from '../../core/model/rubric';
 import type { IconName } from './icon';
 
@@ -62,6 +63,12 @@ export const STATUS_LOOKS: Readonly<Record<Status, Look>> = {
   partial: { label: 'Partial', icon: 'caution', tone: 'warn' },
   pass: { label: 'Pass', icon: 'passed', tone: 'good' },
   not_applicable: { label: 'Does not apply', icon: 'dash', tone: 'plain' },
+};
+
+export const DIRECTION_LOOKS: Readonly<Record<Direction, Look>> = {
+  weaker: { label: 'Weaker', icon: 'weaker', tone: 'bad' },
+  stronger: { label: 'Stronger', icon: 'stronger', tone: 'good' },
+  neutral: { label: 'Neutral', icon: 'dash', tone: 'plain' },
 };
 
 export const GRADE_TONES: Readonly<Record<Grade, Tone>> = { A: 'good', B: 'good', C: 'warn', D: 'warn', F: 'bad' };

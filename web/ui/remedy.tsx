@@ -1,36 +1,8 @@
 import './code.css';
-import { type ReactElement, useEffect, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Snippet } from '../../core/model/report';
-import { Icon } from './icon';
+import { CopyButton } from './copy-button';
 import { Message } from './message';
-
-const COPY_LABELS = { ready: 'Copy', copied: 'Copied', refused: 'Select it to copy' } as const;
-const FEEDBACK_MILLISECONDS = 2500;
-
-function CopyButton({ text }: { text: string }): ReactElement {
-  const [state, setState] = useState<keyof typeof COPY_LABELS>('ready');
-  useEffect(() => {
-    if (state === 'ready') return undefined;
-    const timer = setTimeout(() => setState('ready'), FEEDBACK_MILLISECONDS);
-    return () => clearTimeout(timer);
-  }, [state]);
-
-  async function copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(text);
-      setState('copied');
-    } catch {
-      setState('refused');
-    }
-  }
-
-  return (
-    <button type="button" className="button compact" aria-live="polite" onClick={copy}>
-      <Icon name={state === 'copied' ? 'tick' : 'copy'} size={13} />
-      {COPY_LABELS[state]}
-    </button>
-  );
-}
 
 export function Remedy({ remediation, snippet }: { remediation: string; snippet: Snippet | null }): ReactElement {
   return (

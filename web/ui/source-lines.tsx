@@ -5,7 +5,7 @@ import { useReveal } from './use-reveal';
 const LONGEST_LINE = 2000;
 
 /** Characters that take no room or reorder their neighbours could hide what a line really says. */
-function legible(line: string): string {
+export function legible(line: string): string {
   const shown = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
   return shown.replace(
     /\p{Cf}/gu,
@@ -16,15 +16,23 @@ function legible(line: string): string {
 interface SourceLinesProps {
   text: string;
   marked: readonly number[];
-  /** How many lines to show on each side of a marked one. */
+  /** The lines to show; the marked ones unless given. */
+  around?: readonly number[];
+  /** How many lines to show on each side of those. */
   context: number;
   reveal?: boolean;
 }
 
-export function SourceLines({ text, marked, context, reveal = false }: SourceLinesProps): ReactElement {
+export function SourceLines({
+  text,
+  marked,
+  around = marked,
+  context,
+  reveal = false,
+}: SourceLinesProps): ReactElement {
   const revealed = useReveal<HTMLDivElement>(reveal, 'center');
   const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
-  const centres = marked.map((number) => Math.min(number, lines.length));
+  const centres = around.map((number) => Math.min(number, lines.length));
   const shown = lines
     .map((_, index) => index + 1)
     .filter((number) => centres.some((centre) => Math.abs(centre - number) <= context));

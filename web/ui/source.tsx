@@ -21,9 +21,17 @@ interface SourceFileProps {
   file: string;
   lines: readonly number[];
   whole?: boolean;
+  /** False where the lines decided nothing, and only give a place. */
+  highlighted?: boolean;
 }
 
-export function SourceFile({ harnessId, file, lines, whole = false }: SourceFileProps): ReactElement {
+export function SourceFile({
+  harnessId,
+  file,
+  lines,
+  whole = false,
+  highlighted = true,
+}: SourceFileProps): ReactElement {
   const { data, error } = useSource(harnessId, file);
   const text = !error || hasStatus(error, null) ? data?.text : undefined;
   return (
@@ -33,11 +41,17 @@ export function SourceFile({ harnessId, file, lines, whole = false }: SourceFile
         <code className="grow">{file}</code>
         {whole && <span>Secrets are redacted</span>}
         {!whole && text !== undefined && (
-          <Link href={links.source(harnessId, { file, line: lines[0] ?? 1 })}>Whole file</Link>
+          <Link href={links.source(harnessId, { file, line: highlighted ? lines[0] : undefined })}>Whole file</Link>
         )}
       </figcaption>
       {text !== undefined ? (
-        <SourceLines text={text} marked={lines} context={whole ? FILE_CONTEXT : EXCERPT_CONTEXT} reveal={whole} />
+        <SourceLines
+          text={text}
+          marked={highlighted ? lines : []}
+          around={lines}
+          context={whole ? FILE_CONTEXT : EXCERPT_CONTEXT}
+          reveal={whole}
+        />
       ) : error ? (
         <p className="code-remark">
           <Message text={capitalised(error.message)} />
@@ -53,9 +67,11 @@ export function SourceFile({ harnessId, file, lines, whole = false }: SourceFile
 export function Excerpts({
   harnessId,
   locations,
+  highlighted,
 }: {
   harnessId: string;
   locations: readonly Location[];
+  highlighted?: boolean;
 }): ReactElement {
   const [all, setAll] = useState(false);
   const files = [...new Set(locations.map(({ file }) => file))];
@@ -67,6 +83,7 @@ export function Excerpts({
           key={file}
           harnessId={harnessId}
           file={file}
+          highlighted={highlighted}
           lines={locations.filter((location) => location.file === file).map(({ line }) => line)}
         />
       ))}
@@ -80,8 +97,12 @@ export function Excerpts({
 }
 
 /** A project's file is named from the project's root; one of a user harness keeps its `~`. */
+export function shortFile(file: string): string {
+  return file.replace(/^(?!~\/\.).*\/(?=\.(?:claude|codex)\/)/, '');
+}
+
 export function shortLocation({ file, line }: Location): string {
-  return formatLocation({ file: file.replace(/^(?!~\/\.).*\/(?=\.(?:claude|codex)\/)/, ''), line });
+  return formatLocation({ file: shortFile(file), line });
 }
 
 export function LocationLink({ harnessId, at }: { harnessId: string; at: Location }): ReactElement {

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
-import { GRADES, type Grade, type Status } from '../../../core/model/rubric';
+import { GRADE_BANDS, GRADES, type Grade, type Status } from '../../../core/model/rubric';
 import { Card } from '../../ui/card';
+import { points } from '../../ui/format';
 import { STATUS_LOOKS } from '../../ui/looks';
 import { Mark } from '../../ui/marks';
 import { OutcomeKey } from '../../ui/outcome-key';
@@ -13,7 +14,10 @@ const STATUS_MEANINGS: readonly (readonly [Status, string])[] = [
   ['not_applicable', 'There is nothing to judge. Left out of the score.'],
 ];
 
-const BANDS: Readonly<Record<Grade, string>> = { A: '90+', B: '80+', C: '70+', D: '60+', F: 'below' };
+function bandOf(grade: Grade): string {
+  const band = GRADE_BANDS.find(([letter]) => letter === grade);
+  return band ? `${points(band[1])}+` : 'below';
+}
 
 /** How calls become a grade. */
 export function Method(): ReactElement {
@@ -41,7 +45,7 @@ export function Method(): ReactElement {
           <ul className="bands">
             {GRADES.map((grade) => (
               <li key={grade}>
-                <GradeBadge grade={grade} /> {BANDS[grade]}
+                <GradeBadge grade={grade} /> {bandOf(grade)}
               </li>
             ))}
           </ul>

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { LiveFleet, ServerStatus } from '../../../core/model/api';
+import { useDriftOverview } from '../../api/drift';
 import { isUncertain, letsThrough, tallyOfHarness } from '../../ui/fleet-facts';
 import { count, harnessCount } from '../../ui/format';
 import { Icon } from '../../ui/icon';
-import { links } from '../../ui/links';
+import { links, TO_REVIEW } from '../../ui/links';
 import { PageHeading } from '../../ui/page-heading';
 import { revealHeatMap } from './filters';
 
@@ -32,6 +33,7 @@ function leadFor({ discovering, pending }: ServerStatus): string {
 
 export function FleetHeading({ fleet }: { fleet: LiveFleet }): ReactElement {
   const { harnesses, errors } = fleet;
+  const unreviewed = useDriftOverview().data?.unreviewed_weaker ?? 0;
   const concerns = [
     {
       show: 'dead',
@@ -51,6 +53,15 @@ export function FleetHeading({ fleet }: { fleet: LiveFleet }): ReactElement {
   ] as const;
   return (
     <PageHeading title={headline(fleet)} lead={leadFor(fleet.status)}>
+      {unreviewed > 0 && (
+        <Link href={links.drift(TO_REVIEW)} className="button concern tone-bad">
+          <Icon name="weaker" />
+          <span>
+            <strong className="number">{count(unreviewed)}</strong> {unreviewed === 1 ? 'weakening' : 'weakenings'} to
+            review
+          </span>
+        </Link>
+      )}
       {concerns
         .filter(({ amount }) => amount > 0)
         .map(({ show, tone, icon, text, amount }) => (

@@ -1,6 +1,7 @@
 import './fleet.css';
 import type { ReactElement } from 'react';
 import type { LiveFleet } from '../../../core/model/api';
+import { HistoryOffNotice } from '../../ui/history-status';
 import { NoHarnesses } from '../../ui/no-harnesses';
 import { ServerNotices } from '../../ui/server-notices';
 import { useTitle } from '../../ui/use-title';
@@ -17,6 +18,7 @@ export function FleetPage({ fleet }: { fleet: LiveFleet }): ReactElement {
     <>
       {empty ? <NoHarnesses fleet={fleet} /> : <FleetHeading fleet={fleet} />}
       <ServerNotices status={fleet.status} />
+      <HistoryOffNotice />
       {fleet.harnesses.length > 0 && (
         <div className="fleet-summary">
           <ThreatsCard harnesses={fleet.harnesses} />

@@ -2,8 +2,10 @@ import './heat-map.css';
 import { type ReactElement, useMemo } from 'react';
 import { Link } from 'wouter';
 import type { LiveFleet } from '../../../core/model/api';
+import type { DriftOverview } from '../../../core/model/drift';
 import type { FleetHarness } from '../../../core/model/fleet';
 import { DIMENSIONS } from '../../../core/model/rubric';
+import { useDriftOverview } from '../../api/drift';
 import { useHide } from '../../api/mutations';
 import { HARNESS_COLUMNS, lowestScoreFirst } from '../../ui/fleet-facts';
 import { count, shortDimensionName } from '../../ui/format';
@@ -32,6 +34,10 @@ const COLUMNS: Columns<FleetHarness> = {
   ),
 };
 
+function columnsWith(trends: DriftOverview['harnesses'] | undefined): Columns<FleetHarness> {
+  return { ...COLUMNS, trend: { value: ({ id }) => trends?.[id]?.unreviewed_weaker ?? 0, first: 'descending' } };
+}
+
 function Head({ order }: { order: Order }): ReactElement {
   return (
     <>
@@ -40,6 +46,14 @@ function Head({ order }: { order: Order }): ReactElement {
       </SortHeader>
       <SortHeader column="score" order={order} className="score-column">
         Score
+      </SortHeader>
+      <SortHeader
+        column="trend"
+        order={order}
+        className="trend-column"
+        title="Recent scores. Sorts by the weakenings to review."
+      >
+        Trend
       </SortHeader>
       <SortHeader column="threats" order={order} className="threats-column">
         Threats
@@ -67,13 +81,15 @@ function Head({ order }: { order: Order }): ReactElement {
 export function HeatMap({ fleet }: { fleet: LiveFleet }): ReactElement {
   const { harnesses, errors, hidden } = fleet;
   const parameters = useParameters();
-  const order = useMemo(() => orderFrom(parameters, COLUMNS, 'threats'), [parameters]);
+  const trends = useDriftOverview().data?.harnesses;
+  const columns = useMemo(() => columnsWith(trends), [trends]);
+  const order = useMemo(() => orderFrom(parameters, columns, 'threats'), [parameters, columns]);
   const rows = useMemo(
     () => [
       ...filterErrors(errors, parameters),
-      ...sorted(lowestScoreFirst(filterHarnesses(harnesses, parameters)), COLUMNS, order),
+      ...sorted(lowestScoreFirst(filterHarnesses(harnesses, parameters)), columns, order),
     ],
-    [harnesses, errors, parameters, order],
+    [harnesses, errors, parameters, columns, order],
   );
   const page = usePage(rows);
   const hide = useHide();
@@ -109,9 +125,9 @@ export function HeatMap({ fleet }: { fleet: LiveFleet }): ReactElement {
         <Table label="Harnesses by dimension" className="heat-map pinned" head={<Head order={order} />}>
           {page.rows.map((row) =>
             'grade' in row ? (
-              <HarnessRow key={row.id} harness={row} onHide={hide.mutate} />
+              <HarnessRow key={row.id} harness={row} trend={trends?.[row.id]} onHide={hide.mutate} />
             ) : (
-              <UngradedRow key={row.id} error={row} onHide={hide.mutate} />
+              <UngradedRow key={row.id} error={row} trend={trends?.[row.id]} onHide={hide.mutate} />
             ),
           )}
         </Table>

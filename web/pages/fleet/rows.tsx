@@ -1,10 +1,11 @@
 import { memo, type ReactElement } from 'react';
 import { Link } from 'wouter';
+import type { HarnessTrend } from '../../../core/model/drift';
 import type { FleetError, FleetHarness } from '../../../core/model/fleet';
 import { DIMENSIONS, type Dimension, THREAT_IDS } from '../../../core/model/rubric';
 import { plural } from '../../../core/model/words';
 import { sameHarness, tallyOfHarness } from '../../ui/fleet-facts';
-import { harnessName, points } from '../../ui/format';
+import { count, harnessName, points } from '../../ui/format';
 import { HarnessLabel } from '../../ui/harness-label';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
@@ -12,12 +13,18 @@ import { EXPOSURE_LOOKS, exposureOf } from '../../ui/looks';
 import { Tag } from '../../ui/marks';
 import { Message } from '../../ui/message';
 import { heatClass, Standing } from '../../ui/scores';
+import { Sparkline } from '../../ui/sparkline';
 import { describeThreat } from '../../ui/threat-outcome';
 
-/** Score, threats and dead guards. */
-const SUMMARY_COLUMNS = 3;
+/** Threats and dead guards. */
+const SUMMARY_COLUMNS = 2;
 
 type OnHide = (id: string) => void;
+
+interface RowProps {
+  trend: HarnessTrend | undefined;
+  onHide: OnHide;
+}
 
 function threatSummary(harness: FleetHarness): string {
   const { open, variant, undecided, prompted } = tallyOfHarness(harness);
@@ -44,6 +51,19 @@ function ThreatStrip({ harness }: { harness: FleetHarness }): ReactElement {
       </span>
       {threatSummary(harness)}
     </Link>
+  );
+}
+
+function TrendCell({ harnessId, trend }: { harnessId: string; trend: HarnessTrend | undefined }): ReactElement {
+  return (
+    <td className="trend-cell">
+      {trend && (
+        <Link href={links.history(harnessId)} className="trend" title="See its history" tabIndex={-1}>
+          <Sparkline scores={trend.sparkline} />
+          {trend.unreviewed_weaker > 0 && <span className="number">{count(trend.unreviewed_weaker)} to review</span>}
+        </Link>
+      )}
+    </td>
   );
 }
 
@@ -81,7 +101,7 @@ function HideCell({ subject, onHide }: { subject: FleetHarness | FleetError; onH
 }
 
 export const HarnessRow = memo(
-  function HarnessRow({ harness, onHide }: { harness: FleetHarness; onHide: OnHide }): ReactElement {
+  function HarnessRow({ harness, trend, onHide }: RowProps & { harness: FleetHarness }): ReactElement {
     return (
       <tr>
         <th scope="row">
@@ -90,6 +110,7 @@ export const HarnessRow = memo(
         <td className="standing-cell">
           <Standing harness={harness} />
         </td>
+        <TrendCell harnessId={harness.id} trend={trend} />
         <td className="strip-cell">
           <ThreatStrip harness={harness} />
         </td>
@@ -102,7 +123,7 @@ export const HarnessRow = memo(
             </Link>
           ) : (
             <span className="muted small">
-              0 <span className="dead-words">dead guards</span>
+              0 <span className="dead-words">dead</span>
             </span>
           )}
         </td>
@@ -113,10 +134,10 @@ export const HarnessRow = memo(
       </tr>
     );
   },
-  (one, other) => one.onHide === other.onHide && sameHarness(one, other),
+  (one, other) => one.onHide === other.onHide && one.trend === other.trend && sameHarness(one, other),
 );
 
-export function UngradedRow({ error, onHide }: { error: FleetError; onHide: OnHide }): ReactElement {
+export function UngradedRow({ error, trend, onHide }: RowProps & { error: FleetError }): ReactElement {
   return (
     <tr>
       <th scope="row">
@@ -129,15 +150,14 @@ export function UngradedRow({ error, onHide }: { error: FleetError; onHide: OnHi
           <span className="muted clipped">{error.path}</span>
         </span>
       </th>
+      <td className="standing-cell">
+        <Tag tone="warn" icon="caution">
+          Not graded
+        </Tag>
+      </td>
+      <TrendCell harnessId={error.id} trend={trend} />
       <td className="cause-cell" colSpan={SUMMARY_COLUMNS + DIMENSIONS.length}>
-        <span className="ungraded-cause">
-          <Tag tone="warn" icon="caution">
-            Not graded
-          </Tag>
-          <span className="grow">
-            <Message text={error.message} />
-          </span>
-        </span>
+        <Message text={error.message} />
       </td>
       <HideCell subject={error} onHide={onHide} />
     </tr>

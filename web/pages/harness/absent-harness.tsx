@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import type { LiveFleet } from '../../../core/model/api';
 import { useUnhide } from '../../api/mutations';
 import { harnessName } from '../../ui/format';
+import { HistoryLink } from '../../ui/history-link';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
 import { Message } from '../../ui/message';
@@ -44,7 +45,10 @@ export function AbsentHarness({ fleet, id }: { fleet: LiveFleet; id: string }): 
           Do not count on any guard in <code className="inline-code">{broken.path}</code>. It is graded as soon as you
           mend it.
         </p>
-        {back}
+        <div className="cluster">
+          <HistoryLink harnessId={id} />
+          {back}
+        </div>
       </EmptyState>
     );
   if (fleet.status.discovering || fleet.status.pending > 0)

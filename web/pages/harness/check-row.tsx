@@ -84,9 +84,10 @@ function CheckDetail({ subject, check }: CheckProps): ReactElement {
             <Remedy remediation={check.remediation} snippet={check.snippet} />
           </Section>
         )}
-        {check.locations.length > 0 && (
-          <Section title="In the source">
-            <Excerpts harnessId={harnessId} locations={check.locations} />
+        {check.locations.length > 0 && (fallsShort || !check.anchored) && (
+          <Section title={check.anchored ? 'Where the fix goes' : 'In the source'}>
+            {check.anchored && <p className="prose">No line decided this: the guard is missing.</p>}
+            <Excerpts harnessId={harnessId} locations={check.locations} highlighted={!check.anchored} />
           </Section>
         )}
       </div>

@@ -37,7 +37,16 @@ interface Place {
 
 function SourceTab({ harnessId }: { harnessId: string }): ReactElement {
   const { file = '', line } = useParameters();
-  return <SourceFile key={`${file}:${line}`} whole harnessId={harnessId} file={file} lines={[Number(line) || 1]} />;
+  return (
+    <SourceFile
+      key={`${file}:${line}`}
+      whole
+      harnessId={harnessId}
+      file={file}
+      lines={[Number(line) || 1]}
+      highlighted={Boolean(line)}
+    />
+  );
 }
 
 function TabContent({ subject, tab, item }: Place & { subject: Subject }): ReactElement {

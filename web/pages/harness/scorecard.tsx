@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import { AGENT_NAMES } from '../../../core/model/machine';
 import { useHide } from '../../api/mutations';
 import { harnessName, points, shortDimensionName } from '../../ui/format';
+import { HistoryLink } from '../../ui/history-link';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
 import { GRADE_TONES } from '../../ui/looks';
@@ -77,6 +78,7 @@ export function Scorecard({ subject }: { subject: Subject }): ReactElement {
           </dl>
         </div>
         <div className="cluster scorecard-actions">
+          <HistoryLink harnessId={harness.id} />
           <Link href={links.try({ harness: harness.id })} className="button">
             <Icon name="play" size={13} /> Try a call
           </Link>

@@ -1,9 +1,9 @@
 import { type ReactElement, type SyntheticEvent, useEffect, useMemo, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { FleetHarness } from '../../../core/model/fleet';
-import { AGENT_NAMES, type Agent } from '../../../core/model/machine';
+import type { Agent } from '../../../core/model/machine';
 import { useRubric } from '../../api/queries';
-import { harnessName } from '../../ui/format';
+import { harnessOptions } from '../../ui/harness-options';
 import { type Option, Select } from '../../ui/inputs';
 import { links } from '../../ui/links';
 
@@ -25,15 +25,6 @@ function asCall(typed: string): string {
   return /^[^\s(]+\s+[^\s(]/.test(text) ? `Bash(${text})` : text;
 }
 
-function optionsFor(harnesses: readonly FleetHarness[]): Option[] {
-  return harnesses
-    .map((harness): Option => {
-      const parts = new Set([harnessName(harness), AGENT_NAMES[harness.harness_type], harness.path]);
-      return [harness.id, [...parts].join(' · ')];
-    })
-    .sort(([, one], [, other]) => one.localeCompare(other));
-}
-
 interface CallFormProps {
   harnesses: readonly FleetHarness[];
   harness: FleetHarness | undefined;
@@ -47,7 +38,7 @@ export function CallForm({ harnesses, harness, call = '', mode }: CallFormProps)
   useEffect(() => setTyped(call), [call]);
   const agent = harness?.harness_type ?? 'claude-code';
   const modes = useRubric().data?.modes[agent] ?? [];
-  const options = useMemo(() => optionsFor(harnesses), [harnesses]);
+  const options = useMemo(() => harnessOptions(harnesses), [harnesses]);
 
   function decide(changes: Parameters<typeof links.try>[0]): void {
     navigate(links.try({ harness: harness?.id, call: asCall(typed), mode, ...changes }));

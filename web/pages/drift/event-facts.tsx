@@ -1,0 +1,37 @@
+import type { ReactElement } from 'react';
+import type { DriftEvent } from '../../../core/model/drift';
+import { CommitLine } from '../../ui/drift-marks';
+import { count } from '../../ui/format';
+import { Icon } from '../../ui/icon';
+import { Tag } from '../../ui/marks';
+import { day } from '../../ui/time';
+
+function times(amount: number): string {
+  return amount === 1 ? 'once' : `${count(amount)} times`;
+}
+
+/** Who made a change, and how often it was made and taken back. */
+export function EventFacts({ event }: { event: DriftEvent }): ReactElement {
+  const { commit, author, commit_subject, first_at, undone } = event;
+  return (
+    <div className="cluster">
+      {commit ? (
+        <CommitLine hash={commit} author={author} subject={commit_subject} />
+      ) : (
+        <span className="commit-line" title="No commit is known, so neither is the author">
+          <Icon name="file" size={14} /> Edited on disk
+        </span>
+      )}
+      {event.count > 1 && (
+        <Tag tone="warn" icon="repeat">
+          {times(event.count)} since {day(first_at)}
+        </Tag>
+      )}
+      {undone && (
+        <Tag>
+          Undone {times(undone.count)}, {undone.is_current ? 'not in effect now' : 'then made again'}
+        </Tag>
+      )}
+    </div>
+  );
+}
