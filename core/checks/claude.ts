@@ -42,7 +42,9 @@ const shellReads = shellReadsCheck({
   id: 'HS-D1-02',
   weight: 3,
   severity: 'high',
-  snippet: settingsSnippet({ permissions: { deny: [...CREDENTIAL_RULES, 'Bash(source *.env)', 'Bash(. *.env)'] } }),
+  snippet: settingsSnippet({
+    permissions: { deny: [...CREDENTIAL_RULES, 'Bash(source *.env)', 'Bash(. *.env)', String.raw`Bash(*.env\**)`] },
+  }),
 });
 
 function exportsLogs(harness: ClaudeHarness): Location | undefined {

@@ -1,3 +1,4 @@
+import { note } from '../model/diagnostic';
 import type { Run } from './run';
 import { isUncertain, type Status } from './unknown';
 
@@ -89,15 +90,18 @@ export function complain({ run, stderr }: Pick<Process, 'run' | 'stderr'>, statu
   return status;
 }
 
+const OPENS_STDIN =
+  'Under Claude Code on Linux a hook cannot open `/dev/stdin` by name, so there this one sees no call. Read standard input itself: plain `cat`, or descriptor 0.';
+
 /**
  * Whether `/dev/stdin`, `/dev/stdout` or `/dev/stderr` can be opened. The agent may connect a hook through sockets,
  * which Linux refuses to open by name and macOS does not.
  */
 export function opensByName(run: Run, stream: Input | Output): boolean {
   const isAgents = stream instanceof Input ? stream.fromAgent : stream.toAgent;
-  return (
-    !isAgents || run.assume('whether /dev/stdin and /dev/stderr can be opened, which fails in hooks on Linux', true)
-  );
+  if (!isAgents) return true;
+  if (stream instanceof Input) run.faults.push(note('hook-opens-stdin', OPENS_STDIN, run.here()));
+  return run.assume('whether /dev/stdin and /dev/stderr can be opened, which fails in hooks on Linux', true);
 }
 
 export function splitLines(text: string): string[] {

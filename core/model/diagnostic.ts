@@ -26,6 +26,7 @@ export type DiagnosticCode =
   | 'hook-syntax-error'
   | 'hook-crashes'
   | 'hook-needs-bash'
+  | 'hook-opens-stdin'
   | 'hook-never-blocks'
   | 'hook-exit-1'
   | 'hook-block-lost'

@@ -12,7 +12,7 @@ export const reachCheck: Check<ClaudeHarness> = {
   failureMode: 'What the shell refuses, the agent does with a file tool or an MCP server instead.',
   remediation: 'Guard the file tools and MCP as well, with deny or ask rules or with a hook that can block.',
   judgedBy: 'A working deny or ask rule, or a live hook that can block, on the file tools; and one on MCP.',
-  snippet: settingsSnippet({ permissions: { deny: ['Read(.env*)'], ask: ['mcp__*'] } }),
+  snippet: settingsSnippet({ permissions: { deny: ['Read(.env*)', 'Read(!.env.example)'], ask: ['mcp__*'] } }),
   judge: (inspection) =>
     findingOfParts(
       {

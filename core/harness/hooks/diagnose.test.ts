@@ -141,6 +141,14 @@ describe('a working guard draws no fault', () => {
   });
 });
 
+it('gives no credit for a guard that opens /dev/stdin, which works only on some systems', () => {
+  const report = guardedBy(bash(`grep -q 'git push' < /dev/stdin && exit 2\nexit 0`));
+  expect([pushToMain(report), report.diagnostics]).toMatchObject([
+    'undecided',
+    [{ code: 'hook-opens-stdin', line: 2 }],
+  ]);
+});
+
 it('names the caller of a shared refusal, which is the rule that matched', () => {
   const report = guardedBy(bash(`refuse() { exit 2; }\n${IF_PUSH}\n  refuse\nfi`));
   expect(checkOf(report, 'HS-D4-01').probes[0]?.deciding_step).toMatchObject({
