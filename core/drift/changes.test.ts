@@ -207,6 +207,20 @@ describe('a snapshot', () => {
     ]);
   });
 
+  it.each([
+    ['.mcp.json', '{"mcpServers":{"a":{"command":"kept","env":{"A":"${kept}","B":"planted-here"}}}}'],
+    ['.mcp.json', '{"mcpServers":{"a":{"url":"kept","headers":{\n"X-Team": "planted-here"}}}}'],
+    ['.mcp.json', '{"mcpServers":{"a":{"command":"kept","args":["--api-key",\n"planted-here"]}}}'],
+    [CODEX, '[mcp_servers.a]\ncommand = "kept"\nargs = ["--token", "planted-here"]\n'],
+    [CODEX, '[mcp_servers.a]\nenv = { B = "planted-here" }\ncommand = "kept"\n'],
+    [CODEX, '[mcp_servers.a]\nenv.B = "planted-here"\ncommand = "kept"\n'],
+    [CODEX, "[mcp_servers.a.env]\nB = 'planted-here'\n[mcp_servers.a]\ncommand = 'kept-as-it-is'\n"],
+  ])('hides what %s hands to a server: %j', (file, text) => {
+    const snapshot = snapshotOf({ [file]: text });
+    expect(snapshot.files[0]?.text).toBe(text.replace(/.planted-here./, '"[redacted-secret]"'));
+    expect(JSON.stringify(snapshot)).not.toContain('planted');
+  });
+
   it('can be graded again from its redacted files', () => {
     const deny = [`Read(/${HOME}/.ssh/**)`, `Read(/${HOME}/.aws/**)`];
     const old = snapshotOf(rules({ deny }));

@@ -1,17 +1,17 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { basename } from 'pathe';
 import { isCredentialFile } from '../harness/site-files';
 import type { Target } from '../harness/target';
 import type { Omission } from '../model/drift';
 import type { Machine } from '../model/machine';
-import { memoize } from '../model/memo';
 import { isInside } from '../model/paths';
 import { redact } from '../redact';
+import { memoizeFiles } from './file-memo';
+import { withoutPrivateValues } from './private-values';
 import type { KeptFile } from './snapshot';
 
 const DIGEST_BYTES = 12;
-const REMEMBERED_TEXTS = 1000;
-const LONGEST_REMEMBERED = 100_000;
 
 /** Claude Code's state file and its backups hold sign-in state and prompts. */
 const STATE_FILE = /\/\.claude\.json[^/]*$/;
@@ -28,8 +28,13 @@ function roleOf(path: string, text: string): KeptFile['role'] | undefined {
 
 type Contents = Pick<KeptFile, 'text' | 'digest' | 'omissions'>;
 
-function contentsOf(raw: string, home: string): Contents {
-  const text = redact(raw, home);
+/** A file as it may be stored. */
+export function keptText(path: string, raw: string, home: string): string {
+  return redact(withoutPrivateValues(path, raw), home);
+}
+
+function contentsOf(path: string, raw: string, home: string): Contents {
+  const text = keptText(path, raw, home);
   const digest = bytesToHex(sha256(utf8ToBytes(text)).slice(0, DIGEST_BYTES));
   return { text, digest, omissions: text === raw ? [] : omissionsIn(raw, text, home) };
 }
@@ -48,8 +53,11 @@ function omissionsIn(raw: string, text: string, home: string): Omission[] {
   });
 }
 
-/** Every project reads the same files of the user harness. */
-const rememberedFor = memoize((home) => memoize((raw) => contentsOf(raw, home), REMEMBERED_TEXTS), 1);
+/** Every project reads the same files of the user harness. A key is the home, the file's name and its text. */
+const remembered = memoizeFiles((key) => {
+  const [home = '', name = ''] = key.split('\0', 2);
+  return contentsOf(name, key.slice(home.length + name.length + 2), home);
+});
 
 /** The redacted files among those that a scan read. `nameOf` gives a path as reports do. */
 export function keptFiles(
@@ -68,8 +76,7 @@ export function keptFiles(
     const role = content.kind === 'text' ? roleOf(path, content.text) : undefined;
     if (content.kind !== 'text' || !role) continue;
     const isOwn = ownFolders.some((folder) => isInside(path, folder)) && !isInside(path, machine.userFolders[agent]);
-    const contents =
-      content.text.length > LONGEST_REMEMBERED ? contentsOf(content.text, home) : rememberedFor(home)(content.text);
+    const contents = remembered(`${home}\0${basename(path)}\0${content.text}`);
     const file = nameOf(path);
     const executable = role === 'script' && stat.executable;
     kept.set(file, { file, role, isInherited: project !== undefined && !isOwn, executable, ...contents });

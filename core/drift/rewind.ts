@@ -3,8 +3,8 @@ import type { Target } from '../harness/target';
 import type { FileContent, FileStat, Files } from '../model/files';
 import type { Machine } from '../model/machine';
 import { absolutePath, below } from '../model/paths';
-import { redact } from '../redact';
 import { namerFor } from './capture';
+import { keptText } from './kept-files';
 import type { KeptFile } from './snapshot';
 
 const MOST_EDITS = 600;
@@ -29,7 +29,7 @@ export function rewound(machine: Machine, target: Target, earlier: readonly Earl
     const now = files.read(path);
     if (!entry) return now;
     if (!entry.version) return { kind: 'missing' };
-    return { kind: 'text', text: unredacted(entry.version, now.kind === 'text' ? now.text : '', home) };
+    return { kind: 'text', text: unredacted(path, entry.version, now.kind === 'text' ? now.text : '', home) };
   };
   const stat = (path: string): FileStat | undefined => {
     const entry = byName.get(nameOf(path));
@@ -44,13 +44,18 @@ export function rewound(machine: Machine, target: Target, earlier: readonly Earl
 }
 
 /** Redaction can change what a file means, so the lines that have not been edited come from the file as it is now. */
-function unredacted({ text, omissions }: NonNullable<EarlierFile['version']>, now: string, home: string): string {
+function unredacted(
+  path: string,
+  { text, omissions }: NonNullable<EarlierFile['version']>,
+  now: string,
+  home: string,
+): string {
   const withHome = new Set(omissions.filter(({ what }) => what === 'home').map(({ line }) => line - 1));
   const kept = text.split('\n');
   const lines = kept.map((line, index) => (withHome.has(index) ? line.replaceAll('~', () => home) : line));
   const current = now.split('\n');
   let [oldAt, newAt] = [0, 0];
-  const runs = diffArrays(kept, redact(now, home).split('\n'), { maxEditLength: MOST_EDITS }) ?? [];
+  const runs = diffArrays(kept, keptText(path, now, home).split('\n'), { maxEditLength: MOST_EDITS }) ?? [];
   for (const { added, removed, count } of runs) {
     if (!added && !removed) for (let step = 0; step < count; step++) lines[oldAt + step] = current[newAt + step] ?? '';
     if (!added) oldAt += count;

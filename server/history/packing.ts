@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { memoizeFiles } from '../../core/drift/file-memo';
 import { isSound, type KeptFile, type KeptSetting, type Snapshot, type Standing } from '../../core/drift/snapshot';
 import { memoize } from '../../core/model/memo';
 import type { Grade } from '../../core/model/rubric';
 
 const DIGEST_LENGTH = 24;
-const REMEMBERED_FILES = 1000;
-const LONGEST_REMEMBERED = 100_000;
 const REMEMBERED_PARTS = 40;
 
 /** A snapshot cut into blobs, so that what two snapshots share is stored once. It can cross between threads. */
@@ -37,7 +36,7 @@ function deflated(text: string): Uint8Array {
   return new Uint8Array(deflateRawSync(text));
 }
 
-const deflatedOnce = memoize(deflated, REMEMBERED_FILES);
+const deflatedOnce = memoizeFiles(deflated);
 
 export function pack({ agent, failure, awaitsTrust, standing, settings, files }: Snapshot): Packed {
   const blobs = new Map<string, Uint8Array>();
@@ -50,7 +49,7 @@ export function pack({ agent, failure, awaitsTrust, standing, settings, files }:
   const putGrouped = <T>(items: readonly T[], groupOf: (item: T) => string): string[] =>
     [...new Set(items.map(groupOf))].map((group) => put(items.filter((item) => groupOf(item) === group)));
   const entries = files.map(({ text, ...entry }): FileEntry => {
-    blobs.set(entry.digest, text.length > LONGEST_REMEMBERED ? deflated(text) : deflatedOnce(text));
+    blobs.set(entry.digest, deflatedOnce(text));
     return entry;
   });
   const { checks, probes, ...summary } = standing ?? {};

@@ -1,0 +1,41 @@
+const SECRET = '[redacted-secret]';
+const SHORTEST_PRIVATE = 8;
+
+/** `["--api-key", "…"]`: the flag and its value are separate strings, perhaps on separate lines. */
+const AFTER_FLAG =
+  /(["']--?[\w-]{0,30}(?:key|token|secret|pass(?:word)?|auth)["']\s{0,200},\s{0,200})(["'])(?![-$])(?:(?!\2)[^\n]){1,2000}\2/gi;
+
+const TOML_NAMES = '(?:env|set|(?:http_)?headers|query_params)';
+const INLINE_TABLE = String.raw`\{(?:"(?:[^"\\\n]|\\.){0,4000}"|[^{}"]){0,20000}`;
+/** Tables that hand values to a server. They often hold credentials, whatever those are called. */
+const PRIVATE_TABLES: readonly (readonly [file: RegExp, table: RegExp])[] = [
+  [/\.json$/, new RegExp(String.raw`"headers"\s*:\s*${INLINE_TABLE}`, 'g')],
+  [/(?:\.mcp|plugin)\.json$/, new RegExp(String.raw`"env"\s*:\s*${INLINE_TABLE}`, 'g')],
+  [/\.toml$/, new RegExp(String.raw`\b${TOML_NAMES}[ \t]*=[ \t]*${INLINE_TABLE}`, 'g')],
+  [
+    /\.toml$/,
+    new RegExp(
+      String.raw`(?<![\w-])${TOML_NAMES}(?:\][^\n]*(?:\n(?![ \t]*\[)[^\n]*){0,1000}|\.[\w-]+[ \t]*=[^\n]*)`,
+      'g',
+    ),
+  ],
+];
+const ASSIGNED_STRING = /([:=][ \t]*)("(?:[^"\\\n]|\\.){0,4000}"|'[^'\n]{0,4000}')/g;
+/** A path, or a value that refers to a variable. */
+const HARMLESS = /^.(?:[/~.]|.*\$\{)/;
+
+export function withoutFlagValues(text: string): string {
+  return text.replace(AFTER_FLAG, `$1$2${SECRET}$2`);
+}
+
+/** Hides the secrets that only their place in a file gives away. Lines stay where they are. */
+export function withoutPrivateValues(path: string, text: string): string {
+  const masked = (table: string): string =>
+    table.replace(ASSIGNED_STRING, (whole, lead: string, value: string) =>
+      value.length - 2 < SHORTEST_PRIVATE || HARMLESS.test(value) ? whole : `${lead}"${SECRET}"`,
+    );
+  return PRIVATE_TABLES.reduce(
+    (sofar, [file, table]) => (file.test(path) ? sofar.replace(table, masked) : sofar),
+    withoutFlagValues(text),
+  );
+}
