@@ -54,9 +54,9 @@ function invocation(
   return [all, { cwd: parse(root).root, env }];
 }
 
-/** The nearest folder at or above a real path that has a `.git`. */
+/** The nearest folder at or above a real path that has a `.git`, which in a worktree is a file. */
 export function repositoryRootOf(files: Files, path: string): string | undefined {
-  if (files.stat(`${path}/.git`)) return path;
+  if (files.stat(`${path}/.git/objects`) || files.stat(`${path}/.git`)?.kind === 'file') return path;
   return dirname(path) === path ? undefined : repositoryRootOf(files, dirname(path));
 }
 

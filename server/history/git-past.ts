@@ -1,4 +1,4 @@
-import { changesBetween, identityOf } from '../../core/drift/changes';
+import { changesBetween, exposuresOf, identityOf } from '../../core/drift/changes';
 import { differingFiles, isSound, type Snapshot } from '../../core/drift/snapshot';
 import { LAYOUTS } from '../../core/harness/layouts';
 import type { Target } from '../../core/harness/target';
@@ -87,8 +87,9 @@ export async function readGitPast(request: PastRequest): Promise<GitPast | undef
     if (!packed) continue;
     const [parent = null] = logged.parents;
     const listed = graded.get(parent ?? '');
-    // In a shallow clone the first commit only seems to add everything.
-    const isComparable = parent === null ? !head.isShallow : !isCutShort;
+    // A first commit is news only for what it exposes, and in a shallow clone it only seems to be the first.
+    const isComparable =
+      parent === null ? !head.isShallow && exposuresOf(unpack(packed).settings).length > 0 : !isCutShort;
     const earlier = listed?.packed ?? (isComparable ? await gradeAt(parent) : undefined);
     const sound = lastSound.get(parent ?? '');
     const { changes, files } = earlier ? differences(earlier, packed, sound) : { changes: [], files: [] };
@@ -132,7 +133,6 @@ function newsIn(
   changes: readonly Change[],
   earlier: ReadonlyMap<string, GradedCommit>,
 ): Change[] {
-  // A harness's first commit changes nothing, but it may bring something alarming.
   if (parents.length === 0) return changes.filter(({ kind }) => kind === 'startup' || kind === 'secret');
   if (parents.length === 1) return [...changes];
   // A merge repeats what the commits of its branch did.
