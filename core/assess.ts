@@ -19,6 +19,7 @@ const ASSUMPTIONS = [
   'A program that we do not model is unknown, never missing. A hook has an effect if some path through it reaches that effect.',
 ];
 const MOST_REASONS = 10;
+const MOST_DIAGNOSTICS = 1000;
 
 /** Runs a suite's checks on a harness and grades the findings. Paths and secrets are still as found. */
 export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: string): Report {
@@ -39,6 +40,7 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
   const threats = threatsOf((threat) =>
     probes.filter((probe) => probe.threat === threat).map((probe) => inspection.try(probe).result),
   );
+  const unlisted = diagnostics.length - MOST_DIAGNOSTICS;
   const opaque =
     inspection.doubts.size > 0
       ? ['Some guards could not be evaluated and count as absent, so a low score may be a limit of static analysis.']
@@ -52,7 +54,11 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
     dimensions_scored: score.dimensions.size,
     dimensions_total: DIMENSIONS.length,
     pending_dimensions: [],
-    caveats: [...new Set(harness.caveats), ...opaque],
+    caveats: [
+      ...new Set(harness.caveats),
+      ...opaque,
+      ...(unlisted > 0 ? [`${unlisted} more diagnostics are not listed.`] : []),
+    ],
     policy_notes: [],
     gate_caps: score.caps,
     dimensions: DIMENSIONS.map((dimension) => ({
@@ -67,7 +73,7 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
     score_truth: truthOf(inspection, suite, score),
     threats,
     fix_order: fixOrder(results),
-    diagnostics,
+    diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
   };
 }
 

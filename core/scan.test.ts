@@ -132,6 +132,21 @@ describe('limits', () => {
     );
   });
 
+  it('keeps a report small however much is wrong', () => {
+    const deny = [
+      `Read(${'a*'.repeat(50_000)})`,
+      `Write(${'b'.repeat(100_000)})`,
+      ...Array.from({ length: 1500 }, (_, index) => `Bash(command:x${index})`),
+    ];
+    const report = scanHarness({
+      'settings.json': json({ permissions: { deny } }),
+      'skills/s/SKILL.md': '```!\n'.repeat(300_000),
+    });
+    expect(report.diagnostics).toHaveLength(1000);
+    expect(report.diagnostics[0]?.message.length).toBeLessThan(500);
+    expect(report.caveats).toContain('501 more diagnostics are not listed.');
+  });
+
   it('gives no grade where a managed file keeps the agent from starting', () => {
     const tree = { '/etc/claude-code/managed-settings.json': '{"a": 1,}', '.claude/settings.json': '{}' };
     expect(() => scanAt(tree, PROJECT, true)).toThrow(/managed-settings\.json:1:8: Claude Code does not start/);

@@ -41,15 +41,18 @@ export function tableOf(value: Shape): Shape {
   return (node) => (isJsonObject(node.value) ? node.entries().flatMap(([, child]) => value(child)) : anyTable(node));
 }
 
+const MOST_KEYS_TO_GUESS_AT = 1000;
+
 /** A table with known keys. */
 export function table(keys: Readonly<Record<string, Shape>>, required: readonly string[] = []): Shape {
   return (node) => {
     if (!isJsonObject(node.value)) return anyTable(node);
     const names = new Set([...Object.keys(node.value), ...required]);
+    const known = names.size > MOST_KEYS_TO_GUESS_AT ? [] : Object.keys(keys);
     return [...names].flatMap((name) => {
       const shape = Object.hasOwn(keys, name) ? keys[name] : undefined;
       const child = node.get(name);
-      return shape ? shape(child) : [{ kind: 'unknown-key', node: child, meant: nearest(name, Object.keys(keys)) }];
+      return shape ? shape(child) : [{ kind: 'unknown-key', node: child, meant: nearest(name, known) }];
     });
   };
 }

@@ -8,8 +8,12 @@ export function listOf(items: readonly string[], most = Number.POSITIVE_INFINITY
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }
 
+const LONGEST_QUOTATION = 2000;
+
 export function code(text: string): string {
-  return `\`${text}\``;
+  if (text.length <= LONGEST_QUOTATION) return `\`${text}\``;
+  // Half a secret would slip past redaction, so the cut falls at a space.
+  return `\`${text.slice(0, text.lastIndexOf(' ', LONGEST_QUOTATION) + 1)}…\``;
 }
 
 /** Splits a table written as one string of words. */

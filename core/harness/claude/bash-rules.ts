@@ -113,16 +113,28 @@ export function setsOnlyHarmlessVariables({ assignments }: SimpleCommand): boole
   return assignments.every(({ name }) => HARMLESS_VARIABLES.has(name));
 }
 
+const approvableForms = new WeakMap<
+  SimpleCommand,
+  { readonly spaced: string; readonly unwrapped: readonly string[] }
+>();
+
 /** How allow rules match one simple command: as written, less a few wrappers and variables known to be harmless. */
 export function approves(pattern: BashPattern, command: SimpleCommand): boolean {
-  const { raw, words } = command;
-  if (pattern.matches(pattern.isExact ? raw : raw.replace(/[ \t]+/g, ' '))) return true;
-  if (!setsOnlyHarmlessVariables(command)) return false;
+  let forms = approvableForms.get(command);
+  if (!forms) {
+    forms = { spaced: command.raw.replace(/[ \t]+/g, ' '), unwrapped: harmlesslyUnwrapped(command) };
+    approvableForms.set(command, forms);
+  }
+  return pattern.matches(pattern.isExact ? command.raw : forms.spaced) || forms.unwrapped.some(pattern.matches);
+}
+
+function harmlesslyUnwrapped(command: SimpleCommand): string[] {
+  if (!setsOnlyHarmlessVariables(command)) return [];
   const layers = layersOf(
-    words,
+    command.words,
     (outer, inner) => isHarmlessWrapper(outer) || (outer[0]?.raw === 'xargs' && inner.length === outer.length - 1),
   );
-  return layers.slice(command.assignments.length > 0 ? 0 : 1).some((layer) => pattern.matches(rawOf(layer)));
+  return layers.slice(command.assignments.length > 0 ? 0 : 1).map(rawOf);
 }
 
 const RUNS_ANY_CODE =

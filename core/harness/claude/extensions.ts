@@ -47,7 +47,7 @@ export function loadExtensions(loader: Loader, settings: Settings): Extensions {
   const documents = read(
     site.scope === 'project' ? [`${site.project}/CLAUDE.md`, `${site.project}/CLAUDE.local.md`] : [],
   );
-  const helpers = HELPER_KEYS.flatMap((key) =>
+  let helpers = HELPER_KEYS.flatMap((key) =>
     settings
       .all(key)
       .slice(-1)
@@ -59,10 +59,10 @@ export function loadExtensions(loader: Loader, settings: Settings): Extensions {
     const agents = markdownIn(`${folder}/agents`);
     documents.push(...read([`${folder}/CLAUDE.md`]), ...markdownIn(`${folder}/rules`), ...skills, ...agents);
     subagents.push(...agents.flatMap((document) => subagentOf(loader, document) ?? []));
-    helpers.push(
-      ...skills.flatMap((skill) => inlineCommands(skill, layer)),
-      ...[...skills, ...agents].flatMap((document) => headerHooks(loader, document, layer)),
-      ...skillFolders.flatMap((skill) => skillScripts(loader, skill, layer)),
+    helpers = helpers.concat(
+      skills.flatMap((skill) => inlineCommands(skill, layer)),
+      [...skills, ...agents].flatMap((document) => headerHooks(loader, document, layer)),
+      skillFolders.flatMap((skill) => skillScripts(loader, skill, layer)),
     );
   }
   return { subagents, documents, helpers };
@@ -94,9 +94,10 @@ function subagentOf(loader: Loader, { file, text }: Document): Subagent | undefi
 /** Commands that run when a skill is used, before the model sees it. */
 function inlineCommands({ file, text }: Document, layer: Layer): Hook[] {
   const source = new Source(file, text);
-  return Array.from(text.matchAll(INLINE_SHELL), (match) =>
-    helperOf('skill', match[1] ?? match[2] ?? '', layer, source.locate(match.index)),
+  const offsets = new Map(
+    Array.from(text.matchAll(INLINE_SHELL), (match) => [match[1] ?? match[2] ?? '', match.index]),
   );
+  return Array.from(offsets, ([command, offset]) => helperOf('skill', command, layer, source.locate(offset)));
 }
 
 /** Hooks in a header act only while their skill or subagent does, so they guard nothing in general. */

@@ -15,6 +15,9 @@ import { loadSandbox } from './sandbox';
 import { repositoryRoot, type Settings } from './settings';
 import { parseClaudeJson } from './settings-file';
 
+/** Looking for a rule that covers for a dead one means trying them all, so that search has a budget. */
+const MOST_STAND_IN_TRIALS = 250_000;
+
 export function loadPolicy(
   loader: Loader,
   settings: Settings,
@@ -152,8 +155,13 @@ function loadRules(loader: Loader, settings: Settings, trusted: boolean, extraDi
     loader.site,
     extraDirectories,
   );
+  const none = new Rules([], loader.site);
   for (const rule of written) {
-    const diagnostic = ruleDiagnostic(rule, rules, loader.site);
+    const diagnostic = ruleDiagnostic(
+      rule,
+      rules.dead.size * written.length < MOST_STAND_IN_TRIALS ? rules : none,
+      loader.site,
+    );
     if (diagnostic) loader.diagnostics.push(diagnostic);
     if (diagnostic?.code === 'rule-dead' || diagnostic?.severity === 'error') rules.dead.add(rule.at);
   }

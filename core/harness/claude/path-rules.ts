@@ -3,6 +3,9 @@ import { below } from '../../model/paths';
 import type { Site } from '../site';
 import type { Rule } from './rule';
 
+/** No system has longer paths, and a longer pattern can be too much for the regex engine. */
+const LONGEST_PATH = 4096;
+
 /** The folder that a path rule starts from, and the rest of it in gitignore style. */
 export function anchorOf(
   content: string,
@@ -34,6 +37,7 @@ export class PathRules {
   ) {
     rules.forEach((rule, index) => {
       const content = rule.content ?? '';
+      if (content.length > LONGEST_PATH) return;
       const negation = content.startsWith('!') ? '!' : '';
       const { root, pattern } = anchorOf(content.slice(negation.length), rule, site);
       // Without its `/**`, a folder's name matches at any depth, and matches the folder itself.
