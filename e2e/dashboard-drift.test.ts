@@ -105,18 +105,21 @@ test('a history is read by keyboard, and any two of its points are compared', as
 });
 
 test('an edit to the user harness is one entry, however often it comes back', async ({ page, server }) => {
-  const guarded = smallFleet(server.home);
-  const unguarded = { '.claude/settings.json': { permissions: { deny: [] } } };
-  server.write(guarded);
+  const deny = (...rules: string[]): void =>
+    server.write({ '.claude/settings.json': { permissions: { deny: rules } } });
+  server.write(smallFleet(server.home));
   await startRecording(page, server, 4);
   await goTo(page, 'Drift');
 
-  server.write(unguarded);
+  deny();
   await expect(entries(page)).toHaveText([/~\/\.claude.*Reached 3 projects/]);
-  server.write({ '.claude/settings.json': guarded['.claude/settings.json'] ?? {} });
-  await expect(entries(page)).toHaveText([/Stronger/, /Weaker/]);
-  server.write(unguarded);
-  await expect(entries(page)).toHaveText([/2 times.*then made again/]);
+  for (const times of [2, 3]) {
+    deny('Read(~/.ssh/**)');
+    await expect(entries(page)).toHaveText([/^Stronger.*Reached 3 projects/, /^Weaker/]);
+    deny();
+    await expect(entries(page).first()).toHaveText(new RegExp(`^Weaker.*${times} times`));
+  }
+  await expect(entries(page)).toHaveText([/Undone 2 times, then made again/]);
 
   await entries(page).getByRole('link', { name: 'careful' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('History of careful');

@@ -27,6 +27,7 @@ export function Differences({ comparison, event }: { comparison: Comparison; eve
   const weakening = (event ?? comparison).changes.filter(({ direction }) => direction === 'weaker');
   const isWeakened = (file: string): boolean =>
     weakening.some((change) => change.file === file || change.file === null);
+  const weakenedFirst = files.toSorted((one, other) => Number(isWeakened(other.file)) - Number(isWeakened(one.file)));
   return (
     <>
       {caveats.map((caveat) => (
@@ -45,7 +46,7 @@ export function Differences({ comparison, event }: { comparison: Comparison; eve
       <Card title="Files" aside="Secrets are redacted">
         <div className="card-body stack">
           {files.length === 0 && <p className="muted">No file differs.</p>}
-          {files.map((diff) => (
+          {weakenedFirst.map((diff) => (
             <FileDiffView
               key={diff.file}
               diff={diff}

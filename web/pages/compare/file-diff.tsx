@@ -52,7 +52,7 @@ function Side({ run, side }: { run: readonly DiffLine[]; side: 'old_line' | 'new
 export function FileDiffView({ diff, lastGood }: { diff: FileDiff; lastGood: string | undefined }): ReactElement {
   const { file, status, hunks, is_cut_short } = diff;
   return (
-    <figure className={`code-frame diff diff-${status}`}>
+    <figure className={status === 'changed' ? 'code-frame diff' : 'code-frame diff one-sided'}>
       <figcaption>
         <Icon name="file" size={14} />
         <code className="grow">{file}</code>

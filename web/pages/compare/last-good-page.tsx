@@ -56,7 +56,7 @@ function Omissions({ omissions }: { omissions: readonly Omission[] }): ReactNode
 
 function Version({ version: { file, point, text, omissions } }: { version: FileVersion }): ReactElement {
   return (
-    <div className="stack reading-width">
+    <div className="stack">
       <PageHeading
         title="Last good version"
         lead="The last that the agent could load before the file was weakened. Copy it back yourself: we never write to a harness."

@@ -28,10 +28,7 @@ export function PointPicker({ side, fleet: { harnesses }, point, onChange }: Poi
   const [harnessId, setHarnessId] = useState(point.harness_id);
   const own = usePoints(point.harness_id).data;
   const { data: list, error } = usePoints(harnessId);
-  const owners = useMemo(() => {
-    const isListed = !own || harnesses.some(({ id }) => id === own.harness_id);
-    return harnessOptions(isListed ? harnesses : [...harnesses, { ...own, id: own.harness_id }]);
-  }, [harnesses, own]);
+  const owners = useMemo(() => harnessOptions(harnesses, own), [harnesses, own]);
   const isChosen = harnessId === point.harness_id;
   const listed = list?.points ?? [];
   const extra: Option[] = !isChosen

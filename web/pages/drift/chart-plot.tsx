@@ -7,7 +7,7 @@ import { useWidth } from './use-width';
 const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT_MARGIN] = [184, 10, 160, 30, 8];
 const ROOM_PER_TICK = 90;
 const HALF_A_LABEL = 20;
-const SHORTEST_SPAN = 120_000;
+const SHORTEST_SPAN = 1000;
 /** With less room for each, markers would hide the line. */
 const ROOM_PER_MARKER = 8;
 const MARKERS: Readonly<Record<Direction, string>> = {
@@ -17,7 +17,7 @@ const MARKERS: Readonly<Record<Direction, string>> = {
 };
 
 /** A score also moves when a harness joins the mean or a new release regrades it, and neither is drift. */
-export function directionOf(sample: ScoreSample, before: ScoreSample | undefined): Direction {
+function directionOf(sample: ScoreSample, before: ScoreSample | undefined): Direction {
   if (!before || sample.is_regraded || sample.harness_count !== before.harness_count) return 'neutral';
   const change = (sample.score ?? 0) - (before.score ?? 0);
   return change < 0 ? 'weaker' : change > 0 ? 'stronger' : 'neutral';

@@ -4,7 +4,7 @@ import { CommitLine } from '../../ui/drift-marks';
 import { count } from '../../ui/format';
 import { Icon } from '../../ui/icon';
 import { Tag } from '../../ui/marks';
-import { day } from '../../ui/time';
+import { clock, day } from '../../ui/time';
 
 function times(amount: number): string {
   return amount === 1 ? 'once' : `${count(amount)} times`;
@@ -24,7 +24,7 @@ export function EventFacts({ event }: { event: DriftEvent }): ReactElement {
       )}
       {event.count > 1 && (
         <Tag tone="warn" icon="repeat">
-          {times(event.count)} since {day(first_at)}
+          {times(event.count)} since {day(first_at) === day(event.at) ? clock(first_at) : day(first_at)}
         </Tag>
       )}
       {undone && (

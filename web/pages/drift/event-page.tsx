@@ -5,7 +5,7 @@ import type { Direction, DriftEvent } from '../../../core/model/drift';
 import { AGENT_NAMES } from '../../../core/model/machine';
 import { useComparison, useEvent } from '../../api/drift';
 import { hasStatus } from '../../api/request';
-import { DirectionTag, Move } from '../../ui/drift-marks';
+import { Move } from '../../ui/drift-marks';
 import { harnessName } from '../../ui/format';
 import { links } from '../../ui/links';
 import { NotFound } from '../../ui/not-found';
@@ -32,10 +32,7 @@ function Summary({ event }: { event: DriftEvent }): ReactElement {
   return (
     <section className="card event-summary" aria-label="Summary">
       <div className="stack">
-        <div className="cluster">
-          <h1>{titleOf(event)}</h1>
-          <DirectionTag direction={event.direction} />
-        </div>
+        <h1>{titleOf(event)}</h1>
         <p className="muted">
           <Time at={event.at} /> · {AGENT_NAMES[event.harness_type]} · {event.path}
         </p>

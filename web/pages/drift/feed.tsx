@@ -21,6 +21,13 @@ const REVIEW_OPTIONS: readonly Option[] = [
   ['true', 'Not reviewed'],
 ];
 
+const FEED_ID = 'changes';
+
+/** For filters set from the summary, whose effect would otherwise be out of sight. */
+export function revealFeed(): void {
+  document.getElementById(FEED_ID)?.scrollIntoView();
+}
+
 function Days({ events, harnessId }: { events: readonly DriftEvent[]; harnessId: string | undefined }): ReactNode {
   const days = new Map<string, DriftEvent[]>();
   for (const event of events) {
@@ -86,7 +93,7 @@ export function Feed({ harnessId }: { harnessId?: string }): ReactElement {
     </EmptyState>
   );
   return (
-    <section className="card feed" aria-label="Changes">
+    <section className="card feed" id={FEED_ID} aria-label="Changes">
       <div className="toolbar">
         <h2>Changes</h2>
         <Search label="Rule, path, author or note" value={q} onChange={(value) => setParameters({ q: value })} />

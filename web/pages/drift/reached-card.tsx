@@ -9,12 +9,16 @@ import { Pager, usePage } from '../../ui/paging';
 
 const PROJECTS_PER_PAGE = 18;
 
-/** The projects that inherit an edit to a user harness. Each leads to what the edit did there. */
+/** The projects that inherit an edit to a user harness. */
 export function ReachedCard({ projects }: { projects: readonly ReachedProject[] }): ReactNode {
   const page = usePage(projects, PROJECTS_PER_PAGE);
   if (projects.length === 0) return null;
   return (
-    <Card title={`Reached ${plural(projects.length, 'project')}`} aside="The hardest hit first">
+    <Card
+      title={`Reached ${plural(projects.length, 'project')}`}
+      aside="Open one to see what the edit did there"
+      className="reached-card"
+    >
       <ul className="reached">
         {page.rows.map((project) => {
           const { harness_id: id, before, after } = project;

@@ -10,6 +10,7 @@ import { links, TO_REVIEW } from '../../ui/links';
 import { Tag } from '../../ui/marks';
 import { Sparkline } from '../../ui/sparkline';
 import { EmptyState } from '../../ui/states';
+import { revealFeed } from './feed';
 
 const MOST_LISTED = 6;
 
@@ -28,7 +29,16 @@ export function ReviewQueue({ fleet, trends, total }: ReviewQueueProps): ReactEl
     })
     .sort((one, other) => other.unreviewed_weaker - one.unreviewed_weaker);
   return (
-    <Card title="Review first" aside={total > 0 && <Link href={links.drift(TO_REVIEW)}>Show all {count(total)}</Link>}>
+    <Card
+      title="Review first"
+      aside={
+        total > 0 && (
+          <Link href={links.drift(TO_REVIEW)} onClick={revealFeed}>
+            Show all {count(total)}
+          </Link>
+        )
+      }
+    >
       {total === 0 ? (
         <EmptyState icon="passed" tone="good" title="Nothing waits">
           <p>A change that weakens a harness stays here until you review it.</p>

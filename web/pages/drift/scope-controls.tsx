@@ -26,10 +26,7 @@ export function ScopeControls({
   const [, navigate] = useLocation();
   const { page: _, ...filters } = useParameters();
   const { since = '' } = filters;
-  const options = useMemo(() => {
-    const isListed = !shown || harnesses.some(({ id }) => id === shown.harness_id);
-    return harnessOptions(isListed ? harnesses : [...harnesses, { ...shown, id: shown.harness_id }]);
-  }, [harnesses, shown]);
+  const options = useMemo(() => harnessOptions(harnesses, shown), [harnesses, shown]);
   return (
     <div className="scope-controls">
       <Select

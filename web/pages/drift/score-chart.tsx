@@ -4,7 +4,7 @@ import { Link, useLocation } from 'wouter';
 import type { ScoreSample } from '../../../core/model/drift';
 import { useSeries } from '../../api/drift';
 import { Card } from '../../ui/card';
-import { harnessCount, points } from '../../ui/format';
+import { count, harnessCount, points } from '../../ui/format';
 import { links } from '../../ui/links';
 import { GradeBadge } from '../../ui/scores';
 import { EmptyState, Loaded } from '../../ui/states';
@@ -12,13 +12,26 @@ import { dayAndClock } from '../../ui/time';
 import { useParameters } from '../../ui/use-parameters';
 import { ChartPlot } from './chart-plot';
 
+const ARRIVAL_GAP_MILLISECONDS = 60_000;
+
+/** Harnesses that are found together join the mean one by one, and its swings meanwhile mean nothing. */
+function withArrivalsMerged(samples: readonly ScoreSample[]): ScoreSample[] {
+  return samples.filter(({ at, harness_count }, place) => {
+    const next = samples[place + 1];
+    if (!next || Date.parse(next.at) - Date.parse(at) > ARRIVAL_GAP_MILLISECONDS) return true;
+    return harness_count <= (samples[place - 1]?.harness_count ?? 0) || next.harness_count <= harness_count;
+  });
+}
+
 function remarkOn(sample: ScoreSample, before: ScoreSample | undefined): string {
   const isMean = sample.point === null && sample.score !== null;
   const change =
     sample.score === null || typeof before?.score !== 'number' ? 0 : points(sample.score) - points(before.score);
+  const joined = isMean && before ? sample.harness_count - before.harness_count : 0;
   return [
     dayAndClock(sample.at),
     isMean && `mean of ${harnessCount(sample.harness_count)}`,
+    joined !== 0 && `${count(Math.abs(joined))} ${joined > 0 ? 'joined' : 'left'}`,
     change !== 0 && `${change < 0 ? 'down' : 'up'} ${Math.abs(change)}`,
     sample.is_regraded && 'regraded by another release, which is not drift',
   ]
@@ -81,7 +94,7 @@ export function ScoreChart({ harnessId }: { harnessId?: string }): ReactElement 
       className="chart-card"
     >
       <Loaded query={useSeries(harnessId, since)} height={236}>
-        {({ samples }) => <Chart key={since} samples={samples} />}
+        {({ samples }) => <Chart key={since} samples={withArrivalsMerged(samples)} />}
       </Loaded>
     </Card>
   );
