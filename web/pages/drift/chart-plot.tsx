@@ -4,7 +4,7 @@ import { DIRECTION_LOOKS } from '../../ui/looks';
 import { type Spot, scoreTicks, stepPaths, timeTicks } from './chart-scale';
 import { useWidth } from './use-width';
 
-const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT_MARGIN] = [184, 10, 160, 30, 8];
+const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT_MARGIN] = [184, 10, 160, 34, 8];
 const ROOM_PER_TICK = 90;
 const HALF_A_LABEL = 20;
 const SHORTEST_SPAN = 1000;
@@ -97,7 +97,7 @@ export function ChartPlot({ samples, place, reading, onMove, onOpen }: ChartPlot
         {levels.map((level) => (
           <g key={level}>
             <path className="chart-grid" d={`M${LEFT} ${y(level)}H${right}`} />
-            <text x={LEFT - 8} y={y(level) + 4} textAnchor="end">
+            <text x={LEFT - 12} y={y(level) + 4} textAnchor="end">
               {level}
             </text>
           </g>
