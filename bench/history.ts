@@ -1,10 +1,11 @@
 /**
- * The history at 100,000 events, written by the real recorder from real scans:
+ * The history at 100,000 events:
  *
- *   npx vite build --ssr bench/history.ts --outDir .cache/bench && node .cache/bench/history.js [EVENTS]
+ *   npx vite build --ssr bench/history.ts --outDir .cache/bench && node .cache/bench/history.js
  *
  * Each kind of edit is scanned once. Every event then gets a path and a rule of its own in that scan, so that no
- * two share their own files, settings or probes.
+ * two share their own files, settings or probes. The recorder stores 2,500 of those, and its rows, blobs included,
+ * are then copied to 1,000 harnesses and a year.
  */
 import { mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -18,14 +19,17 @@ import { jsonText } from '../server/demo/scripts';
 import { thisMachine } from '../server/files/machine';
 import { inlineEngine, jobsOn } from '../server/fleet/jobs';
 import { Answers } from '../server/history/answers';
+import type { Database } from '../server/history/database';
 import { History } from '../server/history/history';
 import { digestOf, pack } from '../server/history/packing';
 import { DAY, filterIn, pagingIn } from '../server/history/query';
 import { record } from '../server/history/record';
 
-const EVENTS = Number(process.argv[2] ?? 100_000);
-const HARNESSES = 1000;
-const ROUNDS = Math.ceil(EVENTS / HARNESSES);
+const HARNESSES = 250;
+const ROUNDS = 10;
+const FLEETS = 4;
+const PERIODS = 10;
+const PERIOD = 36 * DAY;
 const REPEATS = 9;
 const SETTINGS = '.claude/settings.json';
 const MODELS = Object.values(CLAUDE_PROJECTS).filter((tree) => Object.keys(tree).some((path) => path.endsWith('.sh')));
@@ -70,30 +74,60 @@ function variantOf(json: string, name: string, round: number): Snapshot {
 function fill(): void {
   const models = scanModels();
   const history = open();
-  const start = Date.now() - 365 * DAY;
+  const start = Date.now() - PERIODS * PERIOD;
   for (let round = 0; round <= ROUNDS; round++) {
     history.archive.writeNow((store) => {
       for (let index = 0; index < HARNESSES; index++) {
         const name = `service-${index}`;
         const json = models[index % models.length]?.[Number(round % 10 === 9)] ?? '';
-        const at = start + Math.floor(((round * HARNESSES + index) * 364 * DAY) / ((ROUNDS + 1) * HARNESSES));
+        const at = start + Math.floor(((round * HARNESSES + index) * PERIOD) / ((ROUNDS + 1) * HARNESSES));
         const packed = pack(variantOf(json, name, round));
         record(store, history.sightingOf(name, targetAt(name), { packed, startedAt: at, at }));
       }
     });
-    if (process.stderr.isTTY) process.stderr.write(`\r${round * HARNESSES} events`);
   }
+  history.archive.read(({ db }) => multiply(db));
   history.close();
 }
 
+function multiply(db: Database): void {
+  const count = (table: string): number => db.get<{ n: number }>(`SELECT count(*) AS n FROM ${table}`)?.n ?? 0;
+  const [points, events, blobs] = ['points', 'events', 'blobs'].map(count) as [number, number, number];
+  for (let copy = 1; copy < FLEETS * PERIODS; copy++) {
+    const suffix = `'${'+'.repeat(copy % FLEETS)}'`;
+    const later = Math.floor(copy / FLEETS) * PERIOD + copy;
+    const shift = copy * points;
+    db.write(() =>
+      db.connection.exec(`
+        INSERT INTO blobs SELECT lower(hex(randomblob(12))), data FROM blobs WHERE rowid <= ${blobs};
+        INSERT OR IGNORE INTO harnesses SELECT id || ${suffix}, path, agent, scope, head, release, NULL, NULL
+          FROM harnesses WHERE rowid <= ${HARNESSES};
+        INSERT INTO points SELECT id + ${shift}, harness_id || ${suffix}, at + ${later}, origin, grade, score, is_sound,
+          snapshot, release, NULL FROM points WHERE id <= ${points};
+        INSERT INTO events (harness_id, at, first_at, direction, point_before, point_after, signature, files_json,
+          changes_json, search)
+        SELECT harness_id || ${suffix}, at + ${later}, first_at + ${later}, direction, point_before + ${shift},
+          point_after + ${shift}, signature, files_json, changes_json, search FROM events WHERE id <= ${events}`),
+    );
+  }
+}
+
+/** CPU time is given too, since it holds on a machine that is busy with other work. */
 function time(name: string, work: () => unknown): void {
-  const times = Array.from({ length: REPEATS }, () => {
-    const start = performance.now();
+  const runs = Array.from({ length: REPEATS }, () => {
+    const [start, usage] = [performance.now(), process.cpuUsage()];
     JSON.stringify(work());
-    return performance.now() - start;
+    const { user, system } = process.cpuUsage(usage);
+    return { elapsed: performance.now() - start, cpu: (user + system) / 1000 };
   });
-  const median = times.toSorted((one, other) => one - other)[REPEATS >> 1];
-  console.log(`${name.padEnd(40)} median ${median?.toFixed(1)} ms, first ${times[0]?.toFixed(1)} ms`);
+  const median = (key: 'elapsed' | 'cpu'): string | undefined =>
+    runs
+      .map((run) => run[key])
+      .sort((one, other) => one - other)
+      [REPEATS >> 1]?.toFixed(1);
+  console.log(
+    `${name.padEnd(32)} median ${median('elapsed')} ms, CPU ${median('cpu')} ms, first CPU ${runs[0]?.cpu.toFixed(1)} ms`,
+  );
 }
 
 function measure(): void {
@@ -102,12 +136,12 @@ function measure(): void {
   const feed = (query: object): DriftFeed => answers.feed(filterIn(query), pagingIn(query));
   const count = history.read(({ db }) => db.get<{ count: number }>('SELECT count(*) AS count FROM events'))?.count ?? 0;
   const bytes = statSync(history.archive.file).size;
-  console.log(`\n${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`);
+  console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`);
   console.log(`${count} events in ${(bytes / 1e6).toFixed(0)} MB: ${(bytes / count / 1000).toFixed(1)} kB an event`);
   const deep = feed({ until: '330d' }).next_cursor ?? undefined;
   time('first page', () => feed({}));
   time('a page near the end', () => feed({ cursor: deep }));
-  time('one harness', () => feed({ harness: 'service-500' }));
+  time('one harness', () => feed({ harness: 'service-100' }));
   time('weaker and unreviewed', () => feed({ direction: 'weaker', unreviewed: 'true' }));
   time('a direction that no event has', () => feed({ direction: 'neutral' }));
   time('text that no event has', () => feed({ text: 'nowhere' }));

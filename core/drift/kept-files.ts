@@ -76,10 +76,13 @@ export function keptFiles(
     const role = content.kind === 'text' ? roleOf(path, content.text) : undefined;
     if (content.kind !== 'text' || !role) continue;
     const isOwn = ownFolders.some((folder) => isInside(path, folder)) && !isInside(path, machine.userFolders[agent]);
-    const contents = remembered(`${home}\0${basename(path)}\0${content.text}`);
+    const isInherited = project !== undefined && !isOwn;
+    const contents = isInherited
+      ? remembered(`${home}\0${basename(path)}\0${content.text}`)
+      : contentsOf(path, content.text, home);
     const file = nameOf(path);
     const executable = role === 'script' && stat.executable;
-    kept.set(file, { file, role, isInherited: project !== undefined && !isOwn, executable, ...contents });
+    kept.set(file, { file, role, isInherited, executable, ...contents });
   }
   return [...kept.values()].sort((one, other) => (one.file < other.file ? -1 : 1));
 }

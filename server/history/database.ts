@@ -13,7 +13,7 @@ const OPEN_WAIT_MILLISECONDS = 5000;
 const WRITE_WAIT_MILLISECONDS = 50;
 /** A larger file would hold up the start. Damage in it is met when it is read. */
 const MOST_CHECKED_BYTES = 64 * 1024 * 1024;
-const CACHE_KIB = 4096;
+const CACHE_KIB = 2048;
 const WAL_BYTES = 8 * 1024 * 1024;
 
 export type Bindings = Readonly<Record<string, string | number | Uint8Array | null>>;

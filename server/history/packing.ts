@@ -6,6 +6,8 @@ import { memoize } from '../../core/model/memo';
 import type { Grade } from '../../core/model/rubric';
 
 const DIGEST_LENGTH = 24;
+/** Most blobs are small, and zlib's usual buffers are 16 kB each until they are collected. */
+const ZLIB = { chunkSize: 2048 };
 const REMEMBERED_PARTS = 40;
 
 /** A snapshot cut into blobs, so that what two snapshots share is stored once. It can cross between threads. */
@@ -33,7 +35,7 @@ export function digestOf(text: string): string {
 
 /** The copy leaves zlib's larger buffer behind. */
 function deflated(text: string): Uint8Array {
-  return new Uint8Array(deflateRawSync(text));
+  return new Uint8Array(deflateRawSync(text, ZLIB));
 }
 
 const deflatedOnce = memoizeFiles(deflated);
@@ -49,7 +51,7 @@ export function pack({ agent, failure, awaitsTrust, standing, settings, files }:
   const putGrouped = <T>(items: readonly T[], groupOf: (item: T) => string): string[] =>
     [...new Set(items.map(groupOf))].map((group) => put(items.filter((item) => groupOf(item) === group)));
   const entries = files.map(({ text, ...entry }): FileEntry => {
-    blobs.set(entry.digest, deflatedOnce(text));
+    blobs.set(entry.digest, entry.isInherited ? deflatedOnce(text) : deflated(text));
     return entry;
   });
   const { checks, probes, ...summary } = standing ?? {};
@@ -72,7 +74,7 @@ export function pack({ agent, failure, awaitsTrust, standing, settings, files }:
 
 /** Reads snapshots from wherever `fetch` finds blobs. The text of a file is only fetched when it is asked for. */
 export function unpacker(fetch: (digest: string) => Uint8Array): (digest: string) => Snapshot {
-  const textOf = (digest: string): string => inflateRawSync(fetch(digest)).toString();
+  const textOf = (digest: string): string => inflateRawSync(fetch(digest), ZLIB).toString();
   const parsed = memoize((digest): unknown => JSON.parse(textOf(digest)), REMEMBERED_PARTS);
   return (digest) => {
     const { standing, settings, files, ...rest } = parsed(digest) as Root;
