@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { requireTargets } from './harness/target';
-import { redact } from './redact';
+import { redact, redactFile } from './redact';
 import { effectiveConfiguration } from './scan';
 import { json } from './testing/claude';
 import { HOME, machineWith } from './testing/machine';
@@ -19,6 +19,7 @@ describe('redaction', () => {
     'api_key: hunter2',
     'deploy --token=hunter2',
     'deploy --api-key hunter2',
+    '"args": ["--api-key", "hunter2"]',
     'curl -H "Authorization: Bearer hunter2"',
     'curl -H "X-Api-Key: hunter2"',
     'curl -u admin:hunter2 https://example.net',
@@ -72,6 +73,20 @@ describe('redaction', () => {
       }),
       { seed: 7, numRuns: 500 },
     );
+  });
+
+  it('hides what a server is handed, whatever it is called', () => {
+    const config =
+      '[mcp_servers.db]\ncommand = "db-server"\nenv = { LOGIN = "hunter2hunter2", ROOT = "/srv/database" }\n';
+    const machine = machineWith({ '~/.codex/config.toml': config });
+    const [target] = requireTargets(machine, { path: `${HOME}/.codex`, label: '~/.codex' });
+    for (const shown of [
+      redactFile('/a/config.toml', config, HOME),
+      JSON.stringify(effectiveConfiguration(machine, target)),
+    ]) {
+      expect(shown).not.toContain('hunter2');
+      expect(shown).toContain('db-server');
+    }
   });
 
   it('hides a setting by its name', () => {

@@ -1,9 +1,9 @@
 import { withEllipses } from './guards/unknown';
 import type { Site } from './harness/site';
 import { memoize } from './model/memo';
+import { isPrivateSetting, SECRET, withoutFlagValues, withoutPrivateValues } from './private-values';
 import { escapeRegex } from './syntax/regex/dialects';
 
-const SECRET = '[redacted-secret]';
 const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|private|secret|auth|license)[_-]?key|_key|_auth|_pat|_dsn|authorization|cookie)(?:[_-]?(?:id|value|\d))?`;
 /** A reference to a secret, a wildcard or a switch is not one. */
 const NOT_A_SECRET = String.raw`(?![$*(<{[\`]|(?:true|false|null|none|undefined|deny|exclude)\b|(?:os|process)\.env|(?:Bearer|Basic|token) )`;
@@ -42,7 +42,7 @@ function looksRandom(word: string): boolean {
 }
 
 function withoutSecrets(text: string): string {
-  const keyless = text.replace(
+  const keyless = withoutFlagValues(text).replace(
     PRIVATE_KEY,
     (_, header: string, body: string) => header + body.replace(/[^\r\n]+/g, SECRET),
   );
@@ -66,7 +66,16 @@ export function redact(text: string, home: string): string {
   return redactorFor(home)(text);
 }
 
+/** As `redact`, for a whole file, in which a value's place can also give it away. */
+export function redactFile(path: string, text: string, home: string): string {
+  return redact(withoutPrivateValues(path, text), home);
+}
+
 const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, 'i');
+
+function holdsSecret(key: string, value: string): boolean {
+  return (SECRET_KEY.test(key) && !/^(?:true|false|deny|exclude|\$.*)$/.test(value)) || isPrivateSetting(key, value);
+}
 
 /** A copy fit to show: files named as the user knows them, and every string redacted. */
 export function publish<T>(value: T, site: Site): T {
@@ -80,12 +89,7 @@ export function publish<T>(value: T, site: Site): T {
     for (const key in fields)
       fields[key] = copy(key === 'file' && typeof fields.file === 'string' ? shown(fields.file) : fields[key]);
     // A setting keeps its name apart from its value.
-    if (
-      typeof fields.key === 'string' &&
-      SECRET_KEY.test(fields.key) &&
-      !/^(?:true|false|deny|exclude|\$.*)$/.test(String(fields.value))
-    )
-      fields.value = SECRET;
+    if (typeof fields.key === 'string' && holdsSecret(fields.key, String(fields.value))) fields.value = SECRET;
     return fields;
   };
   return copy(value) as T;

@@ -39,8 +39,9 @@ export function faultChanges(old: Snapshot, next: Snapshot): Change[] {
   const identity = ({ code, file, message }: Diagnostic): string => `${code} ${file} ${message.replace(/\d+/g, '')}`;
   const known = new Set(old.standing?.diagnostics.map(identity));
   const dropped = droppedFiles(next);
-  const matters = ({ severity, message }: Diagnostic): boolean =>
-    severity === 'error' || message.includes('older ones obey');
+  // Hooks that are switched off show as the setting that did it, and as removed.
+  const matters = ({ code, severity, message }: Diagnostic): boolean =>
+    (severity === 'error' && code !== 'hook-disabled') || message.includes('older ones obey');
   return (next.standing?.diagnostics ?? [])
     .filter((diagnostic) => matters(diagnostic) && !dropped.has(diagnostic.file) && !known.has(identity(diagnostic)))
     .slice(0, MOST_LISTED_APART)

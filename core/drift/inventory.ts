@@ -7,7 +7,6 @@ import { words } from '../model/words';
 import { parseJsonConfig } from '../syntax/json';
 import { withoutByteOrderMark } from '../syntax/source';
 import { leaningOf } from './directions';
-import { withoutFlagValues } from './private-values';
 import type { KeptSetting, Snapshot } from './snapshot';
 
 export type Inventory = Pick<Snapshot, 'settings' | 'awaitsTrust'>;
@@ -26,7 +25,7 @@ export function inventoryOf(harness: Harness): KeptSetting[] {
     .configuration()
     .filter(({ key }) => !key.startsWith('hooks.') && !(site.scope === 'project' && OF_OTHER_PROJECTS.test(key)));
   return [
-    ...plain.flatMap((setting) => itemsOf({ ...setting, value: withoutFlagValues(setting.value) }, site)),
+    ...plain.flatMap((setting) => itemsOf(setting, site)),
     ...harness.hooks.all.map(hookSetting),
     ...(site.agent === 'claude-code' ? projectServers(site) : []),
   ];

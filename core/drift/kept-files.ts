@@ -6,9 +6,8 @@ import type { Target } from '../harness/target';
 import type { Omission } from '../model/drift';
 import type { Machine } from '../model/machine';
 import { isInside } from '../model/paths';
-import { redact } from '../redact';
+import { redactFile } from '../redact';
 import { memoizeFiles } from './file-memo';
-import { withoutPrivateValues } from './private-values';
 import type { KeptFile } from './snapshot';
 
 const DIGEST_BYTES = 12;
@@ -30,7 +29,7 @@ type Contents = Pick<KeptFile, 'text' | 'digest' | 'omissions'>;
 
 /** A file as it may be stored. */
 export function keptText(path: string, raw: string, home: string): string {
-  return redact(withoutPrivateValues(path, raw), home);
+  return redactFile(path, raw, home);
 }
 
 function contentsOf(path: string, raw: string, home: string): Contents {

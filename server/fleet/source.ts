@@ -3,7 +3,7 @@ import { withoutCredentials } from '../../core/harness/site-files';
 import type { SourceText } from '../../core/model/api';
 import type { Machine } from '../../core/model/machine';
 import { absolutePath } from '../../core/model/paths';
-import { redact } from '../../core/redact';
+import { redact, redactFile } from '../../core/redact';
 
 /** Claude Code's state file and its backups hold sign-in state and prompts. */
 const STATE_FILE = /\/\.claude\.json[^/]*$/;
@@ -23,5 +23,5 @@ export function sourceOf(machine: Machine, filesRead: readonly string[], name: s
   if (STATE_FILE.test(path) || STATE_FILE.test(real) || real === realPath(stateFile(home, userFolders['claude-code'])))
     return undefined;
   const content = files.read(path);
-  return content.kind === 'text' ? { file: redact(name, home), text: redact(content.text, home) } : undefined;
+  return content.kind === 'text' ? { file: redact(name, home), text: redactFile(path, content.text, home) } : undefined;
 }

@@ -38,7 +38,7 @@ function Fix({ fix, rank, harnesses }: FixProps): ReactElement {
           {fix.is_gate && <GateTag />}
           {AGENT_NAMES[fix.harness_type]}
           {source &&
-            ` · fix once in ${harnessName(source)}; ${count(fix.inherited_count)} ${fix.inherited_count === 1 ? 'inherits' : 'inherit'} it`}
+            ` · ${count(fix.inherited_count)} get${fix.inherited_count === 1 ? 's' : ''} it from ${harnessName(source)}`}
           {!source && start && ` · start with ${harnessName(start)}`}
         </div>
       </div>

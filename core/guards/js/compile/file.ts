@@ -6,7 +6,7 @@ import { type Action, type Direct, type Evaluator, Frame, Layout, type Scope } f
 import { declaredNames, saysUseStrict } from './tree';
 import { compileRead } from './variables';
 
-const CACHED_FILES = 1000;
+const CACHED_FILES = 300;
 const DEFAULT_EXPORT = '*default*';
 /** They take the first slots of the outermost scope, in this order. */
 const COMMON_JS_NAMES = ['require', 'module', 'exports', '__filename', '__dirname'];

@@ -1,4 +1,4 @@
-const SECRET = '[redacted-secret]';
+export const SECRET = '[redacted-secret]';
 const SHORTEST_PRIVATE = 8;
 
 /** `["--api-key", "…"]`: the flag and its value are separate strings, perhaps on separate lines. */
@@ -24,6 +24,13 @@ const ASSIGNED_STRING = /([:=][ \t]*)("(?:[^"\\\n]|\\.){0,4000}"|'[^'\n]{0,4000}
 /** A path, or a value that refers to a variable. */
 const HARMLESS = /^.(?:[/~.]|.*\$\{)/;
 
+const PRIVATE_KEY_PATH = new RegExp(String.raw`\.${TOML_NAMES}(?:\.|$)`);
+
+/** Whether a setting lies in one of those tables, and could be a credential. */
+export function isPrivateSetting(key: string, value: string): boolean {
+  return PRIVATE_KEY_PATH.test(key) && value.length >= SHORTEST_PRIVATE && !HARMLESS.test(`"${value}`);
+}
+
 export function withoutFlagValues(text: string): string {
   return text.replace(AFTER_FLAG, `$1$2${SECRET}$2`);
 }
@@ -36,6 +43,6 @@ export function withoutPrivateValues(path: string, text: string): string {
     );
   return PRIVATE_TABLES.reduce(
     (sofar, [file, table]) => (file.test(path) ? sofar.replace(table, masked) : sofar),
-    withoutFlagValues(text),
+    text,
   );
 }
