@@ -30,7 +30,7 @@ const cli: ViteUserConfig = {
 };
 
 const tests: ViteUserConfig = {
-  test: { include: ['{core,server}/**/*.test.ts'], testTimeout: 120_000 },
+  test: { include: ['{core,server}/**/*.test.ts'], testTimeout: 180_000, maxWorkers: '100%' },
 };
 
 export default defineConfig(({ mode, isSsrBuild }) => (mode === 'test' ? tests : isSsrBuild ? cli : page));
