@@ -1,7 +1,7 @@
 /**
  * The dashboard on a large machine. Needs Linux (for /proc) and a build:
  *
- *   npm run build && npx vite build --ssr bench/dashboard.ts --outDir .cache/bench && node .cache/bench/dashboard.js
+ *   npm run build && npm run measure dashboard
  *
  * An argument names another build of the CLI. CHROMIUM names the browser.
  */
@@ -20,8 +20,9 @@ import { type FileTree, jsonText } from '../server/demo/scripts';
 const HARNESSES = 1000;
 const FILES = 200_000;
 const FILES_PER_FOLDER = 12;
-const SAVES = 9;
+const SAVES = 20;
 const IDLE_SECONDS = 10;
+const IDLE_STRETCHES = 9;
 const MILLISECONDS_PER_TICK = 10;
 const EDITED = 'service-0500';
 
@@ -163,13 +164,13 @@ function peakMegabytes(pid: number | undefined): number {
 }
 
 function show(name: string, value: string, target = ''): void {
-  console.log(`${name.padEnd(44)}${value.padEnd(46)}${target && `target ${target}`}`.trimEnd());
+  console.log(`${name.padEnd(44)}${value.padEnd(56)}${target && `target ${target}`}`.trimEnd());
 }
 
 function spread(times: readonly number[]): string {
   const sorted = times.toSorted((one, other) => one - other);
   const at = (share: number): number => Math.round(sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN);
-  return `median ${at(0.5)} ms, worst ${at(1)} ms (of ${times.length})`;
+  return `median ${at(0.5)} ms, 90% ${at(0.9)} ms, worst ${at(1)} ms (of ${times.length})`;
 }
 
 function secondsSince(start: number): string {
@@ -206,12 +207,15 @@ async function measureSaves(client: Client, home: string): Promise<void> {
 async function measureRest(client: Client, home: string, pid: number | undefined): Promise<void> {
   const { changes } = client;
   const state = JSON.parse(readFileSync(`${home}/.claude.json`, 'utf8'));
-  // V8 tidies its heaps for a while after work ends.
-  await sleep(3 * IDLE_SECONDS * 1000);
-  const beforeIdle = cpuMilliseconds(pid);
-  await sleep(IDLE_SECONDS * 1000);
+  // V8 tidies its heaps a few times after work ends, so one stretch could mislead either way.
+  const stretches: number[] = [];
+  for (let stretch = 0; stretch < IDLE_STRETCHES; stretch++) {
+    const before = cpuMilliseconds(pid);
+    await sleep(IDLE_SECONDS * 1000);
+    stretches.push(cpuMilliseconds(pid) - before);
+  }
   const afterIdle = cpuMilliseconds(pid);
-  show('CPU when idle', `${afterIdle - beforeIdle} ms in ${IDLE_SECONDS} s`, 'none');
+  show(`CPU when idle, in ms for each ${IDLE_SECONDS} s`, stretches.join(' '), 'none');
   for (let numStartups = 2; numStartups < 12; numStartups++) {
     save(`${home}/.claude.json`, jsonText({ ...state, numStartups }));
     await sleep(500);

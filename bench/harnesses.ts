@@ -1,5 +1,5 @@
 // Measures, on harnesses that you name, how many probes their hooks leave undecided and what a scan costs once warm.
-// Usage: node harnesses.js PATH[::user|::project]...
+// Usage: npm run measure harnesses -- PATH[::user|::project]...
 
 import { ADAPTERS } from '../core/agents';
 import { parseCall } from '../core/harness/calls';

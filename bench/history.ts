@@ -1,7 +1,7 @@
 /**
  * The history at 100,000 events:
  *
- *   npx vite build --ssr bench/history.ts --outDir .cache/bench && node .cache/bench/history.js
+ *   npm run measure history
  *
  * Each kind of edit is scanned once. Every event then gets a path and a rule of its own in that scan, so that no
  * two share their own files, settings or probes. The recorder stores 2,500 of those, and its rows, blobs included,
