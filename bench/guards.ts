@@ -8,7 +8,7 @@ const PROJECT = '/work/app';
 const TARGET_MILLISECONDS = 0.05;
 const WARM_UP_ROUNDS = 500;
 const ROUNDS = 200;
-const BATCHES = 9;
+const BATCHES = 61;
 
 /** Each is a regex that means the same to grep -E, Python and JavaScript, and the reason for refusing. */
 const RULES = [
@@ -141,8 +141,8 @@ function worldWith(script: string): World {
   };
 }
 
-/** Milliseconds of CPU time for one probe, in the median batch. */
-function measure(script: string): number {
+/** Milliseconds of CPU time for one probe in each batch, the fastest first. On a shared host they differ widely. */
+function measure(script: string): number[] {
   const world = worldWith(script);
   const probes = PROBES.map(([command, status]) => ({
     status,
@@ -175,12 +175,14 @@ function measure(script: string): number {
       return (user + system) / 1000 / ROUNDS / probes.length;
     });
   for (let count = 0; count < WARM_UP_ROUNDS; count++) round();
-  return Array.from({ length: BATCHES }, batch).sort((left, right) => left - right)[BATCHES >> 1] ?? 0;
+  return Array.from({ length: BATCHES }, batch).sort((left, right) => left - right);
 }
 
 const only = process.argv[2];
 console.log(`CPU time per probe, once warm (target: under ${TARGET_MILLISECONDS} ms)`);
 for (const [language, script] of Object.entries({ bash: BASH, python: PYTHON, javascript: JAVASCRIPT })) {
   if (only && only !== language) continue;
-  console.log(`${language.padEnd(12)}${measure(script).toFixed(4)} ms  (${script.split('\n').length - 1} lines)`);
+  const times = measure(script).map((time) => time.toFixed(3));
+  const lines = script.split('\n').length - 1;
+  console.log(`${language.padEnd(12)}median ${times[BATCHES >> 1]} ms, fastest ${times[0]} ms  (${lines} lines)`);
 }
