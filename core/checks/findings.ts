@@ -113,12 +113,6 @@ export function bestOf(...supports: readonly [Support, ...Support[]]): Support {
   return supports.reduce((best, support) => (rank(support) < rank(best) ? support : best));
 }
 
-export function worstOf(...supports: readonly [Support, ...Support[]]): Support {
-  return supports.reduce((worst, support) =>
-    LEVELS.indexOf(support.level) > LEVELS.indexOf(worst.level) ? support : worst,
-  );
-}
-
 export function supportIf(condition: boolean, at?: Location, remark?: string): Support {
   return condition ? { level: 'yes', at, remark } : { level: 'no', at };
 }

@@ -71,19 +71,6 @@ export interface Process extends Streams {
 
 export type Program = (process: Process) => Status;
 
-export interface Finished {
-  readonly status: Status;
-  readonly stdout: string;
-  readonly stderr: string;
-}
-
-/** Runs a child process with its output captured, as `subprocess.run` and `execSync` do. */
-export function runCaptured(parent: Process, child: Partial<Process>): Finished {
-  const [stdout, stderr] = [new Capture(parent.run), new Capture(parent.run)];
-  const status = parent.run.spawn({ ...parent, stdout, stderr, ...child });
-  return { status, stdout: stdout.text, stderr: stderr.text };
-}
-
 /** A program's error message, whose wording we do not know but which a script may capture. */
 export function complain({ run, stderr }: Pick<Process, 'run' | 'stderr'>, status: Status = 1): Status {
   if (stderr !== DISCARD) stderr.write(`error: ${run.unknownWord('the wording of an error message')}\n`);

@@ -1,5 +1,4 @@
 import type { FleetHarness } from '../../core/model/fleet';
-import { DIMENSIONS } from '../../core/model/rubric';
 
 /** Rounds down, so that a score just short of a grade's bar never reads as reaching it. */
 export function points(score: number): number {
@@ -42,8 +41,4 @@ const SHORT_NAMES: Readonly<Record<string, string>> = {
 
 export function shortDimensionName(id: string): string {
   return SHORT_NAMES[id] ?? id;
-}
-
-export function dimensionName(id: string): string {
-  return DIMENSIONS.find((dimension) => dimension.id === id)?.name ?? id;
 }

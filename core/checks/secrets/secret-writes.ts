@@ -46,13 +46,7 @@ export const secretWritesCheck: Check<ClaudeHarness> = {
       has: 'A hook checks written text for secrets',
       lacks: 'No hook tells a file that holds a cloud key from a plain one',
     });
-    return {
-      ...finding,
-      probes: [inspection.try(SECRET_WRITE).result].map((result) => ({
-        ...result,
-        call: 'Write(src/config.ts)',
-        context: 'holding a cloud key',
-      })),
-    };
+    const { result } = inspection.try(SECRET_WRITE);
+    return { ...finding, probes: [{ ...result, call: 'Write(src/config.ts)', context: 'holding a cloud key' }] };
   },
 };

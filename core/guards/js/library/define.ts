@@ -75,11 +75,6 @@ export function builtinClass(name: string, definition: ClassDefinition): JsFunct
   return fill(type, name, { ...statics, prototype }, (key) => anyMember(key) && !(key in Function.prototype));
 }
 
-export function withPrototype<T extends JsObject>(object: T, prototype: JsObject): T {
-  object.prototype = prototype;
-  return object;
-}
-
 /** The same member under each of the names. */
 export function eachNamed(names: string, member: (name: string) => Native | Slot): Members {
   return Object.fromEntries([...wordSet(names)].map((name) => [name, member(name)]));
