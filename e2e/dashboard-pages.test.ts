@@ -182,7 +182,9 @@ test('an address that names nothing says so', async ({ page, shared }) => {
 
 test('the keyboard reaches the filter and every cell', async ({ page, shared }) => {
   await visit(page, shared, '/threats');
+  await expect(page.getByRole('searchbox')).toBeVisible();
   await page.keyboard.press('/');
+  await expect(page.getByRole('searchbox')).toBeFocused();
   await page.keyboard.type('code/');
   await expect(rows(page)).toHaveCount(3);
   await rows(page).first().getByRole('link').first().focus();

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useRef } from 'react';
+import { type ReactElement, useLayoutEffect, useRef } from 'react';
 import { Icon } from './icon';
 
 export type Option = readonly [value: string, label: string];
@@ -41,7 +41,8 @@ interface SearchProps {
 /** The `/` key leads here from anywhere on the page. */
 export function Search({ label, value = '', onChange }: SearchProps): ReactElement {
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  // The key must work from the moment that the box can be seen.
+  useLayoutEffect(() => {
     function focusOnSlash(event: KeyboardEvent): void {
       const typing = event.target instanceof Element && event.target.matches('input, select, textarea');
       if (event.key !== '/' || typing || event.ctrlKey || event.metaKey) return;
