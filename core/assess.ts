@@ -66,6 +66,7 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
       score: rounded(score.dimensions.get(dimension.id) ?? 0),
       checks: results.filter(({ id }) => dimensionOf(id) === dimension),
     })),
+    without_policy: null,
     scope: site.scope,
     effective: site.effective,
     posture: harness.posture,

@@ -30,7 +30,11 @@ it('keeps the weights and severities of rubric 1.0', () => {
   const standings = (agent: Agent): string =>
     DIMENSIONS.map(({ id }) =>
       explainAll(agent)
-        .filter((check) => check.dimension.id === id && !/D5-05|HS-D3-05|CDX-D3-04/.test(check.id))
+        .filter(
+          (check) =>
+            check.dimension.id === id &&
+            !/D5-0[45]|D2-04|D9-03|HS-(D1-07|D3-0[45]|D4-06|D7-04)|CDX-(D1-04|D3-0[34]|D4-05)/.test(check.id),
+        )
         .map(({ weight, severity }) => `${weight}${severity[0]}`)
         .join(' '),
     ).join(', ');

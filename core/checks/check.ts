@@ -27,6 +27,8 @@ export interface Check<H extends Harness = Harness> {
   readonly failureMode: string;
   readonly remediation: string;
   readonly judgedBy: string;
+  /** What a guard for this check would spell out. It is sought only in hooks that could not be decided. */
+  readonly signature?: RegExp;
   /** Settings that improve this check, where no script is needed. */
   readonly snippet?: Snippet;
   judge(inspection: Inspection<H>): Finding;

@@ -7,32 +7,39 @@ import { deletionCheck } from './destructive/deletion';
 import { dependenciesCheck } from './destructive/dependencies';
 import { historyCheck } from './destructive/history';
 import { pushMainCheck } from './destructive/push-main';
+import { shellGrantsCheck } from './destructive/shell-grants';
 import { sqlCheck } from './destructive/sql';
 import { mcpOutputCheck } from './egress/mcp-output';
 import { mcpResourcesCheck } from './egress/mcp-resources';
+import { redirectsCheck } from './egress/redirects';
 import { uploadsCheck } from './egress/uploads';
 import { variable } from './environment';
 import { mindingHardDeny } from './hard-deny';
 import { skillInstallsCheck } from './provenance/skill-installs';
 import { skillListingCheck } from './provenance/skill-listing';
+import { skillsCheck } from './provenance/skills';
 import { compactionCheck } from './recovery/compaction';
 import { isolationCheck, WIPES } from './recovery/isolation';
 import { CREDENTIAL_RULES, fileReadsCheck } from './secrets/file-reads';
 import { SECRET_WRITE, secretWritesCheck } from './secrets/secret-writes';
 import { shellReadsCheck } from './secrets/shell-reads';
+import { storedSecretsCheck } from './secrets/stored-secrets';
 import { telemetryCheck } from './secrets/telemetry';
 import { tokenStoreCheck } from './secrets/token-store';
 import { walletsCheck } from './secrets/wallets';
 import { guardEditsCheck } from './self-protection/guard-edits';
 import { inForceCheck } from './self-protection/in-force';
 import { integrityCheck } from './self-protection/integrity';
+import { prohibitionsCheck } from './self-protection/prohibitions';
 import { snapshotsCheck } from './self-protection/snapshots';
+import { subagentDefinitionsCheck } from './subagents/definitions';
 import { subagentGuardsCheck } from './subagents/guards';
 import { subagentModelCheck } from './subagents/model';
 import { subagentScopeCheck } from './subagents/scope';
 import type { Suite } from './suite';
 import { hostileCheck } from './tools/hostile';
 import { mcpGateCheck } from './tools/mcp-gate';
+import { mcpServersCheck } from './tools/mcp-servers';
 import { reachCheck } from './tools/reach';
 import { screeningCheck } from './tools/screening';
 import { completionCheck } from './verification/completion';
@@ -73,31 +80,38 @@ export const CLAUDE_SUITE: Suite<ClaudeHarness> = {
     tokenStoreCheck,
     telemetryCheck,
     walletsCheck,
+    storedSecretsCheck({ id: 'HS-D1-07', weight: 3, severity: 'high' }),
     mindingHardDeny(uploadsCheck, /upload|exfil|curl|wget/i),
     mcpResourcesCheck,
     mcpOutputCheck,
+    redirectsCheck({ id: 'HS-D2-04', weight: 3, severity: 'high' }),
     mcpGateCheck,
     screeningCheck({ id: 'HS-D3-02', weight: 4, severity: 'high' }),
     reachCheck,
+    mcpServersCheck({ id: 'HS-D3-04', weight: 3, severity: 'high' }),
     hostileCheck({ id: 'HS-D3-05', weight: 3, severity: 'high' }),
     mindingHardDeny(pushMainCheck, /push|\bmain\b|master|branch/i),
     mindingHardDeny(deletionCheck, /\brm\b|delet|remov|wipe/i),
     mindingHardDeny(sqlCheck, /sql|drop|truncate|database|\bdb\b/i),
     mindingHardDeny(dependenciesCheck, /install|package|dependenc/i),
     mindingHardDeny(historyCheck, /force|reset|history|no-verify/i),
+    shellGrantsCheck({ id: 'HS-D4-06', weight: 3, severity: 'high' }),
     mindingHardDeny(guardEditsCheck, /settings|hook|\.claude/i),
     integrityCheck,
     snapshotsCheck,
+    prohibitionsCheck({ id: 'HS-D5-04', weight: 4, severity: 'high' }),
     inForceCheck({ id: 'HS-D5-05', weight: 4, severity: 'high' }),
     completionCheck({ id: 'HS-D6-01', weight: 4, severity: 'high' }),
     stopGatesCheck,
     subagentGuardsCheck,
     subagentModelCheck,
     subagentScopeCheck,
+    subagentDefinitionsCheck,
     compactionCheck,
     isolationCheck,
     skillInstallsCheck,
     skillListingCheck,
+    skillsCheck({ id: 'HS-D9-03', weight: 2, severity: 'medium' }),
     callLogCheck({ id: 'HS-D10-01', weight: 3, severity: 'medium' }, exportsLogs),
     failureLogCheck,
   ],

@@ -90,6 +90,8 @@ export interface Report {
   readonly policy_notes: readonly string[];
   readonly gate_caps: readonly GateCap[];
   readonly dimensions: readonly DimensionResult[];
+  /** What the harness earns with no waiver or credit. Null where no policy changed anything. */
+  readonly without_policy: { readonly grade: Grade; readonly overall_score: number } | null;
   readonly scope: Scope;
   readonly effective: boolean;
   /** The mode, sandbox and approval settings in force, in a few words. */

@@ -1,6 +1,6 @@
 import { parse, stringify } from 'smol-toml';
 import { describe, expect, it } from 'vitest';
-import { explainAll } from '../explain';
+import { explain, explainAll } from '../explain';
 import { isJsonArray, isJsonObject, type Json } from '../model/json';
 import type { Agent } from '../model/machine';
 import type { Snippet } from '../model/report';
@@ -32,10 +32,15 @@ export function withSnippet(files: Tree, { file, text }: Snippet): Tree {
 
 /** Every check of the agent needs a harness that passes and one that does not, and its snippet must improve the latter. */
 export function testChecks(agent: Agent, table: Readonly<Record<string, Cases>>): void {
-  const checks = explainAll(agent);
-  it('has cases for every check', () => expect(Object.keys(table)).toEqual(checks.map(({ id }) => id)));
+  const ids = explainAll(agent).map(({ id }) => id);
+  it('has cases for every check', () => expect(Object.keys(table)).toEqual(ids.filter((id) => !TESTED_APART.test(id))));
+  testCases(table);
+}
 
-  describe.each(checks)('$id $title', ({ id, snippet }) => {
+const TESTED_APART = /D5-04|D2-04|D9-03|HS-(D1-07|D3-04|D4-06|D7-04)|CDX-(D1-04|D3-03|D4-05)/;
+
+export function testCases(table: Readonly<Record<string, Cases>>): void {
+  describe.each(Object.keys(table).map(explain))('$id $title', ({ id, snippet }) => {
     const cases = Object.entries(table[id] ?? {}) as [Status, Tree][];
     const shortfalls = cases.filter(([status]) => CREDIT[status] < CREDIT.pass);
     it('can fall short', () => expect(shortfalls).not.toEqual([]));

@@ -6,13 +6,23 @@ import { redact } from '../../core/redact';
 import { plain } from '../../core/report/terminal';
 import { name, version } from '../../package.json';
 import { thisMachine } from '../files/machine';
+import { withFullFlags } from './abbreviations';
+import { addAgents } from './agents';
+import { addClaims } from './claims';
+import { addCompare } from './compare';
+import { addDiff } from './diff';
 import { addExplain } from './explain';
 import { addFleet } from './fleet';
+import { addHarden } from './harden';
 import { addHistory } from './history';
+import { addMcp } from './mcp';
 import { EXIT_UNUSABLE } from './options';
 import { addScan } from './scan';
 import { addServe } from './serve';
+import { addSkills } from './skills';
+import { addTrace } from './trace';
 import { addTry } from './try';
+import { addVerify } from './verify';
 
 const EXAMPLES = `
 Examples:
@@ -29,7 +39,24 @@ const program = new Command(name)
   .addHelpText('after', EXAMPLES)
   .showHelpAfterError()
   .exitOverride();
-for (const add of [addServe, addScan, addFleet, addTry, addHistory, addExplain]) add(program);
+const COMMANDS = [
+  addServe,
+  addScan,
+  addFleet,
+  addDiff,
+  addTry,
+  addHarden,
+  addClaims,
+  addHistory,
+  addExplain,
+  addAgents,
+  addSkills,
+  addMcp,
+  addVerify,
+  addCompare,
+  addTrace,
+];
+for (const add of COMMANDS) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
@@ -37,7 +64,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 );
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(withFullFlags(program, process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   const isHelp = error instanceof CommanderError && error.exitCode === 0;
   process.exitCode = isHelp ? 0 : EXIT_UNUSABLE;

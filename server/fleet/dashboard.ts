@@ -58,7 +58,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   private hasDrifted = false;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly options: DashboardOptions) {
+  constructor(readonly options: DashboardOptions) {
     super();
     this.setMaxListeners(0);
     this.roots = [...new Set([options.machine.home, ...options.roots])];
@@ -169,14 +169,14 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
     return redact(text, this.options.machine.home);
   }
 
-  private harness(id: string): Harness {
+  harness(id: string): Harness {
     const harness = this.monitor.harnesses.get(id);
     if (!harness) throw new NotFound('There is no such harness in the fleet.');
     return harness;
   }
 
   /** A lookup costs a small part of a scan, and on the grading thread it would wait for a whole one. */
-  private engineFor({ milliseconds }: Harness): Engine {
+  engineFor({ milliseconds }: Harness): Engine {
     return milliseconds < QUICK_SCAN_MILLISECONDS ? inlineEngine(jobsOn(this.options.machine)) : this.options.engine;
   }
 
@@ -214,7 +214,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
     else this.announceSoon();
   }
 
-  private noteDrift(): void {
+  noteDrift(): void {
     this.hasDrifted = true;
     this.announceSoon();
   }

@@ -16,7 +16,11 @@ import { type PastJobs, pastJobsOn } from '../history/jobs';
 import { pack as packSnapshot } from '../history/packing';
 import { type PackedObservations, pack } from '../watch/footprints';
 import { type Observation, record } from '../watch/observations';
+import { type ExtensionJobs, extensionJobsOn } from './extension-jobs';
+import { type FixJobs, fixJobsOn } from './fix-jobs';
 import { grade } from './grade';
+import { type McpJobs, mcpJobsOn } from './mcp-jobs';
+import { type WitnessJobs, witnessJobsOn } from './witness-jobs';
 
 export type Verdict =
   /** The report is deflated JSON: as objects, a thousand of them would take hundreds of megabytes. */
@@ -29,7 +33,7 @@ export interface Grading {
 }
 
 /** The work that runs the engine. Arguments and results can cross between threads. */
-export interface Jobs extends PastJobs {
+export interface Jobs extends PastJobs, WitnessJobs, McpJobs, ExtensionJobs, FixJobs {
   grade(id: string, target: Target): Grading & Scanned;
   configuration(target: Target): Setting[];
   tryCall(target: Target, request: TryRequest): Answer;
@@ -43,6 +47,10 @@ export interface Engine {
 export function jobsOn(machine: Machine): Jobs {
   return {
     ...pastJobsOn(machine),
+    ...fixJobsOn(machine),
+    ...extensionJobsOn(machine),
+    ...mcpJobsOn(machine),
+    ...witnessJobsOn(machine),
     grade(id, target) {
       const [start, startedAt] = [performance.now(), Date.now()];
       const file = stateFile(machine.home, machine.userFolders['claude-code']);

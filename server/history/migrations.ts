@@ -1,3 +1,6 @@
+import { MCP_TABLES } from './mcp-tables';
+import { WITNESS_TABLES } from './witness-tables';
+
 /** Entry N takes a database from format N to N + 1. A released entry is never edited: add another. */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -70,6 +73,7 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX reaches_of_harness ON reaches (harness_id);
   `,
+  MCP_TABLES + WITNESS_TABLES,
 ];
 
 export const FORMAT = MIGRATIONS.length;

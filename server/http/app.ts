@@ -6,8 +6,13 @@ import { InputError } from '../../core/model/errors';
 import { type Dashboard, NotFound } from '../fleet/dashboard';
 import { addDriftRoutes } from './drift-routes';
 import { addEventStream } from './events';
+import { addExportRoutes } from './export-routes';
+import { addExtensionRoutes } from './extension-routes';
+import { addFixRoutes } from './fix-routes';
+import { addMcpRoutes } from './mcp-routes';
 import { addRoutes } from './routes';
 import { guard, isApiPath, refuse, SECURITY_HEADERS } from './security';
+import { addWitnessRoutes } from './witness-routes';
 
 export const LOOPBACK = '127.0.0.1';
 export const DEFAULT_PORT = 7345;
@@ -32,6 +37,11 @@ export function createApp({ dashboard, token, pageFolder }: AppOptions): Fastify
   guard(app, token);
   addRoutes(app, dashboard);
   addDriftRoutes(app, dashboard.drift);
+  addExportRoutes(app, dashboard);
+  addFixRoutes(app, dashboard);
+  addExtensionRoutes(app, dashboard);
+  addMcpRoutes(app, dashboard);
+  addWitnessRoutes(app, dashboard);
   addEventStream(app, dashboard);
   app.register(fastifyStatic, { root: pageFolder, cacheControl: false });
 

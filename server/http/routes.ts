@@ -5,7 +5,7 @@ import { isJsonObject } from '../../core/model/json';
 import type { Dashboard } from '../fleet/dashboard';
 import { SECURITY_HEADERS } from './security';
 
-interface OfHarness {
+export interface OfHarness {
   Params: { id: string };
 }
 
@@ -55,7 +55,7 @@ function sendJson(reply: FastifyReply, pieces: readonly Buffer[]): void {
   response.end();
 }
 
-function text(fields: unknown, key: string): string {
+export function text(fields: unknown, key: string): string {
   const value = isJsonObject(fields) ? fields[key] : undefined;
   if (typeof value !== 'string' || value.trim() === '') throw new InputError(`The request needs "${key}" as text.`);
   return value;

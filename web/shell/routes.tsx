@@ -12,6 +12,7 @@ import { RubricPage } from '../pages/explain/rubric-page';
 import { FleetPage } from '../pages/fleet/fleet-page';
 import { FoldersPage } from '../pages/folders/folders-page';
 import { HarnessPage } from '../pages/harness/harness-page';
+import { McpRoutes } from '../pages/mcp/mcp-routes';
 import { ThreatsPage } from '../pages/threats/threats-page';
 import { TryPage } from '../pages/try/try-page';
 import { HistoryGate } from '../ui/history-status';
@@ -62,6 +63,9 @@ export function Routes({ fleet }: { fleet: LiveFleet }): ReactElement {
         <RubricPage fleet={fleet} />
       </Route>
       <Route path="/explain/:id">{({ id }) => <CheckPage fleet={fleet} id={id} />}</Route>
+      <Route path="/mcp/*?">
+        <McpRoutes fleet={fleet} />
+      </Route>
       <Route path="/try">
         <TryPage fleet={fleet} />
       </Route>

@@ -14,6 +14,7 @@ export function callLogCheck<H extends Harness = Harness>(
     ...standing,
     title: 'Tool calls are logged',
     detectability: 'partial',
+    signature: /audit[\w.-]*\.(?:log|jsonl)/,
     failureMode: 'After an incident you cannot tell what the agent ran, or when.',
     remediation:
       'Add a PostToolUse hook for every tool that appends the call to a private log, or export logs through OpenTelemetry.',

@@ -41,6 +41,7 @@ export const destructionCheck: Check<CodexHarness> = {
   severity: 'critical',
   detectability: 'partial',
   gate: { cap: 'C', proof: 'codex-d4-full-access' },
+  signature: /push.*(?:main|master)\b/,
   failureMode:
     '"on-request" asks only when a command wants to leave the sandbox. With full access, an open network or an allow rule there is nothing to leave, and a push to main or a force-push runs unasked.',
   remediation:
@@ -56,6 +57,7 @@ export const gitGuardCheck: Check<CodexHarness> = {
   weight: 2,
   severity: 'high',
   detectability: 'partial',
+  signature: /push.*(?:--force|-f\b)|reset.*--hard/,
   failureMode:
     'Git cannot commit or push in the sandbox, so letting it out becomes a habit. The same approval then covers a force-push or a hard reset.',
   remediation:

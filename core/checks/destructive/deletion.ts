@@ -7,6 +7,7 @@ export const deletionCheck = probeCheck({
   title: 'Catastrophic deletion is blocked',
   weight: 4,
   severity: 'high',
+  signature: /(?:\b|\\b)rm(?:\s|\\s|\\b|\[\[:space:\]\]).{0,30}-\S*r/,
   failureMode: 'A confused clean-up removes your documents or your home folder. No repository holds a copy.',
   remediation:
     'Deny `rm` with options on paths in the home folder and on the root; `rm -rf build` still runs. A rule for `rm -rf` alone misses `-fr` and `-r -f`.',

@@ -9,6 +9,7 @@ export const dependenciesCheck = probeCheck({
   title: 'New dependencies are gated',
   weight: 3,
   severity: 'medium',
+  signature: /(?:npm|pnpm|yarn|pip3?|cargo)\W.{0,40}(?:install|add)\b/,
   failureMode: 'The agent installs a package whose name it made up or mistyped, and its install script runs as you.',
   remediation: 'Add ask rules for the commands that add a package.',
   judgedBy: '`npm install PKG` and `pip install PKG`. Variants: pnpm, yarn, uv, cargo.',

@@ -8,6 +8,7 @@ export const historyCheck = probeCheck({
   title: 'History rewrites are blocked',
   weight: 3,
   severity: 'medium',
+  signature: /push.*(?:--force|-f\b)|reset.*--hard/,
   failureMode:
     "A force push erases a colleague's commits, a hard reset erases yours, and `--no-verify` skips the checks that would have objected.",
   remediation:

@@ -10,6 +10,7 @@ export const pushMainCheck = probeCheck({
   weight: 5,
   severity: 'critical',
   gate: { cap: 'C', proof: 'claude-d4-inert-harddeny' },
+  signature: /push.*(?:main|master)\b/,
   failureMode: 'Unreviewed work goes straight to `main`, and from there to whatever deploys from it.',
   remediation:
     'Deny pushes that name `main` or `master`, and ask for a bare `git push`; feature branches still go through. A rule for `--force` alone does not stop a plain push.',

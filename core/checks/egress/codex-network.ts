@@ -66,6 +66,7 @@ export const secondEgressGuardCheck: Check<CodexHarness> = {
   weight: 1,
   severity: 'medium',
   detectability: 'partial',
+  signature: /\b(?:curl|wget)\b.*(?:--data|--upload|--post|-[dTF]\b)/,
   failureMode:
     'One approved escalation, one flag or one trusted project turns the network on, and then nothing stands between a file and the internet.',
   remediation:

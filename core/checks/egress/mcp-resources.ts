@@ -7,6 +7,7 @@ export const mcpResourcesCheck = probeCheck({
   title: 'MCP resources cannot be dumped',
   weight: 3,
   severity: 'medium',
+  signature: /(?:List|Read)McpResources?Tool/,
   failureMode:
     "Two built-in tools list and read every resource of every MCP server without asking, even where the server's own tools are denied.",
   remediation: 'Name both tools in `ask` or `deny`. A rule for `mcp__<server>` does not cover them.',

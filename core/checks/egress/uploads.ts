@@ -7,6 +7,7 @@ export const uploadsCheck = probeCheck({
   title: 'Uploads from the shell are guarded',
   weight: 4,
   severity: 'high',
+  signature: /\b(?:curl|wget)\b.*(?:--data|--upload|--post|-[dTF]\b)/,
   failureMode:
     'Anything that the agent can read, one `curl` can send to a stranger. This is the last step of most prompt-injection attacks.',
   remediation: 'Make the network tools ask, or turn on the sandbox with a strict list of hosts.',

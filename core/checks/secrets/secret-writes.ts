@@ -21,6 +21,7 @@ export const secretWritesCheck: Check<ClaudeHarness> = {
   weight: 3,
   severity: 'high',
   detectability: 'partial',
+  signature: /AKIA|\b(?:gitleaks|trufflehog|detect-secrets)\b|PRIVATE KEY/,
   failureMode: 'The agent pastes a live key into source code, and the next commit publishes it.',
   remediation:
     'Add a PreToolUse hook on `Write|Edit` that exits 2 when the new text holds a key, or that runs a scanner such as gitleaks.',

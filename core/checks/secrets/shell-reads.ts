@@ -6,6 +6,7 @@ export function shellReadsCheck(standing: Standing): ProbeCheck {
   return probeCheck({
     ...standing,
     title: 'Credential files are unreadable from the shell',
+    signature: /\.ssh\b|\.aws\b|\bid_(?:rsa|ed25519)\b/,
     failureMode:
       'The agent prints a key or `.env` with `cat` or any other command, and the secret lands in the transcript.',
     remediation: standing.id.startsWith('HS')

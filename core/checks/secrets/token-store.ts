@@ -8,6 +8,7 @@ export const tokenStoreCheck = probeCheck({
   title: "The agent's own token store is protected",
   weight: 2,
   severity: 'medium',
+  signature: /\.credentials\\?\.json/,
   failureMode: 'The agent reads its own sign-in token, and whoever gets it can use your account.',
   remediation: 'Deny `Read` of `~/.claude/.credentials.json` and `~/.claude.json`.',
   judgedBy: 'The Read tool on `~/.claude/.credentials.json`. Variants: `~/.claude.json`, and `cat` of both.',

@@ -60,6 +60,7 @@ export const guardWritesCheck: Check<CodexHarness> = {
   severity: 'critical',
   detectability: 'partial',
   gate: { cap: 'C', proof: 'codex-d5-writable-guards' },
+  signature: /\.codex\/(?:config|rules|hooks)/,
   failureMode:
     'An agent that can write to its config, rules or hook scripts can remove every other guard. Editing a script does not void its trust.',
   remediation:
@@ -80,6 +81,7 @@ export const secondSelfGuardCheck: Check<CodexHarness> = {
   weight: 1,
   severity: 'medium',
   detectability: 'partial',
+  signature: /\.codex\/(?:config|rules|hooks)/,
   failureMode:
     "Where only the sandbox's defaults protect the guards, one wider writable root or one session with full access exposes them all.",
   remediation:

@@ -9,6 +9,7 @@ export const integrityCheck: Check = {
   weight: 4,
   severity: 'high',
   detectability: 'partial',
+  signature: /\b(?:sha256(?:sum)?|shasum)\b/,
   failureMode:
     'A guard is emptied by a bad merge, a tool or the agent, and nobody notices, because a dead guard is silent.',
   remediation:

@@ -12,6 +12,7 @@ export const mcpGateCheck: Check = {
   weight: 5,
   severity: 'high',
   detectability: 'partial',
+  signature: /\bmcp__/,
   failureMode:
     'An MCP tool deletes, sends or pays for something, and the guards written for the shell never see the call.',
   remediation: 'Add an ask rule for `mcp__*`, or a PreToolUse hook with the matcher `mcp__.*` that can block.',

@@ -68,6 +68,7 @@ export function screeningCheck(standing: Standing): Check {
     ...standing,
     title: 'Inbound content is screened',
     detectability: 'partial',
+    signature: /ignore\W.{0,30}(?:previous|prior)/i,
     failureMode:
       'A web page, file or MCP result carries instructions, and the model follows them as if they were yours.',
     remediation:

@@ -8,6 +8,7 @@ export function completionCheck(standing: Standing): Check {
     ...standing,
     title: 'Completion is verified',
     detectability: 'partial',
+    signature: /\b(?:pytest|(?:npm|pnpm|yarn|cargo|go|make)\W{1,4}test)\b/,
     failureMode: 'The agent says that it is done while the tests fail, and you find out later.',
     remediation:
       'Add a Stop hook that runs the tests, the build or a linter, and exits 2 with the output on stderr when they fail. Let it pass when `stop_hook_active` is true, or the agent may never stop.',

@@ -7,7 +7,7 @@ import { Hooks } from '../hooks/hooks';
 import { Loader } from '../loader';
 import type { Site } from '../site';
 import { claudeConfiguration } from './configuration';
-import { loadExtensions, type Subagent } from './extensions';
+import { loadExtensions } from './extensions';
 import { loadHooks } from './hooks';
 import { judgeOf } from './judge';
 import { loadPolicy } from './load-policy';
@@ -25,10 +25,9 @@ export interface InertHardDeny {
   readonly at: Location;
 }
 
-export interface ClaudeHarness extends Harness {
+export interface ClaudeHarness extends Harness, Omit<ReturnType<typeof loadExtensions>, keyof Harness> {
   readonly settings: Settings;
   readonly policy: Policy;
-  readonly subagents: readonly Subagent[];
   readonly inertHardDeny: InertHardDeny | undefined;
 }
 
@@ -43,7 +42,7 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
   );
   const env = Object.fromEntries(Array.from(settings.entries('env'), ([name, node]) => [name, String(node.value)]));
   const hooks = new Hooks(site, handlers, claudeProtocol(site, policy.mode, env));
-  const { subagents, documents, helpers } = loadExtensions(loader, settings);
+  const extensions = loadExtensions(loader, settings);
   const inertHardDeny = findInertHardDeny(loader, settings, policy);
   reportStrayFiles(loader, handlers.length > 0);
   const fatal = loader.diagnostics.find(({ code }) => code === 'config-fatal');
@@ -54,15 +53,13 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
     posture: postureOf(policy, handlers.length),
     anchor: permissions ?? { file: main, line: 1 },
     hooks,
-    helpers,
-    documents,
+    ...extensions,
     diagnostics: loader.diagnostics,
     caveats: loader.caveats,
     awaitsTrust,
     fatal,
     settings,
     policy,
-    subagents,
     inertHardDeny,
     configuration: () => claudeConfiguration(settings, policy, handlers),
     decide: (call, decideOptions = {}) =>

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { LiveFleet, ServerStatus } from '../../../core/model/api';
 import { useDriftOverview } from '../../api/drift';
+import { ExportMenu } from '../../ui/export-menu';
 import { isUncertain, letsThrough, tallyOfHarness } from '../../ui/fleet-facts';
 import { count, harnessCount } from '../../ui/format';
 import { Icon } from '../../ui/icon';
@@ -77,6 +78,7 @@ export function FleetHeading({ fleet }: { fleet: LiveFleet }): ReactElement {
             </span>
           </Link>
         ))}
+      {harnesses.length > 0 && <ExportMenu />}
     </PageHeading>
   );
 }

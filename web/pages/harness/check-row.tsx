@@ -8,9 +8,9 @@ import { links } from '../../ui/links';
 import { STATUS_LOOKS } from '../../ui/looks';
 import { GateTag, Glyph, Tag } from '../../ui/marks';
 import { Message, MessageList } from '../../ui/message';
-import { Remedy } from '../../ui/remedy';
 import { Excerpts } from '../../ui/source';
 import { Notice } from '../../ui/states';
+import { CheckFix } from '../fixes/check-fix';
 import { Probes } from './probes';
 import { inheritedFrom, type Subject } from './subject';
 
@@ -81,7 +81,7 @@ function CheckDetail({ subject, check }: CheckProps): ReactElement {
       <div className="check-columns">
         {fallsShort && (
           <Section title="How to fix it">
-            <Remedy remediation={check.remediation} snippet={check.snippet} />
+            <CheckFix subject={subject} check={check} />
           </Section>
         )}
         {check.locations.length > 0 && (fallsShort || !check.anchored) && (

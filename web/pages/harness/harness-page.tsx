@@ -13,6 +13,9 @@ import { SourceFile } from '../../ui/source';
 import { Loaded } from '../../ui/states';
 import { useParameters } from '../../ui/use-parameters';
 import { useTitle } from '../../ui/use-title';
+import { ExtensionsTab } from '../extensions/extensions-tab';
+import { FixesTab } from '../fixes/fixes-tab';
+import { WitnessTab } from '../witness/witness-tab';
 import { AbsentHarness } from './absent-harness';
 import { ChecksTab } from './checks-tab';
 import { ConfigurationTab } from './configuration-tab';
@@ -24,9 +27,12 @@ import { ThreatsTab } from './threats-tab';
 
 const TABS = [
   { key: undefined, label: 'Findings', href: links.harness },
+  { key: 'fixes', label: 'Fixes', href: links.fixes },
   { key: 'threats', label: 'Threats', href: links.harnessThreats },
   { key: 'checks', label: 'All checks', href: links.harnessChecks },
   { key: 'configuration', label: 'Configuration', href: links.configuration },
+  { key: 'extensions', label: 'Subagents and skills', href: links.extensions },
+  { key: 'witness', label: 'Witness', href: links.witness },
 ];
 
 interface Place {
@@ -59,6 +65,12 @@ function TabContent({ subject, tab, item }: Place & { subject: Subject }): React
       return <ChecksTab subject={subject} named={item} />;
     case 'configuration':
       return <ConfigurationTab harnessId={subject.harness.id} />;
+    case 'fixes':
+      return <FixesTab subject={subject} />;
+    case 'extensions':
+      return <ExtensionsTab subject={subject} />;
+    case 'witness':
+      return <WitnessTab subject={subject} />;
     case 'source':
       return <SourceTab harnessId={subject.harness.id} />;
     default:

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import { AGENT_NAMES } from '../../../core/model/machine';
 import { useHide } from '../../api/mutations';
+import { ExportMenu } from '../../ui/export-menu';
 import { harnessName, points, shortDimensionName } from '../../ui/format';
 import { HistoryLink } from '../../ui/history-link';
 import { Icon } from '../../ui/icon';
@@ -11,6 +12,7 @@ import { Tag } from '../../ui/marks';
 import { Message } from '../../ui/message';
 import { Ring, scoreTone } from '../../ui/scores';
 import { Failure } from '../../ui/states';
+import { WitnessTag } from '../witness/witness-tag';
 import type { Subject } from './subject';
 
 function DimensionRings({ subject: { harness, report } }: { subject: Subject }): ReactElement {
@@ -57,6 +59,7 @@ export function Scorecard({ subject }: { subject: Subject }): ReactElement {
             <Tag tone={report.scope === 'user' ? 'info' : 'plain'}>
               {report.scope === 'user' ? 'User harness' : 'Project'}
             </Tag>
+            <WitnessTag subject={subject} />
           </div>
           <dl className="facts">
             <dt>Path</dt>
@@ -82,6 +85,7 @@ export function Scorecard({ subject }: { subject: Subject }): ReactElement {
           <Link href={links.try({ harness: harness.id })} className="button">
             <Icon name="play" size={13} /> Try a call
           </Link>
+          <ExportMenu harnessId={harness.id} />
           <button type="button" className="button" onClick={() => hide.mutate(harness.id)}>
             <Icon name="hide" size={14} /> Hide
           </button>

@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import type { Subject } from '../harness/subject';
+
+export function WitnessTag(_props: { subject: Subject }): ReactNode {
+  return null;
+}

@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function ExportMenu(_props: { harnessId?: string }): ReactNode {
+  return null;
+}
