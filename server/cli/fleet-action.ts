@@ -12,6 +12,7 @@ import type { FleetFlags } from './fleet';
 import { rootsFrom, storeAt } from './fleet-places';
 import { agentOf, EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
+import { policyFrom } from './policy-options';
 
 const CLEAR_LINE = '\r\x1b[K';
 
@@ -21,7 +22,10 @@ export async function fleet(paths: readonly string[], flags: FleetFlags): Promis
   const machine = thisMachine();
   const agent = agentOf(flags.type);
   const requests = paths.map((path) => ({ ...requestFor(path, machine), agent }));
-  const result = paths.length > 0 ? surveyPaths(machine, requests) : await discovered(machine, agent, flags);
+  const result =
+    paths.length > 0
+      ? surveyPaths(machine, requests, policyFrom(flags, machine))
+      : await discovered(machine, agent, flags);
   if (result.harness_count === 0) throw new InputError(whyEmpty(result));
   const below = harnessesBelow(result, flags.minGrade).length;
   print(flags.format === 'json' ? toJson(result) : consoleFleet(result, { bar: flags.minGrade, below }, paint));
@@ -37,6 +41,7 @@ function discovered(machine: Machine, agent: Agent | undefined, flags: FleetFlag
   return surveyMachine(machine, {
     roots,
     agent,
+    policy: policyFrom(flags, machine),
     preferences: store.current,
     onNotice,
     onProgress(done, total) {

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Grade } from '../../core/model/rubric';
 import { type AgentChoice, type Format, formatOption, minGradeOption, typeOption } from './options';
+import { addPolicyOptions, type PolicyFlags } from './policy-options';
 import { appendTo } from './serve';
 
-export interface FleetFlags {
+export interface FleetFlags extends PolicyFlags {
   readonly type: AgentChoice;
   readonly format: Format;
   readonly minGrade: Grade;
@@ -12,7 +13,7 @@ export interface FleetFlags {
 }
 
 export function addFleet(program: Command): void {
-  program
+  const command = program
     .command('fleet')
     .summary('grade many harnesses at once')
     .description(
@@ -23,9 +24,9 @@ export function addFleet(program: Command): void {
     .addOption(formatOption())
     .addOption(minGradeOption())
     .option('--root <dir>', 'with no path: search this folder as well as your home (may be repeated)', appendTo)
-    .option('--data-dir <dir>', "with no path: where the dashboard's added folders and hidden harnesses are kept")
-    .action(async (paths: string[], flags: FleetFlags) => {
-      const { fleet } = await import('./fleet-action');
-      await fleet(paths, flags);
-    });
+    .option('--data-dir <dir>', "with no path: where the dashboard's added folders and hidden harnesses are kept");
+  addPolicyOptions(command, 'no-policy').action(async (paths: string[], flags: FleetFlags) => {
+    const { fleet } = await import('./fleet-action');
+    await fleet(paths, flags);
+  });
 }

@@ -17,8 +17,9 @@ import {
   typeOption,
 } from './options';
 import { paint, print } from './output';
+import { addPolicyOptions, type PolicyFlags, policyFrom } from './policy-options';
 
-interface ScanFlags {
+interface ScanFlags extends PolicyFlags {
   readonly type: AgentChoice;
   readonly scope?: Scope;
   readonly effective?: boolean;
@@ -28,7 +29,7 @@ interface ScanFlags {
 }
 
 export function addScan(program: Command): void {
-  program
+  const command = program
     .command('scan')
     .summary('grade one harness')
     .description('Grade one harness. Exits 0 at or above the bar, 1 below it, 2 if the input is unusable.')
@@ -38,8 +39,8 @@ export function addScan(program: Command): void {
     .option('--effective', "add this machine's managed and user settings, plugins and recorded trust")
     .addOption(minGradeOption())
     .option('--explain', 'show the probes, reasons and fix of every check that falls short')
-    .addOption(formatOption())
-    .action(run);
+    .addOption(formatOption());
+  addPolicyOptions(command, 'all').action(run);
 }
 
 function run(path: string, flags: ScanFlags): void {
@@ -49,7 +50,7 @@ function run(path: string, flags: ScanFlags): void {
     agent: agentOf(flags.type),
     scope: flags.scope,
   });
-  const report = scan(machine, target, { effective: flags.effective });
+  const report = scan(machine, target, { ...policyFrom(flags, machine), effective: flags.effective });
   print(flags.format === 'json' ? toJson(report) : consoleReport(report, paint, flags.explain === true));
   if (other && machine.files.stat(other.folder))
     process.stderr.write(

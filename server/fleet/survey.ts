@@ -3,6 +3,7 @@ import { findTargets, requireTargets, type TargetRequest } from '../../core/harn
 import type { Fleet, FleetError, FleetHarness } from '../../core/model/fleet';
 import type { Agent, Machine } from '../../core/model/machine';
 import { redact } from '../../core/redact';
+import type { ScanOptions } from '../../core/scan';
 import { discover } from '../files/discovery';
 import { harnessId, idOf } from '../files/discovery-places';
 import type { Preferences } from '../store/preferences';
@@ -11,7 +12,7 @@ import { failureOf, grade } from './grade';
 import { type Member, rosterOf } from './roster';
 
 /** Grades each path by its own files alone, in the order given and as often as given. */
-export function surveyPaths(machine: Machine, requests: readonly TargetRequest[]): Fleet {
+export function surveyPaths(machine: Machine, requests: readonly TargetRequest[], policy: ScanOptions): Fleet {
   const harnesses: FleetHarness[] = [];
   const errors: FleetError[] = [];
   for (const request of requests) {
@@ -19,7 +20,7 @@ export function surveyPaths(machine: Machine, requests: readonly TargetRequest[]
     try {
       const [target] = requireTargets(machine, request);
       const id = harnessId(machine, target);
-      const graded = grade(machine, target, { effective: false });
+      const graded = grade(machine, target, { ...policy, effective: false });
       if ('report' in graded) harnesses.push(rowOf(summarise(id, graded.report)));
       else errors.push({ path, message: graded.failure, id });
     } catch (error) {
@@ -34,6 +35,7 @@ export interface SurveyOptions {
   readonly roots: readonly string[];
   readonly preferences: Preferences;
   readonly agent: Agent | undefined;
+  readonly policy: ScanOptions;
   onNotice(notice: string): void;
   onProgress(done: number, total: number): void;
 }
@@ -51,7 +53,7 @@ export async function surveyMachine(machine: Machine, options: SurveyOptions): P
   const wanted = [...targets].filter(([, target]) => (options.agent ?? target.agent) === target.agent);
   const members = new Map<string, Member>();
   for (const [id, target] of wanted) {
-    const graded = grade(machine, target, { effective: true });
+    const graded = grade(machine, target, { ...options.policy, effective: true });
     members.set(id, { id, target, verdict: 'report' in graded ? { summary: summarise(id, graded.report) } : graded });
     options.onProgress(members.size, wanted.length);
   }

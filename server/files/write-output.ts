@@ -1,0 +1,151 @@
+import { randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'pathe';
+import { InputError } from '../../core/model/errors';
+import type { Machine } from '../../core/model/machine';
+import { requestFor } from './machine';
+
+export interface Output {
+  /** As its user typed it. */
+  readonly path: string;
+  readonly text: string;
+  /** Add to the file, after a newline if it has content. */
+  readonly append?: boolean;
+  /** For a new file, such as a script. One that exists keeps its own. */
+  readonly mode?: number;
+}
+
+export interface ReadingMachine extends Machine {
+  /** Every absolute path that was read or looked for. Add those that were read some other way. */
+  readonly inputs: Set<string>;
+}
+
+/** Do the work on the machine that this returns, so that `writeOutputs` knows what it must not replace. */
+export function noticingReads(machine: Machine): ReadingMachine {
+  const inputs = new Set<string>();
+  const noticing =
+    <T>(ask: (path: string) => T) =>
+    (path: string): T => {
+      inputs.add(path);
+      return ask(path);
+    };
+  const { read, stat, list } = machine.files;
+  return { ...machine, inputs, files: { read: noticing(read), stat: noticing(stat), list } };
+}
+
+/**
+ * Writes the files that a user asked for, or throws `InputError` with the cause. Each is written beside its place and
+ * then renamed, so a failure leaves the old ones whole. Call it before printing: a failure leaves stdout empty.
+ */
+export function writeOutputs(machine: ReadingMachine, outputs: readonly Output[]): void {
+  const places = outputs.map((output) => attempt(output, () => placeOf(output, machine)));
+  const files = places.filter(({ kind }) => kind === 'file');
+  for (const place of files) {
+    if (files.find((other) => other.path === place.path) !== place)
+      throw refusal(place, 'another output goes to the same file');
+    if (isInput(place, machine.inputs)) throw refusal(place, 'it is one of the files that this command reads');
+  }
+  const drafts = new Map(
+    files.filter(({ append }) => !append).map((place) => [place, join(dirname(place.path), `.${randomUUID()}.tmp`)]),
+  );
+  try {
+    for (const [place, draft] of drafts) attempt(place.output, () => writeDraft(place, draft));
+    for (const place of places) if (!drafts.has(place)) attempt(place.output, () => writeInPlace(place));
+    for (const [place, draft] of drafts) attempt(place.output, () => fs.renameSync(draft, place.path));
+  } finally {
+    for (const draft of drafts.values()) if (fs.existsSync(draft)) fs.rmSync(draft);
+  }
+}
+
+interface Place {
+  readonly output: Output;
+  readonly kind: 'file' | 'device' | 'stdout' | 'stderr';
+  /** A file's has every link resolved. */
+  readonly path: string;
+  readonly append: boolean;
+  readonly existing: fs.Stats | undefined;
+}
+
+function placeOf(output: Output, machine: Machine): Place {
+  if (output.path === '') throw new InputError('the name of an output file is empty');
+  const { path } = requestFor(output.path, machine);
+  const existing = fs.statSync(path, { throwIfNoEntry: false });
+  const place = { output, path, existing, append: output.append === true };
+  if (existing?.isDirectory() || output.path.endsWith('/')) throw refusal(place, 'it is a folder');
+  // `/dev/stdout` may lead to a socket, which cannot be opened, or to a file that the shell holds open.
+  if (isSame(existing, fs.fstatSync(1))) return { ...place, kind: 'stdout' };
+  if (isSame(existing, fs.fstatSync(2))) return { ...place, kind: 'stderr' };
+  if (existing && !existing.isFile()) return { ...place, kind: 'device' };
+  if (existing) fs.accessSync(path, fs.constants.W_OK);
+  return { ...place, kind: 'file', path: destination(path) };
+}
+
+/** Where a write lands, even through a link to a file that does not exist yet. */
+function destination(path: string): string {
+  const folder = fs.realpathSync(dirname(path));
+  const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? destination(resolve(folder, fs.readlinkSync(path))) : join(folder, basename(path));
+}
+
+/** A file that was looked for in vain counts too: the output would become part of the harness. */
+function isInput({ path, existing }: Place, inputs: ReadonlySet<string>): boolean {
+  return [...inputs].some((input) => {
+    try {
+      if (existing) return isSame(fs.statSync(input, { throwIfNoEntry: false }), existing);
+      return basename(input) === basename(path) && destination(input) === path;
+    } catch {
+      return false;
+    }
+  });
+}
+
+function isSame(one: fs.Stats | undefined, other: fs.Stats): boolean {
+  return one?.ino === other.ino && one.dev === other.dev;
+}
+
+// write-file-atomic takes a short write for a whole one, so on a full disk it would put half a file in place.
+function writeDraft({ output, existing }: Place, draft: string): void {
+  fs.writeFileSync(draft, output.text, { flag: 'wx', mode: existing?.mode ?? output.mode, flush: true });
+  if (existing) fs.chmodSync(draft, existing.mode);
+}
+
+function writeInPlace({ kind, path, existing, output: { text } }: Place): void {
+  if (kind === 'stdout' || kind === 'stderr') {
+    process[kind].write(text.endsWith('\n') ? text : `${text}\n`);
+    return;
+  }
+  const size = kind === 'file' ? (existing?.size ?? 0) : 0;
+  try {
+    fs.appendFileSync(path, size > 0 ? `\n${text}` : text);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+    if (kind === 'file' && fs.existsSync(path)) fs.truncateSync(path, size);
+    throw error;
+  }
+}
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'its folder does not exist',
+  ENOTDIR: 'a part of its path is not a folder',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EROFS: 'the file system is read-only',
+  ENOSPC: 'there is no space left on the device',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it would pass the limit on file size',
+  ELOOP: 'its links form a loop',
+  ENAMETOOLONG: 'its name is too long',
+};
+
+function attempt<T>(output: Output, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw code === undefined ? error : refusal({ output }, CAUSES[code] ?? `the system reports ${code}`);
+  }
+}
+
+function refusal({ output }: Pick<Place, 'output'>, cause: string): InputError {
+  return new InputError(`cannot write ${output.path}: ${cause}`);
+}
