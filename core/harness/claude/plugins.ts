@@ -1,4 +1,4 @@
-import { resolve } from 'pathe';
+import { basename, resolve } from 'pathe';
 import { isJsonObject } from '../../model/json';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
@@ -97,4 +97,22 @@ export function pluginHooks(loader: Loader, root: string): HookEntry[] {
       loader.fault('hook-dropped', `This plugin hook is not loaded: ${problem}. ${cure}`, node);
     return malformed.some(({ dropsFile }) => dropsFile) ? [] : entries;
   });
+}
+
+/** The tables of MCP servers that a plugin brings: in its `.mcp.json`, in its manifest, and in files that the manifest names. */
+export function pluginServers(loader: Loader, root: string): { plugin: string; tables: ConfigNode[] } {
+  const manifest = jsonAt(loader, `${root}/${MANIFEST}`);
+  const declared = manifest?.get('mcpServers');
+  const parts = declared ? [declared, ...declared.items()] : [];
+  const named = parts.flatMap(({ string }) => (string?.endsWith('.json') ? string : []));
+  const files = [...new Set(['.mcp.json', ...named].map((name) => resolve(root, name)))].flatMap(
+    (file) => jsonAt(loader, file) ?? [],
+  );
+  return {
+    plugin: manifest?.get('name').string ?? basename(root),
+    tables: [
+      ...parts.filter(({ value }) => isJsonObject(value)),
+      ...files.map((file) => (file.get('mcpServers').exists ? file.get('mcpServers') : file)),
+    ],
+  };
 }

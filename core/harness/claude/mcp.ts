@@ -1,0 +1,134 @@
+import { dirname } from 'pathe';
+import type { Layer } from '../../model/configuration';
+import { whyNotText } from '../../model/files';
+import { isJsonArray } from '../../model/json';
+import { isInside } from '../../model/paths';
+import { code } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
+import { Loader } from '../loader';
+import { type ConfiguredServer, type Launch, type ServerInventory, type Standing, variablesIn } from '../mcp-server';
+import type { Site } from '../site';
+import { stateFile } from './layout';
+import { refusalOf } from './mcp-policy';
+import { serverState } from './mcp-state';
+import { pluginRoots, pluginServers } from './plugins';
+import { repositoryRoot, type Settings } from './settings';
+import { parseClaudeJson } from './settings-file';
+
+type Entry = Omit<ConfiguredServer, keyof Standing>;
+
+const REMOTE_TYPES = new Map<unknown, 'http' | 'sse' | 'ws'>([
+  ['http', 'http'],
+  ['streamable-http', 'http'],
+  ['sse', 'sse'],
+  ['ws', 'ws'],
+]);
+
+/** Every server that Claude Code finds for this harness, and whether it would start it. */
+export function claudeServers(site: Site, settings: Settings): ServerInventory {
+  const gaps: string[] = [];
+  const read = (file: string, parse = parseWhole): ConfigNode | undefined => {
+    const content = site.files.read(file);
+    const root = content.kind === 'text' ? parse(file, content.text) : undefined;
+    if (!root && content.kind !== 'missing')
+      gaps.push(
+        `${site.shown(file)} was left out: ${content.kind === 'text' ? 'it is not JSON' : whyNotText(content)}.`,
+      );
+    return root;
+  };
+  const state = site.loadsUserLayer ? read(stateFileOf(site), serverState) : undefined;
+  const record = state && projectRecord(site, state);
+  const exclusive = site.managedFolder ? read(`${site.managedFolder}/managed-mcp.json`) : undefined;
+  const provided = settings.all('managedMcpServers').filter(({ layer }) => layer === 'managed');
+  const loader = new Loader(site);
+  const entries = [
+    ...entriesOf(exclusive?.get('mcpServers'), 'managed'),
+    ...provided.toReversed().flatMap(({ node }) => entriesOf(node, 'managed')),
+    ...entriesOf(record?.get('mcpServers'), 'local'),
+    ...projectFolders(site).flatMap((folder) => entriesOf(read(`${folder}/.mcp.json`)?.get('mcpServers'), 'project')),
+    ...entriesOf(state?.get('mcpServers'), 'user'),
+    ...pluginRoots(loader, settings).flatMap((root) => {
+      const { plugin, tables } = pluginServers(loader, root);
+      return tables.flatMap((table) => entriesOf(table, 'plugin', `plugin:${plugin}:`, root));
+    }),
+  ];
+
+  const recorded = record?.get('enableAllProjectMcpServers');
+  const blanket =
+    settings.all('enableAllProjectMcpServers').at(-1) ?? (recorded && { layer: 'local' as const, node: recorded });
+  const approvesAllServers = blanket?.node.value === true ? blanket : undefined;
+  const lists = (key: string, name: string): boolean =>
+    [...settings.items(key), ...(record?.get(key).items() ?? [])].some(({ value }) => value === name);
+  const inForce = new Map<string, Layer>();
+  const standingOf = (entry: Entry): Standing => {
+    const { name, layer, launch } = entry;
+    if (!launch) return { state: 'invalid', reason: 'It needs a `command`, or a `url` and a `type` such as "http".' };
+    if (layer === 'project' && lists('disabledMcpjsonServers', name))
+      return { state: 'disabled', reason: '`disabledMcpjsonServers` names it.' };
+    const winner = inForce.get(name);
+    if (winner) return { state: 'shadowed', reason: `A ${winner} entry named ${code(name)} takes its place.` };
+    const awaits = layer === 'project' && !approvesAllServers && !lists('enabledMcpjsonServers', name);
+    // Until a project's entry is approved, the user's own of that name is the one that runs.
+    if (!awaits) inForce.set(name, layer);
+    const refusal = refusalOf(settings, { name, layer, launch }, exclusive !== undefined);
+    if (refusal) return { state: 'blocked', reason: refusal };
+    if (record?.get('disabledMcpServers').strings().includes(name))
+      return { state: 'disabled', reason: 'It is switched off for this project.' };
+    if (!awaits) return { state: 'enabled' };
+    return { state: 'pending', reason: 'Claude Code asks before it first starts it, but `claude -p` does not.' };
+  };
+  return { servers: entries.map((entry) => ({ ...entry, ...standingOf(entry) })), approvesAllServers, gaps };
+}
+
+function parseWhole(file: string, text: string): ConfigNode | undefined {
+  const parsed = parseClaudeJson(file, text);
+  return parsed.kind === 'parsed' ? parsed.root : undefined;
+}
+
+/** A copy of a user harness is judged by its own files, never by this machine's state. */
+function stateFileOf({ usesRecordedTrust, home, userFolder }: Site): string {
+  return usesRecordedTrust ? stateFile(home, userFolder) : `${userFolder}/.claude.json`;
+}
+
+function projectRecord(site: Site, state: ConfigNode): ConfigNode | undefined {
+  if (site.isMadeUpProject || !state.get('projects').exists) return undefined;
+  return [site.project, site.files.stat(site.project)?.realPath ?? site.project, repositoryRoot(site)]
+    .map((path) => state.get('projects', path))
+    .find(({ exists }) => exists);
+}
+
+/** A `.mcp.json` further up counts too, and the nearest wins. A plain scan sees only the project's. */
+function projectFolders(site: Site): string[] {
+  const { project, home, effective } = site;
+  if (site.isMadeUpProject) return [];
+  const top = effective && isInside(project, home) ? home : repositoryRoot(site);
+  const folders = [project];
+  for (let folder = project; folder !== top; folder = dirname(folder)) folders.push(dirname(folder));
+  return folders;
+}
+
+function entriesOf(table: ConfigNode | undefined, layer: Layer, prefix = '', pluginRoot?: string): Entry[] {
+  return (table?.entries() ?? []).map(([name, at]) => ({
+    name: prefix + name,
+    layer,
+    at,
+    setting: (key) => (at.get(key).exists ? at.get(key) : undefined),
+    launch: launchOf(at, pluginRoot),
+  }));
+}
+
+function launchOf(entry: ConfigNode, pluginRoot: string | undefined): Launch | undefined {
+  const placed = (text: string): string => (pluginRoot ? text.split('${CLAUDE_PLUGIN_ROOT}').join(pluginRoot) : text);
+  const [type, command, url, args] = ['type', 'command', 'url', 'args'].map((key) => entry.get(key));
+  const transport = REMOTE_TYPES.get(type?.value);
+  if (transport)
+    return url?.string ? { transport, url: url.string, headers: variablesIn(entry.get('headers')) } : undefined;
+  if (!command?.string || (type?.value ?? 'stdio') !== 'stdio' || !isJsonArray(args?.value ?? [])) return undefined;
+  const env = Object.entries(variablesIn(entry.get('env'))).map(([name, value]) => [name, placed(value)]);
+  return {
+    transport: 'stdio',
+    command: placed(command.string),
+    args: (args?.strings() ?? []).map(placed),
+    env: { ...Object.fromEntries(env), ...(pluginRoot && { CLAUDE_PLUGIN_ROOT: pluginRoot }) },
+  };
+}

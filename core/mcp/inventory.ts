@@ -1,0 +1,26 @@
+import type { ClaudeHarness } from '../harness/claude/load';
+import { claudeServers } from '../harness/claude/mcp';
+import type { CodexHarness } from '../harness/codex/load';
+import { codexServers } from '../harness/codex/mcp';
+import type { Harness } from '../harness/harness';
+import type { ConfiguredServer, ServerInventory } from '../harness/mcp-server';
+import type { Agent } from '../model/machine';
+
+const READERS: Readonly<Record<Agent, (harness: Harness) => ServerInventory>> = {
+  'claude-code': (harness) => claudeServers(harness.site, (harness as ClaudeHarness).settings),
+  codex: (harness) => codexServers(harness.site, (harness as CodexHarness).config),
+};
+
+const inventories = new WeakMap<Harness, ServerInventory>();
+
+/** The MCP servers of a loaded harness, from its files alone. Nothing is redacted yet. */
+export function serversOf(harness: Harness): ServerInventory {
+  const inventory = inventories.get(harness) ?? READERS[harness.site.agent](harness);
+  inventories.set(harness, inventory);
+  return inventory;
+}
+
+/** Whether the agent starts it, or will on a single yes. */
+export function canStart({ state }: Pick<ConfiguredServer, 'state'>): boolean {
+  return state === 'enabled' || state === 'pending';
+}
