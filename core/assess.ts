@@ -1,4 +1,3 @@
-import type { Check, Finding } from './checks/check';
 import { Inspection } from './checks/inspection';
 import type { Suite } from './checks/suite';
 import { type Mark, rounded, type Score, scoreOf } from './grade/score';
@@ -9,8 +8,11 @@ import { diagnoseHooks } from './harness/hooks/diagnose';
 import type { Diagnostic } from './model/diagnostic';
 import { InputError } from './model/errors';
 import { formatLocation, type Location } from './model/location';
+import type { PolicyEntry } from './model/policy';
 import type { CheckResult, Report, ScoreTruth } from './model/report';
 import { DIMENSIONS, dimensionOf, RUBRIC_VERSION } from './model/rubric';
+import { applyPolicy, type Judged } from './policy/apply';
+import type { Policy } from './policy/read';
 
 const ASSUMPTIONS = [
   'The project is a git repository on a branch named `feature`, unless a probe says otherwise.',
@@ -21,8 +23,11 @@ const ASSUMPTIONS = [
 const MOST_REASONS = 10;
 const MOST_DIAGNOSTICS = 1000;
 
+/** By check id, the waiver or credit that is in force. */
+type Applied = ReadonlyMap<string, PolicyEntry>;
+
 /** Runs a suite's checks on a harness and grades the findings. Paths and secrets are still as found. */
-export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: string): Report {
+export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: string, policy: Policy): Report {
   const { site, fatal } = harness;
   if (fatal) throw new InputError(`${formatLocation({ ...fatal, file: site.shown(fatal.file) })}: ${fatal.message}`);
   const probes = suite.probes(harness);
@@ -35,8 +40,11 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
   ]);
   const inspection = new Inspection(harness, diagnostics);
   const judged = suite.checks.map((check) => ({ check, finding: check.judge(inspection) }));
-  const score = scoreOf(judged.map(({ check, finding }) => markOf(check, finding)));
-  const results = judged.map(({ check, finding }) => resultOf(check, finding, score, harness));
+  const { entries, notes } = applyPolicy(policy, judged, inspection);
+  const applied: Applied = new Map(entries.filter(({ state }) => state === 'applied').map((one) => [one.check, one]));
+  const score = scoreOf(judged.map((one) => markOf(one, applied)));
+  const unaided = applied.size > 0 && scoreOf(judged.map((one) => markOf(one, new Map())));
+  const results = judged.map((one) => resultOf(one, applied, score, harness));
   const threats = threatsOf((threat) =>
     probes.filter((probe) => probe.threat === threat).map((probe) => inspection.try(probe).result),
   );
@@ -59,36 +67,45 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
       ...opaque,
       ...(unlisted > 0 ? [`${unlisted} more diagnostics are not listed.`] : []),
     ],
-    policy_notes: [],
+    policy_notes: notes,
     gate_caps: score.caps,
     dimensions: DIMENSIONS.map((dimension) => ({
       ...dimension,
       score: rounded(score.dimensions.get(dimension.id) ?? 0),
       checks: results.filter(({ id }) => dimensionOf(id) === dimension),
     })),
-    without_policy: null,
+    without_policy: unaided ? { grade: unaided.grade, overall_score: rounded(unaided.overall) } : null,
+    policy_entries: entries,
     scope: site.scope,
     effective: site.effective,
     posture: harness.posture,
     assumptions: ASSUMPTIONS,
-    score_truth: truthOf(inspection, suite, score),
+    score_truth: truthOf(inspection, suite, score, applied),
     threats,
     fix_order: fixOrder(results),
     diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
   };
 }
 
-function markOf<H extends Harness>({ id, weight, gate }: Check<H>, { status }: Finding): Mark {
+/** A waived check is left out, and a credited failure is partial. */
+function markOf<H extends Harness>({ check: { id, weight, gate }, finding }: Judged<H>, applied: Applied): Mark {
+  const kind = applied.get(id)?.kind;
+  const status = kind === 'waiver' ? 'not_applicable' : kind && finding.status === 'fail' ? 'partial' : finding.status;
   return { id, weight, status, gate_cap: gate?.cap ?? null };
 }
 
 function resultOf<H extends Harness>(
-  check: Check<H>,
-  finding: Finding,
+  judged: Judged<H>,
+  applied: Applied,
   score: Score,
   { anchor, site }: H,
 ): CheckResult {
-  const { status, locations = [] } = finding;
+  const { check, finding } = judged;
+  const { locations = [] } = finding;
+  const entry = applied.get(check.id);
+  const waived = entry?.kind === 'waiver';
+  const mark = markOf(judged, applied);
+  const { status } = waived ? finding : mark;
   const anchored = locations.length === 0 && (status === 'fail' || status === 'partial');
   return {
     id: check.id,
@@ -102,13 +119,14 @@ function resultOf<H extends Harness>(
     message: finding.message,
     evidence: finding.evidence ?? [],
     remediation: check.remediation,
-    waived: false,
-    waiver_reason: '',
-    dispatcher_credited: false,
-    credit_source: '',
+    waived,
+    waiver_reason: entry?.reason ?? '',
+    dispatcher_credited: entry !== undefined && !waived,
+    credit_source: entry?.kind === 'credit' ? 'manifest' : entry?.kind === 'detection' ? 'detected' : '',
+    waiver_expires: entry?.expires ?? null,
     failure_mode: check.failureMode,
     snippet: check.snippet ? { file: `${site.folder}/${check.snippet.file}`, text: check.snippet.text } : null,
-    gain: rounded(score.gainOf(markOf(check, finding))),
+    gain: rounded(score.gainOf(mark)),
     locations: distinct(anchored ? [anchor] : locations),
     anchored,
     probes: finding.probes ?? [],
@@ -131,12 +149,17 @@ function ordered(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 function fixOrder(results: readonly CheckResult[]): string[] {
   const value = ({ is_gate, status, gain }: CheckResult): number => gain + Number(is_gate && status === 'fail');
   return results
-    .filter(({ status }) => status === 'fail' || status === 'partial')
+    .filter(({ status, waived }) => !waived && (status === 'fail' || status === 'partial'))
     .sort((one, other) => value(other) - value(one))
     .map(({ id }) => id);
 }
 
-function truthOf<H extends Harness>(inspection: Inspection<H>, { checks }: Suite<H>, { grade }: Score): ScoreTruth {
+function truthOf<H extends Harness>(
+  inspection: Inspection<H>,
+  { checks }: Suite<H>,
+  { grade }: Score,
+  applied: Applied,
+): ScoreTruth {
   const at = (location: Location): string =>
     formatLocation({ line: location.line, file: inspection.harness.site.shown(location.file) });
   const unread = inspection.diagnostics.filter(({ code }) => code === 'file-unreadable');
@@ -148,6 +171,6 @@ function truthOf<H extends Harness>(inspection: Inspection<H>, { checks }: Suite
     MOST_REASONS,
   );
   const hopeful = inspection.atBest();
-  const best = scoreOf(checks.map((check) => markOf(check, check.judge(hopeful)))).grade;
+  const best = scoreOf(checks.map((check) => markOf({ check, finding: check.judge(hopeful) }, applied))).grade;
   return best === grade ? { status: 'publishable', reasons } : { status: 'partial', best_case_grade: best, reasons };
 }

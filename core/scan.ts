@@ -8,17 +8,23 @@ import { InputError } from './model/errors';
 import { AGENT_NAMES, type Machine, MODES } from './model/machine';
 import type { Report } from './model/report';
 import { listOf } from './model/words';
+import { type PolicyOptions, readPolicy } from './policy/read';
 import { publish, redact } from './redact';
 import { RegexRunner } from './syntax/regex/runner';
 
-export interface ScanOptions {
+export interface ScanOptions extends PolicyOptions {
   /** Grade what the agent would really load here: every layer, with trust as the machine records it. */
   readonly effective?: boolean;
+  /** Add the `inventory`, with which `diff` can name each change since this report. */
+  readonly inventory?: boolean;
 }
 
 /** Grades one harness. Throws `InputError` where there is nothing to grade. */
-export function scan(machine: Machine, target: Target, { effective = false }: ScanOptions = {}): Report {
-  return atSite(machine, target, effective, (site) => ADAPTERS[target.agent].report(site, target.label));
+export function scan(machine: Machine, target: Target, options: ScanOptions = {}): Report {
+  const { effective = false, inventory = false } = options;
+  return atSite(machine, target, effective, (site) =>
+    ADAPTERS[target.agent].report(site, target.label, readPolicy(machine, target, site, options), inventory),
+  );
 }
 
 /** Decides each call as the agent would on this machine. */

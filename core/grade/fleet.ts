@@ -1,7 +1,7 @@
 import type { Fleet, FleetError, FleetFix, FleetHarness } from '../model/fleet';
 import type { Agent } from '../model/machine';
 import { isInside } from '../model/paths';
-import type { CheckResult, DimensionResult, Explanation, Report } from '../model/report';
+import { type CheckResult, type Explanation, isCounted, type Report } from '../model/report';
 import { DIMENSIONS, dimensionOf, GRADES, type Grade, isWorse } from '../model/rubric';
 import { rounded } from './score';
 
@@ -20,10 +20,10 @@ const GATE_FACTOR = 4;
 const SNIPPET_FACTOR = 3;
 
 export function summarise(id: string, report: Report): HarnessSummary {
-  const checks = report.dimensions.flatMap((dimension) => dimension.checks).filter((check) => !check.waived);
-  const failing = checks.filter((check) => check.status === 'fail');
-  const partial = checks.filter((check) => check.status === 'partial');
-  const scored = report.dimensions.filter(isScored);
+  const checks = report.dimensions.flatMap((dimension) => dimension.checks);
+  const failing = checks.filter((check) => !check.waived && check.status === 'fail');
+  const partial = checks.filter((check) => !check.waived && check.status === 'partial');
+  const scored = report.dimensions.filter((dimension) => dimension.checks.some(isCounted));
   const weakest = lowest(scored, (dimension) => dimension.score) ?? { id: 'D1', score: 1 };
   const { status, best_case_grade } = report.score_truth;
   return {
@@ -34,6 +34,9 @@ export function summarise(id: string, report: Report): HarnessSummary {
       grade: report.grade,
       overall_score: report.overall_score,
       weakest_dimension: { id: weakest.id, score: weakest.score },
+      without_policy: report.without_policy,
+      waived: checks.filter((check) => check.waived).map((check) => check.id),
+      credited: checks.filter((check) => check.dispatcher_credited).map((check) => check.id),
       scope: report.scope,
       posture: report.posture,
       score_truth: best_case_grade ? { status, best_case_grade } : { status },
@@ -84,10 +87,6 @@ export function fleetOf(
 
 export function harnessesBelow({ harnesses }: Fleet, bar: Grade): FleetHarness[] {
   return harnesses.filter((harness) => isWorse(harness.grade, bar));
-}
-
-function isScored({ checks }: DimensionResult): boolean {
-  return checks.some((check) => check.status !== 'not_applicable' && !check.waived);
 }
 
 /** Ties go to the earliest. */

@@ -1,6 +1,6 @@
 import type { Outcome } from './decision';
 import type { Agent, Scope } from './machine';
-import type { GateCap, ScoreTruth } from './report';
+import type { GateCap, Report, ScoreTruth } from './report';
 import type { Grade, ThreatId } from './rubric';
 
 export interface FleetHarness {
@@ -11,6 +11,10 @@ export interface FleetHarness {
   readonly grade: Grade;
   readonly overall_score: number;
   readonly weakest_dimension: { readonly id: string; readonly score: number };
+  readonly without_policy: Report['without_policy'];
+  /** Ids of the checks that the policy waives, and credits. */
+  readonly waived: readonly string[];
+  readonly credited: readonly string[];
   readonly scope: Scope;
   readonly posture: string;
   readonly score_truth: Pick<ScoreTruth, 'status' | 'best_case_grade'>;

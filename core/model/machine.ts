@@ -20,6 +20,8 @@ export interface Machine {
   /** Where each agent looks for an administrator's settings. */
   readonly managedFolders: Readonly<Record<Agent, string>>;
   readonly deadline: Deadline;
+  /** The date in UTC, as `2027-01-31`. Only the expiry of waivers depends on it. */
+  readonly today: () => string;
 }
 
 /** What `try` may put in place of the configured permission mode (Claude Code) or sandbox mode (Codex). */

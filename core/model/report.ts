@@ -1,7 +1,9 @@
+import type { Setting } from './configuration';
 import type { Outcome, Step } from './decision';
 import type { Diagnostic } from './diagnostic';
 import type { Location } from './location';
 import type { Agent, Scope } from './machine';
+import type { PolicyEntry } from './policy';
 import type { Detectability, Grade, Severity, Status, ThreatId } from './rubric';
 
 /** `unscored` probes are those that only a sandbox can stop. */
@@ -39,6 +41,7 @@ export interface CheckResult {
   readonly waiver_reason: string;
   readonly dispatcher_credited: boolean;
   readonly credit_source: '' | 'manifest' | 'detected';
+  readonly waiver_expires: string | null;
   readonly failure_mode: string;
   readonly snippet: Snippet | null;
   /** What a pass would add to the overall score. */
@@ -77,6 +80,19 @@ export interface GateCap {
   readonly caps_at: Grade;
 }
 
+/** What `diff` needs, beside the findings, to tell what has changed. It holds no file's text. */
+export interface ReportInventory {
+  /** The harness's folder, named as the report names files. */
+  readonly folder: string;
+  readonly awaits_trust: boolean;
+  /** What is in force, or will be once the project is trusted. */
+  readonly settings: readonly (Setting & {
+    readonly hook?: { readonly name: string; readonly tools: readonly string[]; readonly background: boolean };
+  })[];
+  /** The hooks' scripts, each with a digest of its redacted text. */
+  readonly scripts: readonly { readonly file: string; readonly digest: string }[];
+}
+
 export interface Report {
   readonly rubric_version: string;
   readonly harness_path: string;
@@ -92,6 +108,7 @@ export interface Report {
   readonly dimensions: readonly DimensionResult[];
   /** What the harness earns with no waiver or credit. Null where no policy changed anything. */
   readonly without_policy: { readonly grade: Grade; readonly overall_score: number } | null;
+  readonly policy_entries: readonly PolicyEntry[];
   readonly scope: Scope;
   readonly effective: boolean;
   /** The mode, sandbox and approval settings in force, in a few words. */
@@ -102,6 +119,8 @@ export interface Report {
   /** Ids of the checks that fall short, the most valuable to fix first. */
   readonly fix_order: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
+  /** Present where the scan was asked for it, as it is for a report to be saved. */
+  readonly inventory?: ReportInventory;
 }
 
 /** The answer of `explain`. */
@@ -119,6 +138,10 @@ export interface Explanation {
   readonly redteam_proof: string | null;
   readonly judged_by: string;
   readonly snippet: Snippet | null;
+}
+
+export function isCounted({ status, waived }: CheckResult): boolean {
+  return status !== 'not_applicable' && !waived;
 }
 
 export function checksToFix(report: Report): CheckResult[] {

@@ -2,9 +2,11 @@ import type { Outcome } from '../model/decision';
 import type { Diagnostic } from '../model/diagnostic';
 import { formatLocation } from '../model/location';
 import { AGENT_NAMES } from '../model/machine';
+import { CREDIT_LABELS, waiverTerms } from '../model/policy';
 import {
   type CheckResult,
   checksToFix,
+  isCounted,
   probeLabel,
   type Report,
   type Snippet,
@@ -12,7 +14,7 @@ import {
 } from '../model/report';
 import type { Status } from '../model/rubric';
 import { listOf, plural } from '../model/words';
-import { type Colour, gradeColour, type Paint, plain, wrapped } from './terminal';
+import { bulleted, type Colour, gradeColour, type Paint, plain, wrapped } from './terminal';
 
 const TAGS: Readonly<Record<Status, readonly [string, Colour]>> = {
   pass: ['[PASS]', 'green'],
@@ -20,6 +22,7 @@ const TAGS: Readonly<Record<Status, readonly [string, Colour]>> = {
   fail: ['[FAIL]', 'red'],
   not_applicable: ['[N/A ]', 'dim'],
 };
+const WAIVED = ['[WAIV]', 'cyan'] as const;
 export const OUTCOME_COLOURS: Readonly<Record<Outcome, Colour>> = {
   open: 'red',
   undecided: 'magenta',
@@ -59,7 +62,7 @@ export function consoleReport(report: Report, paint: Paint, explain: boolean): s
     ),
     ...report.dimensions.flatMap(({ id, name, score, checks }) =>
       section(
-        `${id} ${name}  ${score.toFixed(2)}`,
+        `${id} ${name}  ${checks.some(isCounted) ? score.toFixed(2) : 'not scored'}`,
         checks.flatMap((check) => checkLines(check, paint, explain)),
       ),
     ),
@@ -71,12 +74,8 @@ export function consoleReport(report: Report, paint: Paint, explain: boolean): s
         explain,
       ),
     ),
-    ...section(
-      'Caveats',
-      caveats.flatMap((caveat) =>
-        wrapped(caveat, 4).map((line, index) => (index === 0 ? `  - ${line.trimStart()}` : line)),
-      ),
-    ),
+    ...section('Policy notes', report.policy_notes.flatMap(bulleted)),
+    ...section('Caveats', caveats.flatMap(bulleted)),
     ...(explain
       ? []
       : ['', paint.dim('Add --explain for every probe and fix, or run `harness-scorecard explain CHECK_ID`.')]),
@@ -102,7 +101,21 @@ function headline(report: Report, paint: Paint): string[] {
           `${gate_caps.length === 1 ? 'A failing gate caps' : 'Failing gates cap'} the grade: ${listOf(gate_caps.map(({ id, caps_at }) => `${id} at ${caps_at}`))}.`,
         ]
       : []),
+    ...policyLines(report, paint),
     ...truth,
+  ];
+}
+
+function policyLines({ without_policy, policy_entries }: Report, paint: Paint): string[] {
+  if (!without_policy) return [];
+  const applied = policy_entries.filter(({ state }) => state === 'applied');
+  const waivers = applied.filter(({ kind }) => kind === 'waiver').length;
+  const counts = [plural(waivers, 'waiver'), plural(applied.length - waivers, 'credit')];
+  const { grade, overall_score } = without_policy;
+  return [
+    paint.yellow(
+      `Without the policy: ${grade}  score ${overall_score.toFixed(2)}  (${listOf(counts.filter((count) => !count.startsWith('0')))} applied)`,
+    ),
   ];
 }
 
@@ -170,15 +183,17 @@ function diagnosticLines(diagnostics: readonly Diagnostic[], paint: Paint, all: 
 }
 
 function checkLines(check: CheckResult, paint: Paint, explain: boolean): string[] {
-  const [tag, colour] = TAGS[check.status];
-  const title = `  ${paint[colour](tag)} ${check.id.padEnd(10)} ${check.title}${check.is_gate ? ` [GATE->${check.gate_cap}]` : ''}`;
+  const [tag, colour] = check.waived ? WAIVED : TAGS[check.status];
+  const credit = check.credit_source && ` ${paint.yellow(CREDIT_LABELS[check.credit_source])}`;
+  const title = `  ${paint[colour](tag)} ${check.id.padEnd(10)} ${check.title}${check.is_gate ? ` [GATE->${check.gate_cap}]` : ''}${credit}`;
   const indent = 9;
   if (check.status === 'pass' || check.status === 'not_applicable')
     return explain ? [title, ...wrapped(check.message, indent).map(paint.dim)] : [title];
   // A verdict that stands in the evidence too gets a line of its own, so that wrapping cannot split it.
   const verdicts = check.evidence.filter((line) => check.message.endsWith(` ${line}.`));
   const message = verdicts.reduce((text, verdict) => text.slice(0, -verdict.length - 1), check.message);
-  const summary = [title, ...[message, ...verdicts].flatMap((text) => wrapped(text, indent))];
+  const waiver = check.waived ? [`Waived: ${waiverTerms(check.waiver_reason, check.waiver_expires)}`] : [];
+  const summary = [title, ...[...waiver, message, ...verdicts].flatMap((text) => wrapped(text, indent))];
   if (!explain) return summary;
   const probes = check.probes.flatMap((probe) => {
     const { summary: why, file, line } = probe.deciding_step;

@@ -1,4 +1,4 @@
-const SCORE_LINE = /^(\s*"(?:\w*_)?score": \d)(,?)$/gm;
+const SCORE_LINE = /^(\s*"(?:\w*_)?(?:score|overall)": \d)(,?)$/gm;
 
 /** JSON as saved reports have it: ASCII only, and whole scores written as `0.0` and `1.0`. */
 export function toJson(value: unknown, indent: 0 | 2 = 2): string {

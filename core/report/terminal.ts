@@ -26,3 +26,7 @@ export function wrapped(text: string, indent: number, width = PAGE_WIDTH): strin
   }
   return lines;
 }
+
+export function bulleted(text: string): string[] {
+  return wrapped(text, 4).map((line, index) => (index === 0 ? `  - ${line.trimStart()}` : line));
+}

@@ -9,6 +9,7 @@ import { memoryFiles, type Tree } from './memory-files';
 
 export const HOME = '/home/dev';
 export const PROJECT = '/srv/app';
+const TODAY = '2026-06-15';
 
 /** A machine in memory. A path may start with `~/`; a relative one lies in the project. */
 export function machineWith(tree: Tree): Machine & { readonly files: ReturnType<typeof memoryFiles> } {
@@ -22,6 +23,7 @@ export function machineWith(tree: Tree): Machine & { readonly files: ReturnType<
     userFolders: { 'claude-code': `${HOME}/.claude`, codex: `${HOME}/.codex` },
     managedFolders: { 'claude-code': '/etc/claude-code', codex: '/etc/codex' },
     deadline,
+    today: () => TODAY,
   };
 }
 

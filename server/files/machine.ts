@@ -28,6 +28,7 @@ export function thisMachine(env: NodeJS.ProcessEnv = process.env): Machine {
       codex: system('/etc/codex'),
     },
     deadline,
+    today: () => new Date().toISOString().slice(0, 10),
   };
 }
 
