@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { build } from 'vite';
 
 const [name, ...args] = process.argv.slice(2);
-const names = readdirSync('bench').map((file) => file.replace(/\.ts$/, ''));
+const names = readdirSync('bench').flatMap((file) => /^(.*)\.ts$/.exec(file)?.[1] ?? []);
 if (!names.includes(name)) {
   console.error(`usage: npm run measure ${names.join('|')}`);
   process.exit(2);

@@ -100,7 +100,7 @@ function isOpenedByRule({ access, path, byRedirect }: Touch, program: string, { 
   return rules.onPath('allow', edits ? 'Edit' : 'Read', path) !== undefined;
 }
 
-function approvesPart({ content }: Rule, command: SimpleCommand): boolean {
+export function approvesPart({ content }: Pick<Rule, 'content'>, command: SimpleCommand): boolean {
   if (content === undefined) return false;
   const pattern = bashPattern(content);
   if (!approves(pattern, command)) return false;
