@@ -1,7 +1,9 @@
 import type { Harness } from '../harness/harness';
+import type { Candidate } from '../model/fix';
 import type { Location } from '../model/location';
 import type { ProbeResult, Snippet } from '../model/report';
 import type { Detectability, Grade, Severity, Status } from '../model/rubric';
+import { snippetOf } from './edits';
 import type { Inspection } from './inspection';
 
 export interface Finding {
@@ -29,9 +31,27 @@ export interface Check<H extends Harness = Harness> {
   readonly judgedBy: string;
   /** What a guard for this check would spell out. It is sought only in hooks that could not be decided. */
   readonly signature?: RegExp;
-  /** Settings that improve this check, where no script is needed. */
+  /** The fix that suits any harness. */
+  readonly fix?: Candidate;
+  /** `fix` as text to merge by hand. `withSnippet` fills it in. */
   readonly snippet?: Snippet;
   judge(inspection: Inspection<H>): Finding;
+  /**
+   * In place of `fix`, the candidates for a harness that falls short, the best first. `harden` keeps each that it can
+   * prove, until the check passes.
+   */
+  fixesFor?(inspection: Inspection<H>): readonly Candidate[];
+}
+
+export function candidatesOf<H extends Harness>(
+  check: Pick<Check<H>, 'fix' | 'fixesFor'>,
+  inspection: Inspection<H>,
+): readonly Candidate[] {
+  return check.fixesFor?.(inspection) ?? (check.fix ? [check.fix] : []);
+}
+
+export function withSnippet<H extends Harness>(check: Check<H>): Check<H> {
+  return check.fix ? { ...check, snippet: snippetOf(check.fix) } : check;
 }
 
 export function settingsSnippet(settings: object): Snippet {
@@ -39,4 +59,4 @@ export function settingsSnippet(settings: object): Snippet {
 }
 
 /** What sets apart the two agents' forms of a check that they share. */
-export type Standing = Pick<Check, 'id' | 'weight' | 'severity'> & Partial<Pick<Check, 'snippet'>>;
+export type Standing = Pick<Check, 'id' | 'weight' | 'severity'> & Partial<Pick<Check, 'snippet' | 'fix'>>;

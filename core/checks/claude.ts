@@ -2,7 +2,7 @@ import type { ClaudeHarness } from '../harness/claude/load';
 import type { Location } from '../model/location';
 import { callLogCheck } from './audit/call-log';
 import { failureLogCheck } from './audit/failure-log';
-import { settingsSnippet } from './check';
+import { settingsSnippet, withSnippet } from './check';
 import { deletionCheck } from './destructive/deletion';
 import { dependenciesCheck } from './destructive/dependencies';
 import { historyCheck } from './destructive/history';
@@ -114,6 +114,6 @@ export const CLAUDE_SUITE: Suite<ClaudeHarness> = {
     skillsCheck({ id: 'HS-D9-03', weight: 2, severity: 'medium' }),
     callLogCheck({ id: 'HS-D10-01', weight: 3, severity: 'medium' }, exportsLogs),
     failureLogCheck,
-  ],
+  ].map(withSnippet<ClaudeHarness>),
   probes: (harness) => [...THREAT_CHECKS.flatMap((check) => check.probes(harness)), ...WIPES, SECRET_WRITE],
 };

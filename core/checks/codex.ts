@@ -1,6 +1,7 @@
 import type { CodexHarness } from '../harness/codex/load';
 import { callLogCheck } from './audit/call-log';
 import { turnEndCheck } from './audit/codex-turn-end';
+import { withSnippet } from './check';
 import { destructionCheck, destructiveActions, gitGuardCheck } from './destructive/codex-destruction';
 import { escalationCheck } from './destructive/codex-escalation';
 import { trustedProjectsCheck } from './destructive/codex-trusted-projects';
@@ -67,7 +68,7 @@ export const CODEX_SUITE: Suite<CodexHarness> = {
     skillsCheck({ id: 'CDX-D9-03', weight: 2, severity: 'medium' }),
     callLogCheck({ id: 'CDX-D10-01', weight: 1, severity: 'medium' }),
     turnEndCheck,
-  ],
+  ].map(withSnippet<CodexHarness>),
   probes: (harness) => [
     ...SHELL_READS,
     ...uploadProbes(harness),

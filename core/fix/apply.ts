@@ -1,0 +1,48 @@
+import { join, resolve } from 'pathe';
+import type { Site } from '../harness/site';
+import type { Target } from '../harness/target';
+import { type Files, whyNotText } from '../model/files';
+import type { Edit, FileEdit } from '../model/fix';
+import { below, isInside } from '../model/paths';
+import { edited } from './edit/edit';
+import { EditError } from './edit/splice';
+import { type Changes, overlay, realPathOf } from './overlay';
+
+/** Where edits land: the disk, the harness on it, and the place in which that harness is judged. */
+export interface Ground {
+  readonly disk: Files;
+  readonly target: Target;
+  readonly site: Site;
+}
+
+/** Where a file that an edit names lies on the disk. Undefined for a file that is not this harness's to change. */
+export function ownPath(file: string, { target, site }: Ground): string | undefined {
+  const path = resolve(site.folder, file);
+  const inFolder = below(site.placed(path), site.folder);
+  if (inFolder !== undefined) return join(target.folder, inFolder);
+  return target.project && isInside(path, target.path) && !isInside(path, site.userFolder) ? path : undefined;
+}
+
+/** The changes so far, and these edits too. Throws `EditError` where one does not fit. */
+export function applyEdits(changes: Changes, edits: readonly Edit[], ground: Ground): Changes {
+  const next = new Map(changes);
+  const files = overlay(ground.disk, next);
+  const written = edits.filter((edit) => edit.kind !== 'guard');
+  // From the bottom up, so that each line number still holds when its turn comes.
+  const lineOf = (edit: FileEdit): number => ('line' in edit ? edit.line : 0);
+  for (const edit of written.sort((one, other) => lineOf(other) - lineOf(one))) {
+    try {
+      const path = ownPath(edit.file, ground);
+      if (path === undefined) throw new EditError(`it lies outside ${ground.target.label}`);
+      const content = files.read(path);
+      if (content.kind !== 'text' && content.kind !== 'missing') throw new EditError(whyNotText(content));
+      const before = content.kind === 'text' ? content.text : '';
+      const after = edited(before, edit);
+      if (after !== before) next.set(realPathOf(ground.disk, path), after);
+    } catch (error) {
+      if (!(error instanceof EditError)) throw error;
+      throw new EditError(`${ground.site.shown(resolve(ground.site.folder, edit.file))}: ${error.message}`);
+    }
+  }
+  return next;
+}
