@@ -1,4 +1,5 @@
 import { basename } from 'pathe';
+import { type Fault, warningAt } from '../model/extensions';
 import { type Files, whyNotText } from '../model/files';
 import { isJsonArray } from '../model/json';
 import type { Location } from '../model/location';
@@ -17,6 +18,7 @@ export interface Definition extends Document, FrontMatter {
 export function readDefinition(files: Files, file: string): Definition {
   const content = files.read(file);
   if (content.kind === 'text') return definitionOf({ file, text: content.text });
+  if (content.kind === 'missing') return withoutHeader({ file, text: '' }, 'it is a link to nothing. Remove it.');
   const cure = content.kind === 'not-utf8' ? ' Save it as UTF-8.' : '';
   return withoutHeader({ file, text: '' }, `${whyNotText(content)}.${cure}`);
 }
@@ -92,4 +94,15 @@ export function filesBelow(files: Files, folder: string, wanted: (name: string) 
       return above.length > depth || above.includes(stat.realPath) ? [] : walk(path, [...above, stat.realPath]);
     });
   return walk(folder, [files.stat(folder)?.realPath ?? folder]);
+}
+
+/** YAML takes ` #` for the start of a comment. */
+export function cutDescription({ header, text, bodyLine }: Definition): Fault[] {
+  const description = header.get('description');
+  if (!description.string) return [];
+  const written = text.split(/\r\n?|\n/, bodyLine)[description.line - 1] ?? '';
+  const lost = /^description: +[^"'|>].*? (#\S+)/.exec(written)?.[1];
+  if (lost === undefined || description.string.includes(lost)) return [];
+  const message = `The description ends before ${code(lost)}, which YAML takes for a comment. Put it in quotes.`;
+  return [warningAt(description, 'description-cut', message)];
 }

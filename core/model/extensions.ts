@@ -47,6 +47,7 @@ export interface Overlap {
 export interface SkillSummary extends Location {
   readonly name: string;
   readonly description: string;
+  readonly kind: 'skill' | 'command';
   /** Whether it has no error. */
   readonly valid: boolean;
   /** Where it departs from the agentskills.io specification. */
@@ -62,6 +63,7 @@ export interface SkillSummary extends Location {
 }
 
 export interface SkillListing {
+  readonly valid: boolean;
   readonly skills: readonly SkillSummary[];
   readonly count: number;
   readonly invalid: number;
@@ -76,6 +78,16 @@ export interface ExtensionsAnswer {
   readonly overlap_count: number;
   readonly skills: readonly (SkillSummary & { readonly layer: Layer })[];
   readonly listing_tokens: number;
+}
+
+export interface SkillExport {
+  readonly name: string;
+  readonly status: 'exported' | 'replaced' | 'skipped';
+  /** Why it was skipped. */
+  readonly reason: string | null;
+  /** Relative to the skill's folder. */
+  readonly files: readonly string[];
+  readonly left_out: readonly { readonly path: string; readonly reason: string }[];
 }
 
 export const ROUTING_CAVEAT =
@@ -145,5 +157,7 @@ export interface Evaluation {
   readonly notes: readonly Point[];
   readonly agents: readonly SubagentSummary[];
   readonly routing: readonly RoutingRow[];
+  /** The closest pairs first. */
   readonly overlaps: readonly Overlap[];
+  readonly overlap_count: number;
 }

@@ -1,8 +1,9 @@
 import { basename, dirname } from 'pathe';
 import { offered, type Subagent } from '../harness/claude/subagents';
 import { RETIRED_TOOLS } from '../harness/claude/vocabulary';
-import { type Definition, describeFlaw, locateIn } from '../harness/definitions';
+import { cutDescription, describeFlaw, locateIn } from '../harness/definitions';
 import { nearest } from '../harness/shapes';
+import type { Layered } from '../harness/skills';
 import { errorAt, type Fault, type SubagentSummary, warningAt } from '../model/extensions';
 import { MODES } from '../model/machine';
 import { code, listOf, words } from '../model/words';
@@ -93,15 +94,12 @@ function keyFaults({ header }: Subagent): Fault[] {
   });
 }
 
-/** YAML takes ` #` for the start of a comment. */
-export function cutDescription({ header, text, bodyLine }: Definition): Fault[] {
-  const description = header.get('description');
-  if (!description.string) return [];
-  const written = text.split(/\r\n?|\n/, bodyLine)[description.line - 1] ?? '';
-  const lost = /^description: +[^"'|>].*? (#\S+)/.exec(written)?.[1];
-  if (lost === undefined || description.string.includes(lost)) return [];
-  const message = `The description ends before ${code(lost)}, which YAML takes for a comment. Put it in quotes.`;
-  return [warningAt(description, 'description-cut', message)];
+/** A harness's subagents with their faults. One of the project's takes the place of the user's of the same name. */
+export function faultsInHarness(subagents: readonly Layered<Subagent>[]): Map<Layered<Subagent>, Fault[]> {
+  const own = subagents.filter(({ layer }) => layer === 'project');
+  const taken = new Set(offered(own).map(({ name }) => name));
+  const inherited = subagents.filter(({ layer, name }) => layer !== 'project' && !taken.has(name));
+  return faultsAmong([...inherited, ...own]);
 }
 
 export function summaryOf(subagent: Subagent, faults: readonly Fault[]): SubagentSummary {

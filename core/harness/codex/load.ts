@@ -1,14 +1,17 @@
+import { dirname } from 'pathe';
 import type { Decision, ToolCall } from '../../model/decision';
 import { decide, refusalToStart } from '../decide';
-import type { DecideOptions, Document, Harness, LoadOptions } from '../harness';
+import type { DecideOptions, Document, LoadOptions } from '../harness';
+import { skillScripts } from '../helpers';
 import { consult } from '../hooks/consult';
 import type { Hook } from '../hooks/hook';
 import { Hooks } from '../hooks/hooks';
 import { Loader } from '../loader';
 import type { Site } from '../site';
+import type { HarnessWithSkills } from '../skills';
 import { step } from '../steps';
 import { loadApprovals } from './approvals';
-import { loadInstructions, loadPrompts, loadSkills } from './documents';
+import { loadInstructions, loadPrompts } from './documents';
 import { judge } from './judge';
 import { type Layers, loadLayers } from './layers';
 import { loadHooks, notifierOf } from './load-hooks';
@@ -22,12 +25,13 @@ import { loadRoles, type Role } from './roles';
 import { Rules } from './rules';
 import { takenAway } from './sandbox';
 import { settingsInForce } from './settings';
+import { loadSkills } from './skills';
 import { reportStrayFiles } from './stray-files';
 import { loadWebSearch } from './web-search';
 
 type Facts = Omit<Policy, 'onRequest'>;
 
-export interface CodexHarness extends Harness, Facts {
+export interface CodexHarness extends HarnessWithSkills, Facts {
   readonly roles: readonly Role[];
   /** The `AGENTS.md` files that Codex reads. */
   readonly instructions: readonly Document[];
@@ -63,8 +67,12 @@ export function loadCodex(site: Site, options: LoadOptions): CodexHarness {
     posture: postureOf(facts),
     anchor: { file: anchorFile(site, instructions), line: 1 },
     hooks,
-    helpers: [...(notifier ? [notifier] : []), ...skills.flatMap(({ scripts }) => scripts)],
+    helpers: [
+      ...(notifier ? [notifier] : []),
+      ...skills.flatMap(({ file, layer }) => skillScripts(loader, dirname(file), layer)),
+    ],
     roles,
+    skills,
     instructions,
     documents,
     diagnostics,
