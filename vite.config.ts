@@ -19,7 +19,10 @@ const engineThread: Plugin = {
 // One bundle starts several times faster than the same modules loaded one by one.
 const cli: ViteUserConfig = {
   plugins: [engineThread],
-  ssr: { noExternal: true, external: ['fastify', '@fastify/static', 'open', 'playwright'] },
+  ssr: {
+    noExternal: true,
+    external: ['fastify', '@fastify/static', 'open', 'playwright', '@modelcontextprotocol/sdk', 'gpt-tokenizer'],
+  },
   build: {
     outDir: 'dist/cli',
     target: 'node20',
