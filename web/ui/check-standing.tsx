@@ -5,7 +5,7 @@ import type { FleetHarness } from '../../core/model/fleet';
 import type { Explanation } from '../../core/model/report';
 import { count } from './format';
 import { links } from './links';
-import { STATUS_LOOKS } from './looks';
+import { CHECK_LOOKS } from './looks';
 import { GateTag } from './marks';
 import { Message } from './message';
 import { ShareBar } from './share-bar';
@@ -23,7 +23,12 @@ export function CheckStanding({
 }): ReactElement {
   const failing = harnesses.filter((harness) => harness.failing.includes(check.id)).length;
   const partial = harnesses.filter((harness) => harness.partial.includes(check.id)).length;
-  const findings = [failing > 0 && `${count(failing)} fail`, partial > 0 && `${count(partial)} partial`];
+  const waived = harnesses.filter((harness) => harness.waived.includes(check.id)).length;
+  const findings = [
+    failing > 0 && `${count(failing)} fail`,
+    partial > 0 && `${count(partial)} partial`,
+    waived > 0 && `${count(waived)} waived`,
+  ];
   return (
     <li>
       <Link href={links.explain(check.id)} className="list-row check-standing">
@@ -42,9 +47,10 @@ export function CheckStanding({
           <span className="check-shares muted small number">
             <ShareBar
               shares={[
-                { look: STATUS_LOOKS.fail, amount: failing },
-                { look: STATUS_LOOKS.partial, amount: partial },
-                { look: NO_FINDING, amount: harnesses.length - failing - partial },
+                { look: CHECK_LOOKS.fail, amount: failing },
+                { look: CHECK_LOOKS.partial, amount: partial },
+                { look: CHECK_LOOKS.waived, amount: waived },
+                { look: NO_FINDING, amount: harnesses.length - failing - partial - waived },
               ]}
             />
             {findings.filter(Boolean).join(', ') || NO_FINDING.label}

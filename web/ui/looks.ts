@@ -65,6 +65,12 @@ export const STATUS_LOOKS: Readonly<Record<Status, Look>> = {
   not_applicable: { label: 'Does not apply', icon: 'dash', tone: 'plain' },
 };
 
+/** A waived check keeps its status, but must look like neither a pass nor a task. */
+export const CHECK_LOOKS: Readonly<Record<Status | 'waived', Look>> = {
+  ...STATUS_LOOKS,
+  waived: { label: 'Waived', icon: 'hide', tone: 'warn' },
+};
+
 export const DIRECTION_LOOKS: Readonly<Record<Direction, Look>> = {
   weaker: { label: 'Weaker', icon: 'weaker', tone: 'bad' },
   stronger: { label: 'Stronger', icon: 'stronger', tone: 'good' },

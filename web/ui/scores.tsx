@@ -45,6 +45,16 @@ function GradeRemark({ harness: { score_truth, gate_caps, grade } }: { harness: 
   return gate && <span title={`The gate ${gate.id} fails, which caps the grade at ${grade}`}>gate fails</span>;
 }
 
+function PolicyRemark({ harness: { without_policy: unaided, grade } }: { harness: FleetHarness }): ReactNode {
+  if (!unaided) return null;
+  const score = points(unaided.overall_score);
+  return (
+    <span className="toned tone-warn" title={`Without its waivers and credits, it gets ${unaided.grade} (${score})`}>
+      {unaided.grade === grade ? score : unaided.grade} without policy
+    </span>
+  );
+}
+
 /** A harness's letter and score, with whatever qualifies them. */
 export function Standing({ harness }: { harness: FleetHarness }): ReactElement {
   return (
@@ -53,6 +63,7 @@ export function Standing({ harness }: { harness: FleetHarness }): ReactElement {
       <span className="standing-text">
         <strong className="number">{points(harness.overall_score)}</strong>
         <GradeRemark harness={harness} />
+        <PolicyRemark harness={harness} />
       </span>
     </span>
   );

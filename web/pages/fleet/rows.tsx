@@ -2,8 +2,8 @@ import { memo, type ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { HarnessTrend } from '../../../core/model/drift';
 import type { FleetError, FleetHarness } from '../../../core/model/fleet';
-import { DIMENSIONS, type Dimension, THREAT_IDS } from '../../../core/model/rubric';
-import { plural } from '../../../core/model/words';
+import { DIMENSIONS, type Dimension, dimensionOf, THREAT_IDS } from '../../../core/model/rubric';
+import { listOf, plural } from '../../../core/model/words';
 import { sameHarness, tallyOfHarness } from '../../ui/fleet-facts';
 import { count, harnessName, points } from '../../ui/format';
 import { HarnessLabel } from '../../ui/harness-label';
@@ -69,15 +69,18 @@ function TrendCell({ harnessId, trend }: { harnessId: string; trend: HarnessTren
 
 function HeatCell({ harness, dimension }: { harness: FleetHarness; dimension: Dimension }): ReactElement {
   const score = harness.dimensions[dimension.id] ?? null;
+  const waived = harness.waived.filter((id) => dimensionOf(id) === dimension);
+  const remark = waived.length > 0 ? `${listOf(waived)} waived` : score === null && 'no check applies';
   return (
     <td className="centred" data-label={dimension.id}>
       <Link
         href={links.harnessCheck(harness.id, dimension.id)}
         className={`heat-cell number ${score === null ? 'muted' : heatClass(score)}`}
-        title={score === null ? `${dimension.name}: no check applies` : dimension.name}
+        title={remark ? `${dimension.name}: ${remark}` : dimension.name}
         tabIndex={-1}
       >
         {score === null ? 'n/a' : points(score)}
+        {waived.length > 0 && '*'}
       </Link>
     </td>
   );

@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
+import { waiverTerms } from '../../../core/model/policy';
 import type { CheckResult } from '../../../core/model/report';
 import { Section } from '../../ui/card';
 import { Disclosure } from '../../ui/disclosure';
 import { harnessName } from '../../ui/format';
 import { links } from '../../ui/links';
-import { STATUS_LOOKS } from '../../ui/looks';
+import { CHECK_LOOKS } from '../../ui/looks';
 import { GateTag, Glyph, Tag } from '../../ui/marks';
 import { Message, MessageList } from '../../ui/message';
 import { Excerpts } from '../../ui/source';
@@ -23,7 +24,7 @@ function CheckSummary({ check, inherited }: { check: CheckResult; inherited: boo
   const undecided = check.probes.some(({ outcome, kind }) => outcome === 'undecided' && kind !== 'unscored');
   return (
     <>
-      <Glyph look={STATUS_LOOKS[check.status]} />
+      <Glyph look={CHECK_LOOKS[check.waived ? 'waived' : check.status]} />
       <span className="grow cluster">
         <span className="disclosure-title">
           <Message text={check.title} />
@@ -35,8 +36,10 @@ function CheckSummary({ check, inherited }: { check: CheckResult; inherited: boo
           </Tag>
         )}
         {inherited && <Tag icon="inherit">Inherited</Tag>}
-        {check.waived && <Tag tone="warn">Waived</Tag>}
-        {check.dispatcher_credited && <Tag tone="warn">Credited, not proven</Tag>}
+        {check.waived && <Tag tone="warn">{check.waiver_reason ? 'Waived' : 'Waived, no reason given'}</Tag>}
+        {check.dispatcher_credited && (
+          <Tag tone="warn">{check.credit_source === 'detected' ? 'Detected' : 'Credited'}, not proven</Tag>
+        )}
       </span>
       <code className="muted wide-only check-id">{check.id}</code>
       <span className="check-gain number" title="What a pass would add to the score">
@@ -68,8 +71,17 @@ function CheckDetail({ subject, check }: CheckProps): ReactElement {
         )}
       </div>
       {check.waived && (
-        <Notice icon="info" tone="warn" title="Waived, so left out of the score:">
-          {check.waiver_reason}
+        <Notice
+          icon="hide"
+          tone="warn"
+          title={`It ${check.status === 'fail' ? 'fails' : 'is partial'}, but is waived and left out of the score:`}
+        >
+          {waiverTerms(check.waiver_reason, check.waiver_expires)}
+        </Notice>
+      )}
+      {check.dispatcher_credited && (
+        <Notice icon="info" tone="warn" title="It fails as far as we can tell.">
+          It has half credit because the policy says that a hook covers it.
         </Notice>
       )}
       {source && (

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { CheckResult, DimensionResult } from '../../../core/model/report';
 import { links } from '../../ui/links';
-import { STATUS_LOOKS } from '../../ui/looks';
+import { CHECK_LOOKS, STATUS_LOOKS } from '../../ui/looks';
 import { Legend } from '../../ui/marks';
 import { ScoreBar } from '../../ui/scores';
 import { useReveal } from '../../ui/use-reveal';
@@ -31,7 +31,9 @@ function DimensionCard({ subject, dimension, named }: TabProps & { dimension: Di
           Across the fleet
         </Link>
         {harness.dimensions[dimension.id] === null ? (
-          <span className="card-aside">No check applies</span>
+          <span className="card-aside">
+            {dimension.checks.some(({ waived }) => waived) ? 'Waived' : 'No check applies'}
+          </span>
         ) : (
           <ScoreBar score={dimension.score} />
         )}
@@ -56,7 +58,7 @@ function DimensionCard({ subject, dimension, named }: TabProps & { dimension: Di
 export function ChecksTab({ subject, named }: TabProps): ReactElement {
   return (
     <>
-      <Legend looks={Object.values(STATUS_LOOKS)} />
+      <Legend looks={Object.values(subject.harness.waived.length > 0 ? CHECK_LOOKS : STATUS_LOOKS)} />
       {subject.report.dimensions.map((dimension) => (
         <DimensionCard key={dimension.id} subject={subject} dimension={dimension} named={named} />
       ))}

@@ -49,7 +49,7 @@ function Shortfalls({ subject, openFirst }: { subject: Subject; openFirst: boole
   const checks = checksToFix(report);
   const own = checks.filter(({ id }) => !inheritedFrom(subject, id));
   const inherited = checks.filter(({ id }) => inheritedFrom(subject, id));
-  if (checks.length === 0)
+  if (checks.length === 0 && subject.harness.waived.length === 0)
     return (
       <div className="card">
         <EmptyState icon="passed" tone="good" title="No check falls short" />
@@ -75,6 +75,16 @@ function Shortfalls({ subject, openFirst }: { subject: Subject; openFirst: boole
         </Card>
       )}
     </>
+  );
+}
+
+function Waivers({ subject }: { subject: Subject }): ReactElement | null {
+  const checks = subject.report.dimensions.flatMap((dimension) => dimension.checks).filter(({ waived }) => waived);
+  if (checks.length === 0) return null;
+  return (
+    <Card title="Waived" aside="Still not met, but left out of the score">
+      <CheckList subject={subject} checks={checks} openFirst={false} />
+    </Card>
   );
 }
 
@@ -114,6 +124,7 @@ export function FindingsTab({ subject }: { subject: Subject }): ReactElement {
           openFirst
         />
         <Shortfalls subject={subject} openFirst={dead.length === 0} />
+        <Waivers subject={subject} />
         {parent && (
           <DiagnosticsCard
             title={`Dead guards inherited from ${harnessName(parent)}`}

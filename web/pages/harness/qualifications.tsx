@@ -1,6 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'wouter';
+import { waiverTerms } from '../../../core/model/policy';
 import type { ScoreTruth } from '../../../core/model/report';
+import { points } from '../../ui/format';
 import { links } from '../../ui/links';
 import { Message, MessageList } from '../../ui/message';
 import { Notice } from '../../ui/states';
@@ -39,6 +41,28 @@ function Gates({ subject: { harness, report } }: { subject: Subject }): ReactNod
   );
 }
 
+function Policy({ subject: { harness, report } }: { subject: Subject }): ReactNode {
+  const { without_policy: unaided, policy_entries } = report;
+  if (!unaided) return null;
+  const title = `Without its policy, this harness gets ${unaided.grade} (${points(unaided.overall_score)} / 100).`;
+  return (
+    <Notice icon="hide" tone="warn" title={title}>
+      <ul className="bullets">
+        {policy_entries
+          .filter(({ state }) => state === 'applied')
+          .map(({ kind, check, reason, expires }) => (
+            <li key={check}>
+              <Link href={links.harnessCheck(harness.id, check)} className="quiet-link">
+                {check}
+              </Link>{' '}
+              {kind === 'waiver' ? `is waived: ${waiverTerms(reason, expires)}` : 'has half credit, not proven'}
+            </li>
+          ))}
+      </ul>
+    </Notice>
+  );
+}
+
 function Remarks({ title, texts }: { title: string; texts: readonly string[] }): ReactElement | null {
   const [only, ...others] = texts;
   if (only === undefined) return null;
@@ -56,6 +80,7 @@ export function Qualifications({ subject }: { subject: Subject }): ReactElement 
     <div className="stack tight qualifications">
       <Truth truth={score_truth} />
       <Gates subject={subject} />
+      <Policy subject={subject} />
       <Remarks title="Caveat" texts={caveats} />
       <Remarks title="Policy note" texts={policy_notes} />
     </div>

@@ -7,8 +7,8 @@ import { harnessName, points, shortDimensionName } from '../../ui/format';
 import { HistoryLink } from '../../ui/history-link';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
-import { GRADE_TONES } from '../../ui/looks';
-import { Tag } from '../../ui/marks';
+import { CHECK_LOOKS, GRADE_TONES } from '../../ui/looks';
+import { Glyph, Tag } from '../../ui/marks';
 import { Message } from '../../ui/message';
 import { Ring, scoreTone } from '../../ui/scores';
 import { Failure } from '../../ui/states';
@@ -18,13 +18,19 @@ import type { Subject } from './subject';
 function DimensionRings({ subject: { harness, report } }: { subject: Subject }): ReactElement {
   return (
     <ul className="dimension-rings" aria-label="Dimensions">
-      {report.dimensions.map(({ id, name, score }) => {
+      {report.dimensions.map(({ id, name, score, checks }) => {
         const applies = harness.dimensions[id] !== null;
         return (
           <li key={id}>
             <Link href={links.harnessCheck(harness.id, id)} title={name}>
               <Ring score={score} tone={applies ? scoreTone(score) : 'plain'} size={46}>
-                {applies ? points(score) : 'n/a'}
+                {applies ? (
+                  points(score)
+                ) : checks.some(({ waived }) => waived) ? (
+                  <Glyph look={CHECK_LOOKS.waived} />
+                ) : (
+                  'n/a'
+                )}
               </Ring>
               <span>
                 <span className="muted wide-only">{id}</span> {shortDimensionName(id)}
@@ -59,6 +65,7 @@ export function Scorecard({ subject }: { subject: Subject }): ReactElement {
             <Tag tone={report.scope === 'user' ? 'info' : 'plain'}>
               {report.scope === 'user' ? 'User harness' : 'Project'}
             </Tag>
+            {report.without_policy && <Tag tone="warn">{report.without_policy.grade} without policy</Tag>}
             <WitnessTag subject={subject} />
           </div>
           <dl className="facts">
