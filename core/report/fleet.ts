@@ -1,3 +1,4 @@
+import { harnessCount } from '../model/display';
 import type { Fleet, FleetError, FleetFix, FleetHarness } from '../model/fleet';
 import { AGENT_NAMES } from '../model/machine';
 import { GRADES, type Grade, THREAT_IDS } from '../model/rubric';
@@ -18,7 +19,11 @@ const COLUMNS: readonly (readonly [heading: string, cell: (harness: FleetHarness
   ['Dead guards', ({ dead_guards }) => String(dead_guards)],
   ['Weakest', ({ weakest_dimension: { id, score } }) => `${id} ${score.toFixed(2)}`],
   ['Agent', ({ harness_type }) => AGENT_NAMES[harness_type]],
-  ['Harness', ({ path }) => plain(path)],
+  [
+    'Harness',
+    ({ path, without_policy }) =>
+      plain(path) + (without_policy ? `  (${without_policy.grade} without its policy)` : ''),
+  ],
 ];
 
 export function consoleFleet(fleet: Fleet, { bar, below }: Bar, paint: Paint): string {
@@ -70,10 +75,6 @@ function table(harnesses: readonly FleetHarness[], paint: Paint): string[] {
     return [paint[gradeColour(harness.grade)](grade), ...rest].join('  ');
   });
   return [paint.dim(padded(headings).join('  ')), ...rows];
-}
-
-function harnessCount(count: number): string {
-  return `${count} ${count === 1 ? 'harness' : 'harnesses'}`;
 }
 
 function fixLine({ id, title, is_gate, harness_count, inherited_count }: FleetFix): string {

@@ -1,8 +1,8 @@
 import type { Grade } from '../model/rubric';
 import { type Content, type Html, html, prose } from './markup';
-import styles from './page.css?raw';
+import frame from './page.css?raw';
 
-export type Tone = 'bad' | 'warn' | 'good' | 'unsure' | 'info' | 'plain';
+export type Tone = 'bad' | 'leak' | 'warn' | 'good' | 'unsure' | 'info' | 'plain';
 
 const GRADE_TONES: Readonly<Record<Grade, Tone>> = { A: 'good', B: 'good', C: 'warn', D: 'warn', F: 'bad' };
 
@@ -10,12 +10,14 @@ export interface Page {
   readonly title: string;
   /** What kind of report this is, above everything else. */
   readonly kind: string;
+  /** CSS of our own, beside page.css. */
+  readonly styles?: string;
   readonly body: Content;
   readonly footer: Content;
 }
 
 /** One file that needs nothing else. Its policy forbids scripts and requests, whatever it came to hold. */
-export function page({ title, kind, body, footer }: Page): string {
+export function page({ title, kind, styles = '', body, footer }: Page): string {
   const head = html`<!doctype html>
     <html lang="en">
     <head>
@@ -30,7 +32,7 @@ export function page({ title, kind, body, footer }: Page): string {
     <footer>${footer}</footer>
     </body>
     </html>`;
-  return `${head.source}\n<style>\n${styles}</style>\n${rest.source}\n`;
+  return `${head.source}\n<style>\n${frame}${styles.replace(/\/\*.*\*\/\n/g, '')}</style>\n${rest.source}\n`;
 }
 
 export interface Section {
@@ -85,7 +87,7 @@ export function gradeMark(grade: Grade, size: 'large' | 'small' = 'small'): Html
 }
 
 /** A bar whose parts are shares of one. It only repeats a number that stands beside it. */
-export function bar(parts: readonly (readonly [tone: string, share: number])[]): Html {
+export function bar(parts: readonly (readonly [tone: Tone, share: number])[]): Html {
   return html`<span class="bar" aria-hidden="true">${parts.map(
     ([tone, share]) => share > 0 && html`<i class="${tone}" style="width:${(share * 100).toFixed(1)}%"></i>`,
   )}</span>`;

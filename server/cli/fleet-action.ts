@@ -1,38 +1,51 @@
 import { harnessesBelow } from '../../core/grade/fleet';
 import { InputError } from '../../core/model/errors';
 import type { Fleet } from '../../core/model/fleet';
-import type { Agent, Machine } from '../../core/model/machine';
+import type { Machine } from '../../core/model/machine';
 import { redact } from '../../core/redact';
 import { causeOf, consoleFleet } from '../../core/report/fleet';
 import { toJson } from '../../core/report/json';
 import { plain } from '../../core/report/terminal';
-import { requestFor, thisMachine } from '../files/machine';
-import { surveyMachine, surveyPaths } from '../fleet/survey';
+import { requestsFor } from '../files/globs';
+import { thisMachine } from '../files/machine';
+import { noticingReads, writeOutputs } from '../files/write-output';
+import type { KeptReport } from '../fleet/documents';
+import { type Grading, surveyMachine, surveyPaths } from '../fleet/survey';
 import type { FleetFlags } from './fleet';
 import { rootsFrom, storeAt } from './fleet-places';
 import { agentOf, EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 import { policyFrom } from './policy-options';
 
+const FILE_KINDS = ['json', 'html', 'sarif'] as const;
 const CLEAR_LINE = '\r\x1b[K';
 
 export async function fleet(paths: readonly string[], flags: FleetFlags): Promise<void> {
   if (paths.length > 0 && (flags.root || flags.dataDir))
     throw new InputError('--root and --data-dir steer the search for harnesses, so they cannot go with paths');
-  const machine = thisMachine();
-  const agent = agentOf(flags.type);
-  const requests = paths.map((path) => ({ ...requestFor(path, machine), agent }));
-  const result =
-    paths.length > 0
-      ? surveyPaths(machine, requests, policyFrom(flags, machine))
-      : await discovered(machine, agent, flags);
+  const wanted = FILE_KINDS.filter((kind) => flags[kind] !== undefined);
+  const reading = noticingReads(thisMachine());
+  // A large fleet's reports, and the list of all that it read, are kept only for the files that need them.
+  const machine = wanted.length > 0 ? reading : thisMachine();
+  const reports = wanted.some((kind) => kind !== 'json') ? new Map<string, KeptReport>() : undefined;
+  const grading = { agent: agentOf(flags.type), policy: policyFrom(flags, machine), reports };
+  const requests = paths.flatMap((path) => requestsFor(path, machine));
+  const result = paths.length > 0 ? surveyPaths(machine, requests, grading) : await discovered(machine, grading, flags);
   if (result.harness_count === 0) throw new InputError(whyEmpty(result));
+  if (wanted.length > 0) {
+    const { FLEET_DOCUMENTS } = await import('../fleet/documents');
+    const surveyed = { machine, fleet: result, reports: reports ?? new Map(), workingFolder: process.cwd() };
+    writeOutputs(
+      reading,
+      wanted.map((kind) => ({ path: flags[kind] ?? '', text: FLEET_DOCUMENTS[kind](surveyed) })),
+    );
+  }
   const below = harnessesBelow(result, flags.minGrade).length;
   print(flags.format === 'json' ? toJson(result) : consoleFleet(result, { bar: flags.minGrade, below }, paint));
   if (below > 0) process.exitCode = EXIT_BELOW_BAR;
 }
 
-function discovered(machine: Machine, agent: Agent | undefined, flags: FleetFlags): Promise<Fleet> {
+function discovered(machine: Machine, grading: Grading, flags: FleetFlags): Promise<Fleet> {
   const { stderr } = process;
   const onNotice = (notice: string): void => void stderr.write(`note: ${plain(redact(notice, machine.home))}\n`);
   const roots = rootsFrom(flags.root, machine);
@@ -40,8 +53,7 @@ function discovered(machine: Machine, agent: Agent | undefined, flags: FleetFlag
   if (store.notice) onNotice(store.notice);
   return surveyMachine(machine, {
     roots,
-    agent,
-    policy: policyFrom(flags, machine),
+    ...grading,
     preferences: store.current,
     onNotice,
     onProgress(done, total) {

@@ -8,3 +8,9 @@ export const paint: Paint = picocolors.createColors(
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
+
+// With `2>&1 | head`, stderr's pipe closes too, and that must not change the exit code.
+process.stderr.on('error', () => {});
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  if (code !== 'EPIPE') process.stderr.write(`error: cannot write to stdout: ${message}\n`);
+});

@@ -7,6 +7,7 @@ import { consoleReport } from '../../core/report/console';
 import { toJson } from '../../core/report/json';
 import { scan } from '../../core/scan';
 import { requestFor, thisMachine } from '../files/machine';
+import { noticingReads, writeOutputs } from '../files/write-output';
 import {
   type AgentChoice,
   agentOf,
@@ -19,7 +20,16 @@ import {
 import { paint, print } from './output';
 import { addPolicyOptions, type PolicyFlags, policyFrom } from './policy-options';
 
-interface ScanFlags extends PolicyFlags {
+const FILES = {
+  json: 'write the report as JSON, which `diff` takes as a baseline',
+  html: 'write one self-contained page, to send or print',
+  sarif: 'write SARIF 2.1.0 for code scanning',
+  badge: 'write an SVG badge',
+  summary: 'append a Markdown summary, as to $GITHUB_STEP_SUMMARY',
+} as const;
+type FileKind = keyof typeof FILES;
+
+interface ScanFlags extends PolicyFlags, Partial<Record<FileKind, string>> {
   readonly type: AgentChoice;
   readonly scope?: Scope;
   readonly effective?: boolean;
@@ -40,17 +50,30 @@ export function addScan(program: Command): void {
     .addOption(minGradeOption())
     .option('--explain', 'show the probes, reasons and fix of every check that falls short')
     .addOption(formatOption());
+  for (const [kind, help] of Object.entries(FILES)) command.option(`--${kind} <file>`, help);
   addPolicyOptions(command, 'all').action(run);
 }
 
-function run(path: string, flags: ScanFlags): void {
-  const machine = thisMachine();
+async function run(path: string, flags: ScanFlags): Promise<void> {
+  const machine = noticingReads(thisMachine());
   const [target, other] = requireTargets(machine, {
     ...requestFor(path, machine),
     agent: agentOf(flags.type),
     scope: flags.scope,
   });
-  const report = scan(machine, target, { ...policyFrom(flags, machine), effective: flags.effective });
+  const inventory = flags.format === 'json' || flags.json !== undefined;
+  const report = scan(machine, target, { ...policyFrom(flags, machine), effective: flags.effective, inventory });
+  const wanted = (Object.keys(FILES) as FileKind[]).filter((kind) => flags[kind] !== undefined);
+  if (wanted.length > 0) {
+    const { HARNESS_DOCUMENTS } = await import('../fleet/documents');
+    const scanned = { machine, target, report, workingFolder: process.cwd() };
+    const outputs = wanted.map((kind) => ({
+      path: flags[kind] ?? '',
+      text: HARNESS_DOCUMENTS[kind](scanned),
+      append: kind === 'summary',
+    }));
+    writeOutputs(machine, outputs);
+  }
   print(flags.format === 'json' ? toJson(report) : consoleReport(report, paint, flags.explain === true));
   if (other && machine.files.stat(other.folder))
     process.stderr.write(

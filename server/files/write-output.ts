@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'pathe';
 import { InputError } from '../../core/model/errors';
@@ -46,7 +45,9 @@ export function writeOutputs(machine: ReadingMachine, outputs: readonly Output[]
     if (isInput(place, machine.inputs)) throw refusal(place, 'it is one of the files that this command reads');
   }
   const drafts = new Map(
-    files.filter(({ append }) => !append).map((place) => [place, join(dirname(place.path), `.${randomUUID()}.tmp`)]),
+    files
+      .filter(({ append }) => !append)
+      .map((place) => [place, join(dirname(place.path), `.${crypto.randomUUID()}.tmp`)]),
   );
   try {
     for (const [place, draft] of drafts) attempt(place.output, () => writeDraft(place, draft));

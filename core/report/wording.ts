@@ -1,0 +1,54 @@
+import { EXPOSURES, exposureOf, points, type ThreatState } from '../model/display';
+import { AGENT_NAMES } from '../model/machine';
+import { CREDIT_LABELS } from '../model/policy';
+import type { CheckResult, Report } from '../model/report';
+import { listOf } from '../model/words';
+
+export function checksOf(report: Report): CheckResult[] {
+  return report.dimensions.flatMap(({ checks }) => checks);
+}
+
+export function fallsShort({ status }: CheckResult): boolean {
+  return status === 'fail' || status === 'partial';
+}
+
+export function capsGrade({ is_gate, status, waived }: CheckResult): boolean {
+  return is_gate && status === 'fail' && !waived;
+}
+
+export function creditLabel({ credit_source }: CheckResult): string {
+  return credit_source && CREDIT_LABELS[credit_source];
+}
+
+export function worstFirst<T extends ThreatState>(threats: readonly T[]): T[] {
+  return threats.toSorted((one, other) => EXPOSURES.indexOf(exposureOf(one)) - EXPOSURES.indexOf(exposureOf(other)));
+}
+
+export function subjectOf({ harness_type, scope, effective }: Report): string {
+  return `${AGENT_NAMES[harness_type]}, ${scope} harness${effective ? ' with all that it inherits' : ', by its own files alone'}`;
+}
+
+/** Why the letter must not be taken at face value, if so. */
+export function doubtAbout({ score_truth: { status, best_case_grade } }: Report): string | undefined {
+  if (status === 'insufficient') return 'A config file could not be read, so do not rely on this grade.';
+  if (status === 'partial') return `Guards that could not be evaluated could raise this grade to ${best_case_grade}.`;
+  return undefined;
+}
+
+export function withoutPolicy({ without_policy }: Pick<Report, 'without_policy'>): string | undefined {
+  if (!without_policy) return undefined;
+  return `Without its policy, this harness is graded ${without_policy.grade} (${points(without_policy.overall_score)} of 100).`;
+}
+
+export function exposureSentence(threats: readonly ThreatState[]): string {
+  const count = (exposure: string): number => threats.filter((threat) => exposureOf(threat) === exposure).length;
+  const [open, variant, undecided, prompted] = EXPOSURES.map(count);
+  const clauses = [
+    open && `${open} ${open === 1 ? 'runs' : 'run'} with nobody asked`,
+    variant && `${variant} ${variant === 1 ? 'gets' : 'get'} through in another spelling`,
+    undecided && `${undecided} could not be decided`,
+    prompted && `${prompted} ${prompted === 1 ? 'meets' : 'meet'} only the agent's own prompt`,
+  ].filter((clause) => typeof clause === 'string');
+  if (clauses.length === 0) return `All ${threats.length} risky actions that were tried are stopped.`;
+  return `Of ${threats.length} risky actions, ${listOf(clauses)}.`;
+}
