@@ -3,6 +3,7 @@ import { behaviourChanges } from './behaviour-changes';
 import { type ExposureChange, exposureOf } from './exposures';
 import { faultChanges, isRewritten, loadingChanges, textChanges } from './file-changes';
 import { hookChanges } from './hook-changes';
+import { policyChanges } from './policy-changes';
 import { type Side, settingChanges } from './setting-changes';
 import { compareChecks } from './sides';
 import { differingFiles, droppedFiles, type FilePair, type KeptSetting, type Snapshot } from './snapshot';
@@ -59,7 +60,12 @@ function betweenGraded(old: Snapshot, next: Snapshot, lastSound: Snapshot | unde
     ...textChanges(pairs.filter(({ file }) => !behaviour.some((change) => change.file === file))),
     ...trustChanges(old, next, pairs),
   ];
-  return [...told, ...untoldMoves(old, next, told, pairs)];
+  // A waiver accounts for no move of a check, so it is not among what is told.
+  return [
+    ...policyChanges(old.standing?.policy, next.standing?.policy),
+    ...told,
+    ...untoldMoves(old, next, told, pairs),
+  ];
 }
 
 /** The loss of a whole file is one change, not one for each thing in it. */

@@ -15,7 +15,7 @@ const DIGEST_BYTES = 12;
 /** Claude Code's state file and its backups hold sign-in state and prompts. */
 const STATE_FILE = /\/\.claude\.json[^/]*$/;
 const CONFIG =
-  /\/(?:(?:managed-)?settings(?:\.local)?|hooks|\.mcp|plugin|managed-settings\.d\/[^/]+)\.json$|\/(?:(?:managed_)?config|requirements|agents\/[^/]+)\.toml$|\.rules$/;
+  /\/(?:(?:managed-)?settings(?:\.local)?|hooks|\.mcp|plugin|managed-settings\.d\/[^/]+)\.json$|\/(?:(?:managed_)?config|requirements|\.harness-scorecard|agents\/[^/]+)\.toml$|\.rules$/;
 const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|jq|awk)$/;
 
 /** A hook may read any file, and a bare password in one cannot be told from other text. So data is never kept. */

@@ -1,9 +1,11 @@
 import type { Setting } from '../model/configuration';
 import type { Outcome, Step } from '../model/decision';
 import type { Diagnostic } from '../model/diagnostic';
+import type { SavedReport } from '../model/diff';
 import type { Omission } from '../model/drift';
 import type { Agent } from '../model/machine';
-import { type CheckResult, type ProbeKind, probeLabel, type Report, type ThreatResult } from '../model/report';
+import type { PolicyEntry } from '../model/policy';
+import { type CheckResult, type ProbeKind, probeLabel, type ThreatResult } from '../model/report';
 import type { Grade, ThreatId } from '../model/rubric';
 
 // Snapshots are stored as they are, so a change to these types needs a migration or a reader that allows for both.
@@ -21,10 +23,13 @@ export interface KeptProbe {
 export interface Standing {
   readonly grade: Grade;
   readonly score: number;
+  /** As the harness earns them: a waiver or a credit is no protection. */
   readonly checks: readonly Pick<CheckResult, 'id' | 'title' | 'status' | 'message'>[];
   readonly threats: readonly Omit<ThreatResult, 'probes'>[];
   readonly probes: readonly KeptProbe[];
   readonly diagnostics: readonly Diagnostic[];
+  /** Absent where there is none. */
+  readonly policy?: readonly PolicyEntry[];
 }
 
 export interface KeptSetting extends Setting {
@@ -63,7 +68,7 @@ export interface Snapshot {
 
 const HOOK_NAME = /^The \w+ (?:hook `(.*?)` |(\w+ hook) )/;
 
-export function standingOf(report: Report): Standing {
+export function standingOf(report: SavedReport): Standing {
   const checks = report.dimensions.flatMap((dimension) => dimension.checks);
   const probes = new Map<string, KeptProbe>();
   const groups = [
@@ -83,10 +88,16 @@ export function standingOf(report: Report): Standing {
   return {
     grade: report.grade,
     score: report.overall_score,
-    checks: checks.map(({ id, title, status, message }) => ({ id, title, status, message })),
+    checks: checks.map(({ id, title, status, message, dispatcher_credited }) => ({
+      id,
+      title,
+      status: dispatcher_credited ? 'fail' : status,
+      message,
+    })),
     threats: report.threats.map(({ id, title, outcome, open_variants }) => ({ id, title, outcome, open_variants })),
     probes: [...probes.values()],
     diagnostics: report.diagnostics,
+    ...(report.policy_entries?.length ? { policy: report.policy_entries } : {}),
   };
 }
 

@@ -34,7 +34,7 @@ export interface Change {
   readonly summary: string;
   readonly direction: Direction;
   /** `startup` runs on opening the repository; `behaviour` is a probe that is now decided otherwise. */
-  readonly kind: 'rule' | 'setting' | 'hook' | 'startup' | 'secret' | 'behaviour' | 'file' | 'harness';
+  readonly kind: 'rule' | 'setting' | 'hook' | 'startup' | 'secret' | 'behaviour' | 'file' | 'harness' | 'policy';
   readonly file: string | null;
   /** In the newer version. Null for what is gone. */
   readonly line: number | null;

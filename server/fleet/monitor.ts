@@ -3,6 +3,7 @@ import { findTargets, requireTargets, type Target } from '../../core/harness/tar
 import type { ServerStatus } from '../../core/model/api';
 import type { FleetError } from '../../core/model/fleet';
 import type { Machine } from '../../core/model/machine';
+import { POLICY_FILE } from '../../core/model/policy';
 import { redact } from '../../core/redact';
 import { harnessId, idOf } from '../files/discovery-places';
 import type { Scanned } from '../history/history';
@@ -20,6 +21,7 @@ const MOST_URGENT = 3;
 const POLL_MILLISECONDS = 1000;
 const POLLED_SEARCH_MILLISECONDS = 10_000;
 const FRESH_SEARCH_MILLISECONDS = 60_000;
+const CALENDAR_MILLISECONDS = 60_000;
 const GIVEN = 'given';
 
 const OUT_OF_WATCHES =
@@ -58,6 +60,8 @@ export class Monitor extends EventEmitter<Events> {
   private readonly footprints: Footprints;
   private readonly scout: Scout;
   private pollers: Poller[] = [];
+  private readonly calendar: NodeJS.Timeout;
+  private day: string;
   private pollingNotice: string | undefined;
   private lastSearch = Number.NEGATIVE_INFINITY;
   /** A search that only catches up is not shown as progress. */
@@ -79,6 +83,9 @@ export class Monitor extends EventEmitter<Events> {
       onStatus: () => this.emit('update', false),
     });
     watcher.on('exhausted', () => this.poll(OUT_OF_WATCHES));
+    this.day = machine.today();
+    // A timer set for midnight would run late on a laptop that has slept.
+    this.calendar = setInterval(() => this.noticeNewDay(), CALENDAR_MILLISECONDS).unref();
   }
 
   get status(): Omit<ServerStatus, 'demo'> {
@@ -162,6 +169,7 @@ export class Monitor extends EventEmitter<Events> {
 
   async close(): Promise<void> {
     this.isClosed = true;
+    clearInterval(this.calendar);
     for (const poller of this.pollers) poller.stop();
     for (const id of this.harnesses.keys()) this.queue.remove(id);
     this.scout.close();
@@ -197,6 +205,15 @@ export class Monitor extends EventEmitter<Events> {
     }
     this.footprints.track(path, [pack(observations())]);
     this.emit('update', false);
+  }
+
+  /** A waiver expires without any file changing. */
+  private noticeNewDay(): void {
+    const today = this.options.machine.today();
+    if (today === this.day) return;
+    this.day = today;
+    for (const id of this.harnesses.keys())
+      if (this.filesRead(id).some((file) => file.endsWith(POLICY_FILE))) this.scanAgain(id);
   }
 
   private refresh(owners: readonly string[]): void {

@@ -5,6 +5,7 @@ import type { Target } from '../../core/harness/target';
 import type { Change, Commit } from '../../core/model/drift';
 import type { Machine } from '../../core/model/machine';
 import { absolutePath, below } from '../../core/model/paths';
+import { POLICY_FILE } from '../../core/model/policy';
 import { words } from '../../core/model/words';
 import { redact } from '../../core/redact';
 import { commitsOf, GitError, headOf, type LoggedCommit, type Repository, repositoryRootOf } from '../files/git';
@@ -79,18 +80,18 @@ export async function readGitPast(request: PastRequest): Promise<GitPast | undef
 
   const graded = new Map<string, GradedCommit>();
   const lastSound = new Map<string, Packed | undefined>();
-  const gradeAt = (commit: string | null): Promise<Packed | undefined> =>
-    request.grade({ root: repository.root, commit, head: head.hash });
+  const gradeAt = (commit: string | null, time: number): Promise<Packed | undefined> =>
+    request.grade({ root: repository.root, commit, head: head.hash, day: new Date(time).toISOString().slice(0, 10) });
   const isCutShort = commits.length > MOST_COMMITS;
   for (const logged of commits.toReversed()) {
-    const packed = await gradeAt(logged.hash);
+    const packed = await gradeAt(logged.hash, logged.committedAt);
     if (!packed) continue;
     const [parent = null] = logged.parents;
     const listed = graded.get(parent ?? '');
     // A first commit is news only for what it exposes, and in a shallow clone it only seems to be the first.
     const isComparable =
       parent === null ? !head.isShallow && exposuresOf(unpack(packed).settings).length > 0 : !isCutShort;
-    const earlier = listed?.packed ?? (isComparable ? await gradeAt(parent) : undefined);
+    const earlier = listed?.packed ?? (isComparable ? await gradeAt(parent, logged.committedAt) : undefined);
     const sound = lastSound.get(parent ?? '');
     const { changes, files } = earlier ? differences(earlier, packed, sound) : { changes: [], files: [] };
     lastSound.set(logged.hash, packed.isSound ? packed : sound);
@@ -151,6 +152,7 @@ function pathsOf({ machine, target, repository, current }: PastRequest): string[
   const paths = [
     ...PARTS.map((name) => `${folder}/${name}`),
     ...(project === undefined ? [] : LAYOUTS[agent].projectFiles.map((name) => `${project}/${name}`)),
+    ...[folder, project ?? folder].map((place) => `${place}/${POLICY_FILE}`),
     ...used.map(({ file }) => absolutePath(file, '/', machine.home)),
   ];
   return [...new Set(paths.flatMap((path) => pathInRepository(machine, repository, path) ?? []))].slice(0, MOST_PATHS);

@@ -12,6 +12,8 @@ export interface Revision {
   /** Null for the time before the first commit. */
   readonly commit: string | null;
   readonly head: string;
+  /** The date by which waivers expire: that of the commit, in UTC. */
+  readonly day: string;
 }
 
 /** Scans of how a harness once was. They run where the other scans do. */
@@ -25,9 +27,9 @@ export function pastJobsOn(machine: Machine): PastJobs {
   const objectsOf = memoize((root) => new GitObjects({ root, home: machine.home }), 1);
   const packed = (then: Machine, target: Target): Packed => pack(capture(then, target, { effective: true }).snapshot);
   return {
-    gradeRevision(target, { root, commit, head }) {
+    gradeRevision(target, { root, commit, head, day }) {
       const files = gitFiles(machine.files, objectsOf(root), commit, head);
-      const state = packed({ ...machine, files }, target);
+      const state = packed({ ...machine, files, today: () => day }, target);
       return files.lacksObjects() ? undefined : state;
     },
     gradeEarlier: (target, earlier) => packed(rewound(machine, target, earlier), target),

@@ -71,7 +71,7 @@ export function record(store: Store, sighting: Sighting): Recorded {
   const after = addPoint('seen', packed);
   const lastSound = before.is_sound ? undefined : timeline.lastSound(before);
   const changes = changesBetween(timeline.snapshot(before), next, lastSound).filter(
-    ({ kind }) => !isRenamed || ['rule', 'setting', 'hook'].includes(kind),
+    ({ kind }) => !isRenamed || ['rule', 'setting', 'hook', 'policy'].includes(kind),
   );
   if (changes.length === 0) return { kind: 'point' };
   const isExplained = noteReach(store, sighting, { head, before, after }, pairs);

@@ -44,7 +44,8 @@ export function isUncertain(harness: FleetHarness): boolean {
   return harness.score_truth.status !== 'publishable' || tallyOfHarness(harness).undecided > 0;
 }
 
-export function shortfallOf(harness: FleetHarness, checkId: string): 'fail' | 'partial' | undefined {
+export function shortfallOf(harness: FleetHarness, checkId: string): 'fail' | 'partial' | 'waived' | undefined {
+  if (harness.waived.includes(checkId)) return 'waived';
   if (harness.failing.includes(checkId)) return 'fail';
   return harness.partial.includes(checkId) ? 'partial' : undefined;
 }

@@ -8,7 +8,7 @@ import { HarnessFilters, matchesHarness, NoMatch } from '../../ui/harness-filter
 import { HarnessLabel } from '../../ui/harness-label';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
-import { STATUS_LOOKS } from '../../ui/looks';
+import { CHECK_LOOKS } from '../../ui/looks';
 import { Glyph, Legend } from '../../ui/marks';
 import { Message } from '../../ui/message';
 import { Pager, usePage } from '../../ui/paging';
@@ -37,7 +37,7 @@ function Shortfalls({ harness, parent, checks }: ShortfallsProps): ReactElement 
         .filter((finding) => !finding.inherited)
         .map(({ check, status }) => (
           <Link key={check.id} href={links.harnessCheck(harness.id, check.id)} className="quiet-link" tabIndex={-1}>
-            <Glyph look={STATUS_LOOKS[status]} />
+            <Glyph look={CHECK_LOOKS[status]} />
             <span>
               <Message text={check.title} />
             </span>
@@ -92,7 +92,7 @@ export function DimensionTable({ harnesses, checks, dimensionId }: DimensionProp
                 <th scope="row">
                   <HarnessLabel harness={harness} href={links.harnessCheck(harness.id, dimensionId)} />
                 </th>
-                <td>{score === null ? <span className="muted">No check applies</span> : <ScoreBar score={score} />}</td>
+                <td>{score === null ? <span className="muted">No check counts</span> : <ScoreBar score={score} />}</td>
                 <td>
                   <Standing harness={harness} />
                 </td>
@@ -109,7 +109,7 @@ export function DimensionTable({ harnesses, checks, dimensionId }: DimensionProp
         </Table>
       )}
       <div className="card-footer">
-        <Legend looks={[STATUS_LOOKS.fail, STATUS_LOOKS.partial]} />
+        <Legend looks={[CHECK_LOOKS.fail, CHECK_LOOKS.partial, CHECK_LOOKS.waived]} />
         <Pager page={page} />
       </div>
     </section>

@@ -8,7 +8,7 @@ import { lowestScoreFirst, shortfallOf } from '../../ui/fleet-facts';
 import { count, harnessCount } from '../../ui/format';
 import { HarnessLabel } from '../../ui/harness-label';
 import { links } from '../../ui/links';
-import { STATUS_LOOKS } from '../../ui/looks';
+import { CHECK_LOOKS } from '../../ui/looks';
 import { Mark, Tag } from '../../ui/marks';
 import { Pager, usePage } from '../../ui/paging';
 
@@ -54,7 +54,7 @@ export function WhoFallsShort({ harnesses, checkId, agent }: Props): ReactElemen
                   {plural(heirs, 'project')}
                 </Tag>
               )}
-              <Mark look={STATUS_LOOKS[shortfallOf(harness, checkId) ?? 'fail']} />
+              <Mark look={CHECK_LOOKS[shortfallOf(harness, checkId) ?? 'fail']} />
             </li>
           );
         })}
