@@ -8,6 +8,7 @@ import { step } from '../harness/steps';
 import type { Decision, KnownOutcome } from '../model/decision';
 import type { Diagnostic } from '../model/diagnostic';
 import type { Location } from '../model/location';
+import { remembered } from '../model/memo';
 import type { ProbeResult } from '../model/report';
 import type { Probe } from './probe';
 
@@ -34,13 +35,16 @@ export interface Support {
 export class Inspection<H extends Harness = Harness> {
   /** Why the two passes might differ. */
   readonly doubts = new Map<string, Location>();
+  private readonly insideHome: string;
 
   constructor(
     readonly harness: H,
     readonly diagnostics: readonly Diagnostic[],
     readonly hopeful = false,
     private readonly decisions = new Map<string, Decision>(),
-  ) {}
+  ) {
+    this.insideHome = `${harness.site.home}/`;
+  }
 
   atBest(): Inspection<H> {
     return new Inspection(this.harness, this.diagnostics, true, this.decisions);
@@ -48,20 +52,23 @@ export class Inspection<H extends Harness = Harness> {
 
   try(probe: Probe, without?: DecideOptions['without']): Trial {
     const { call, kind, branch } = probe;
-    const key = `${call} ${branch} ${without}`;
-    const decision = this.decisions.get(key) ?? this.harness.decide(callOf(call), { grading: true, branch, without });
-    this.decisions.set(key, decision);
-    const deciding = decision.steps.find((one) => one.deciding) ?? step('mode', 'pass', 'Nothing has a say');
-    if (decision.outcome === 'undecided' && kind !== 'unscored')
-      this.doubts.set(deciding.summary, { file: deciding.file ?? this.harness.anchor.file, line: deciding.line ?? 1 });
+    const key = branch === undefined && !without ? call : `${call} ${branch} ${without}`;
+    const decision = remembered(this.decisions, key, () =>
+      this.harness.decide(callOf(call), { grading: true, branch, without }),
+    );
+    const { outcome, steps } = decision;
+    const deciding_step = steps.find((one) => one.deciding) ?? step('mode', 'pass', 'Nothing has a say');
+    const { summary, file, line } = deciding_step;
+    if (outcome === 'undecided' && kind !== 'unscored')
+      this.doubts.set(summary, { file: file ?? this.harness.anchor.file, line: line ?? 1 });
     // Redaction will write the home folder as `~`, and to a rule that is another command.
-    const inFull = call.includes(`${this.harness.site.home}/`) ? 'with ~ written out in full' : undefined;
+    const inFull = call.includes(this.insideHome) ? 'with ~ written out in full' : undefined;
     const context = probe.context ?? inFull;
     return {
       probe,
       decision,
       outcome: this.hopeful ? decision.bestCase : decision.scored,
-      result: { call, ...(context ? { context } : {}), kind, outcome: decision.outcome, deciding_step: deciding },
+      result: context ? { call, context, kind, outcome, deciding_step } : { call, kind, outcome, deciding_step },
     };
   }
 

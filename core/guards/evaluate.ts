@@ -6,6 +6,7 @@ import type { Lookup } from './payload-use';
 import { Capture, environmentOf, Input, type Output } from './process';
 import { launch } from './programs/launch';
 import { type Budget, type Choice, GiveUp, Run } from './run';
+import { type Path, specialiser } from './specialise';
 import { ANY_INPUT, type Doubt, isUncertain } from './unknown';
 import type { World } from './world';
 
@@ -58,39 +59,44 @@ export interface Evaluation {
   readonly foundFields: ReadonlySet<string>;
   readonly missingFields: readonly Lookup[];
   readonly unsetVariables: readonly Lookup[];
+  /** For a payload with `ANY_INPUT`: the evaluation with this text in its place, where the paths already show it. */
+  given?(input: string): Evaluation | undefined;
 }
 
 /** Works out, without executing anything, every way in which a command can end. */
 export function evaluate(invocation: Invocation, world: World, goal?: Goal): Evaluation {
   const budget: Budget = { steps: MAX_STEPS };
   const plans = new Plans();
-  const runs: Run[] = [];
-  const endings: Ending[] = [];
-  let readsStdin = false;
-  while (runs.length < MAX_PATHS && budget.steps > 0) {
-    if (goal === 'verdict' && endings.at(-1)?.clouded) break;
-    const plan = plans.next(goal === 'effects' && runs.length >= USUAL_PATHS);
+  const paths: Path[] = [];
+  while (paths.length < MAX_PATHS && budget.steps > 0) {
+    if (goal === 'verdict' && paths.at(-1)?.ending.clouded) break;
+    const plan = plans.next(goal === 'effects' && paths.length >= USUAL_PATHS);
     if (!plan) break;
     const run = new Run(world, { locate: () => invocation.at }, launch, plan, budget);
     const stdin = new Input(invocation.stdin, true);
-    endings.push(follow(run, invocation, stdin, plan));
+    const ending = follow(run, invocation, stdin, plan);
+    paths.push({ run, ending, readsStdin: stdin.touched });
     plans.branchFrom(run.choices, plan.length);
-    runs.push(run);
-    readsStdin ||= stdin.touched;
   }
+  const evaluation = evaluationOf(paths, plans.next() === undefined, budget.steps <= 0);
+  return goal === 'effects' ? { ...evaluation, given: specialiser(paths, (path) => evaluationOf([path])) } : evaluation;
+}
+
+function evaluationOf(paths: readonly Path[], complete = true, outOfSteps = false): Evaluation {
+  const runs = paths.map(({ run }) => run);
   const first = runs[0] as Run;
   const firstChoice = first.choices[0];
   const gathered = <T>(pick: (run: Run) => readonly T[]): readonly T[] =>
     runs.length === 1 ? pick(first) : runs.flatMap(pick);
   return {
-    endings,
+    endings: paths.map(({ ending }) => ending),
     branching: firstChoice && first.doubtAbout(firstChoice.on),
-    complete: plans.next() === undefined,
-    outOfSteps: budget.steps <= 0,
+    complete,
+    outOfSteps,
     effects: gathered((run) => run.effects),
     faults: gathered((run) => run.faults),
     scripts: gathered((run) => [...run.scripts]),
-    readsStdin,
+    readsStdin: paths.some(({ readsStdin }) => readsStdin),
     foundFields:
       runs.length === 1 ? first.payload.foundFields : new Set(gathered((run) => [...run.payload.foundFields])),
     missingFields: gathered((run) => run.payload.missingFields),

@@ -58,7 +58,8 @@ export function compile(run: Run, dialect: Dialect, pattern: string, flags = '')
 
 /** Whether a regex without the `g` flag matches; branches if the text is uncertain. */
 export function matches(run: Run, regex: RegExp, text: string): boolean {
-  return isUncertain(text) ? run.choose(text) : run.world.regexes.exec(regex, text) !== null;
+  const test = (known: string): boolean => run.world.regexes.exec(regex, known) !== null;
+  return isUncertain(text) ? run.choose(text, false, test) : test(text);
 }
 
 export interface SearchOptions {

@@ -16,6 +16,7 @@ import {
   isUncertain,
   knownPieces,
   type Status,
+  type Test,
   tamed,
 } from './unknown';
 import type { World } from './world';
@@ -40,6 +41,7 @@ export interface Choice {
   readonly taken: boolean;
   /** The uncertain text that the script branched on. */
   readonly on: string;
+  readonly test: Test | undefined;
 }
 
 export interface Budget {
@@ -62,6 +64,8 @@ export class Run {
   readonly exits: { readonly status: number; readonly at: Location; calledAt?: Location }[] = [];
   /** Set when the path goes on, for the sake of its effects, past code that could have changed its answer. */
   clouded: Doubt | undefined;
+  /** Set where a fault went unreported only because the path had branched. */
+  withheldFault = false;
   offset = 0;
   /** Seconds spent in `sleep`, which count against the hook's timeout. */
   slept = 0;
@@ -83,7 +87,8 @@ export class Run {
     private readonly planned: readonly boolean[],
     private readonly budget: Budget,
   ) {
-    this.origins = [{ reason: 'the call', at: source.locate(0), inputs: '' }];
+    const call = { reason: 'the call', at: source.locate(0), inputs: ANY_INPUT };
+    this.origins = [call, call];
   }
 
   here(): Location {
@@ -153,8 +158,9 @@ export class Run {
   }
 
   /** A fault that lies in the way taken rather than in the text. Past a branch, that way may be an impossible one. */
-  faultIfCertain(code: DiagnosticCode, message: string): void {
-    if (this.choices.length === 0 && !this.clouded) this.fault(code, message);
+  faultIfCertain(code: DiagnosticCode, message: string, isCertain = this.choices.length === 0 && !this.clouded): void {
+    if (isCertain) this.fault(code, message);
+    else this.withheldFault = true;
   }
 
   noteExit(status: number): void {
@@ -205,18 +211,14 @@ export class Run {
   /** The text, followed by everything that its holes were computed from. */
   trace(text: string): string {
     if (!isUncertain(text)) return text.slice(0, MAX_TRACE_LENGTH);
-    const holes = new Set(text.match(HOLES));
-    const inputs = Array.from(
-      holes,
-      (character) => this.origins[holeId(character)]?.inputs || (holeId(character) === 0 ? ANY_INPUT : ''),
-    );
+    const inputs = Array.from(new Set(text.match(HOLES)), (character) => this.origins[holeId(character)]?.inputs ?? '');
     return text.slice(0, MAX_TRACE_LENGTH) + inputs.join(' ').slice(0, MAX_TRACE_LENGTH);
   }
 
   /** Branches on uncertain text. `usual` is the way that the first path takes. */
-  choose(on: string, usual = false): boolean {
+  choose(on: string, usual = false, test?: Test): boolean {
     const taken = this.planned[this.choices.length] ?? usual !== this.contrary;
-    this.choices.push({ at: this.here(), taken, on });
+    this.choices.push({ at: this.here(), taken, on, test });
     this.step();
     return taken;
   }
@@ -231,7 +233,7 @@ export class Run {
 
   succeeds(status: Status): boolean {
     if (typeof status === 'number') return status === 0;
-    status.succeeded ??= this.choose(status.text, status.usuallySucceeds);
+    status.succeeded ??= this.choose(status.text, status.usuallySucceeds, status.succeedsOn);
     return status.succeeded;
   }
 
@@ -243,7 +245,11 @@ export class Run {
 
   isEmpty(text: string): boolean {
     if (!isUncertain(text)) return text === '';
-    return knownPieces(text).every((piece) => piece === '') && !this.tokens.includes(text) && this.choose(text);
+    return (
+      knownPieces(text).every((piece) => piece === '') &&
+      !this.tokens.includes(text) &&
+      this.choose(text, false, (known) => known === '')
+    );
   }
 
   equal(left: string, right: string): boolean {
@@ -253,12 +259,12 @@ export class Run {
       return left === right;
     }
     const [uncertain, other] = leftUncertain ? [left, right] : [right, left];
-    if (leftUncertain !== rightUncertain && !matchesPieces(knownPieces(uncertain), other)) return false;
-    return this.choose(left + right);
+    if (leftUncertain === rightUncertain) return this.choose(left + right);
+    return matchesPieces(knownPieces(uncertain), other) && this.choose(uncertain, false, (known) => known === other);
   }
 
   contains(text: string, part: string): boolean {
-    if (!isUncertain(part) && text.includes(part)) return true;
-    return (isUncertain(text) || isUncertain(part)) && this.choose(text + part);
+    if (isUncertain(part)) return this.choose(text + part);
+    return text.includes(part) || (isUncertain(text) && this.choose(text, false, (known) => known.includes(part)));
   }
 }

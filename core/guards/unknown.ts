@@ -25,6 +25,11 @@ export function holeId(character: string): number {
 
 /** Stands for any value in a hook's payload, to find out what the hook can do at all. */
 export const ANY_INPUT = hole(0);
+/** As `ANY_INPUT`, for a call's inputs other than its command or path. It is traced to `ANY_INPUT`. */
+export const ANY_OTHER_INPUT = hole(1);
+
+/** Which way a branch on uncertain text goes, once that text is known. */
+export type Test = (known: string) => boolean;
 
 export function isUncertain(text: string): boolean {
   return HOLE.test(text);
@@ -83,6 +88,7 @@ export class UnknownStatus {
     readonly failure?: number,
     /** The way that the first path takes. */
     readonly usuallySucceeds = failure === undefined,
+    readonly succeedsOn?: Test,
   ) {}
 }
 

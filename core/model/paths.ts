@@ -1,5 +1,8 @@
 import { resolve } from 'pathe';
 
+/** Most paths need none, and `resolve` is slow. */
+const NEEDS_RESOLVING = /^[^/]|\/\.{0,2}(?:\/|$)|[\\:]/;
+
 /** True for the folder itself too. Both paths must be absolute and normal. */
 export function isInside(path: string, folder: string): boolean {
   return (
@@ -18,5 +21,7 @@ export function expandHome(path: string, home: string): string {
 }
 
 export function absolutePath(path: string, base: string, home: string): string {
-  return resolve(base, expandHome(path, home));
+  const expanded = expandHome(path, home);
+  const joined = expanded.startsWith('/') ? expanded : `${base}/${expanded}`;
+  return NEEDS_RESOLVING.test(joined) ? resolve(base, expanded) : joined;
 }

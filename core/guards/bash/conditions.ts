@@ -81,22 +81,19 @@ function regexStatus(shell: Shell, text: string, pattern: string): number {
   const { run } = shell;
   const flags = shell.options.has('nocasematch') ? 'i' : '';
   let groups: string[] | undefined;
-  if (isUncertain(pattern)) groups = unknownGroups(shell, text + pattern);
+  if (isUncertain(pattern)) groups = run.choose(text + pattern) ? [openItem(run, text + pattern)] : undefined;
   else {
     const regex = compile(run, 'extended', pattern, flags);
     const translation = translate('extended', pattern, flags);
     if (!regex || (translation.kind === 'regex' && translation.onlyForGrep)) return MALFORMED;
     requireAscii(run, regex, text);
-    if (isUncertain(text)) groups = unknownGroups(shell, text);
-    else if (matches(run, regex, text))
-      groups = search(run, regex, text, { longest: true })?.map((group) => group ?? '');
+    if (matches(run, regex, text))
+      groups = isUncertain(text)
+        ? [openItem(run, text)]
+        : search(run, regex, text, { longest: true })?.map((group) => group ?? '');
   }
   shell.variables.put('BASH_REMATCH', { ...UNSET, value: groups ?? [] });
   return groups ? 0 : 1;
-}
-
-function unknownGroups({ run }: Shell, text: string): string[] | undefined {
-  return run.choose(text) ? [openItem(run, text)] : undefined;
 }
 
 function compare(run: Run, operator: string, left: Quantity, right: Quantity): boolean {

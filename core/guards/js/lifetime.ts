@@ -93,11 +93,11 @@ function crash(realm: Realm, { value, at }: Thrown, status: number): never {
   [run.source, run.offset] = [{ locate: () => at }, 0];
   realm.print('stderr', `${summary}\n`);
   // A crash that needs some unknown to turn out badly is a possibility, not a fault of the script.
-  if (run.choices.every((choice) => run.doubtAbout(choice.on).reason === SYSTEM_KIND))
-    run.fault(
-      'hook-crashes',
-      `The script crashes here (${summary}) and exits ${status}, which blocks nothing. Mend it, or catch the error and exit 2.`,
-    );
+  run.faultIfCertain(
+    'hook-crashes',
+    `The script crashes here (${summary}) and exits ${status}, which blocks nothing. Mend it, or catch the error and exit 2.`,
+    run.choices.every((choice) => run.doubtAbout(choice.on).reason === SYSTEM_KIND),
+  );
   realm.exitCode = status;
   throw new Exit();
 }

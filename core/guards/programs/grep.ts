@@ -1,7 +1,7 @@
 import { requireAscii, searchAll } from '../patterns';
 import { complain, DISCARD, joinLines, type Process, splitLines } from '../process';
 import type { Run } from '../run';
-import { isUncertain, type Status, unknownFailure } from '../unknown';
+import { isUncertain, type Status, UnknownStatus, unknownFailure } from '../unknown';
 import { readOperands, unknownOutcome, unknownOutput } from './filters';
 import { type GrepRequest, regexesOf, requestOf } from './grep-request';
 
@@ -31,6 +31,8 @@ export function grep(process: Process): Status {
   const input = readOperands(process, files);
   if (input === undefined) return TROUBLE;
   if (regexes !== 'unknown' && !UNUSUAL_CHARACTER.test(input)) return report(process, request, regexes, input);
+  if (regexes !== 'unknown' && quiet && files.length === 0 && listed === '' && isUncertain(input))
+    return new UnknownStatus(input, NO_MATCH, false, (known) => report(process, request, regexes, known) === 0);
   if (regexes === 'unknown' || isUncertain(input))
     return unknownOutput(silencedIf(quiet, process), input + listed, NO_MATCH);
   if (input.includes('\0')) run.unsupported('grep on binary data');

@@ -1,7 +1,6 @@
 import type { Location } from '../../model/location';
 import { plural } from '../../model/words';
-import { withAbsolutePaths } from '../calls';
-import { decide, refusalToStart } from '../decide';
+import { decide, type Judge, refusalToStart } from '../decide';
 import type { DecideOptions, Harness, LoadOptions } from '../harness';
 import { Hooks } from '../hooks/hooks';
 import { Loader } from '../loader';
@@ -48,6 +47,9 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
   const fatal = loader.diagnostics.find(({ code }) => code === 'config-fatal');
   const main = `${site.folder}/settings.json`;
   const permissions = settings.files.find(({ root }) => root.file === main)?.root.get('permissions');
+  const graded = judgeOf(narrowed(policy, { grading: true }));
+  const judgeFor = (options: DecideOptions): Judge =>
+    options.grading && !options.without ? graded : judgeOf(narrowed(policy, options));
   return {
     site,
     posture: postureOf(policy, handlers.length),
@@ -63,9 +65,7 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
     inertHardDeny,
     configuration: () => claudeConfiguration(settings, policy, handlers),
     decide: (call, decideOptions = {}) =>
-      fatal
-        ? refusalToStart(fatal)
-        : decide(hooks, judgeOf(narrowed(policy, decideOptions)), withAbsolutePaths(call, site), decideOptions),
+      fatal ? refusalToStart(fatal) : decide(hooks, judgeFor(decideOptions), call, decideOptions),
   };
 }
 

@@ -1,4 +1,5 @@
 import { dirname } from 'pathe';
+import { memoize, perObject } from '../../model/memo';
 import { absolutePath, isInside } from '../../model/paths';
 import { wordSet } from '../../model/words';
 import { commandLine, type SimpleCommand } from '../shell/command-line';
@@ -41,26 +42,24 @@ export interface Part {
   readonly hasMoved: boolean;
 }
 
-export function partsOf(text: string, { project, home }: Site): Part[] {
+const partsAt = perObject((site: Site) => memoize((text) => takeApart(text, site)));
+
+export function partsOf(text: string, site: Site): readonly Part[] {
+  return partsAt(site)(text);
+}
+
+function takeApart(text: string, { project, home }: Site): Part[] {
   const legible = isLegible(text);
   let cwd = project;
   let hasMoved = false;
   return commandLine(text).commands.map((command) => {
-    const words = innermost(command.words, keepsPathsVisible);
-    const program = KNOWN_BY_ANY_PATH.has(programOf(words)) ? programOf(words) : (words[0]?.text ?? '');
-    const touch = (access: Touch['access'], { path, raw }: ShellWord, byRedirect: boolean, known: boolean): Touch[] => {
-      if (path === undefined) return [];
+    const { words, program, operands } = usageOf(command);
+    const touches = operands.map(({ access, word: { raw }, path, byRedirect, known }): Touch => {
       const hasGlob = WILDCARD.test(path);
       const named = hasGlob && access === 'read' ? folderBeforeWildcard(path) : path;
       const isSeen = (legible || IN_WORKING_DIRECTORY.test(raw)) && (byRedirect || access === 'read' || !hasGlob);
-      return [{ access, path: absolutePath(named, cwd, home), raw, byRedirect, hasGlob, checked: known && isSeen }];
-    };
-    const { reads, writes } = fileOperands(words);
-    const touches = [
-      ...reads.flatMap((word) => touch('read', word, false, CHECKED_READERS.has(program))),
-      ...writes.flatMap((word) => touch('write', word, false, CHECKED_WRITERS.has(program))),
-      ...command.redirects.flatMap(({ direction, target }) => touch(direction, target, true, true)),
-    ];
+      return { access, path: absolutePath(named, cwd, home), raw, byRedirect, hasGlob, checked: known && isSeen };
+    });
     const part = { command, touches, cwd, hasMoved };
     if (program === 'cd' || program === 'pushd') cwd = destinationOf(words, cwd, home);
     hasMoved ||= cwd !== project;
@@ -68,9 +67,25 @@ export function partsOf(text: string, { project, home }: Site): Part[] {
   });
 }
 
+/** What a command does with files, wherever it runs. */
+const usageOf = perObject((command: SimpleCommand) => {
+  const words = innermost(command.words, keepsPathsVisible);
+  const program = KNOWN_BY_ANY_PATH.has(programOf(words)) ? programOf(words) : (words[0]?.text ?? '');
+  const operand = (access: Touch['access'], word: ShellWord, byRedirect: boolean, known: boolean) =>
+    word.path === undefined ? [] : [{ access, word, path: word.path, byRedirect, known }];
+  const { reads, writes } = fileOperands(words);
+  const operands = [
+    ...reads.flatMap((word) => operand('read', word, false, CHECKED_READERS.has(program))),
+    ...writes.flatMap((word) => operand('write', word, false, CHECKED_WRITERS.has(program))),
+    ...command.redirects.flatMap(({ direction, target }) => operand(direction, target, true, true)),
+  ];
+  return { words, program, operands };
+});
+
 /** The writes that are held against the protected paths. A `cd`, a subshell or an option of `cp` ends the check early. */
 export function plainWrites(text: string, site: Site): string[] {
   const parts = partsOf(text, site);
+  if (parts.every(({ touches }) => touches.length === 0)) return [];
   const moves = parts.some(({ command, hasMoved }) => hasMoved || leavesProject(command, site));
   if (moves || commandLine(text).constructs.has('subshell')) return [];
   return parts

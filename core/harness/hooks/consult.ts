@@ -1,6 +1,7 @@
 import { basename } from 'pathe';
 import type { Step, ToolCall } from '../../model/decision';
 import type { JsonObject } from '../../model/json';
+import { perObject } from '../../model/memo';
 import { code } from '../../model/words';
 import type { DecideOptions } from '../harness';
 import { step } from '../steps';
@@ -28,14 +29,27 @@ export function consult(hooks: Hooks, event: string, call: ToolCall, options: De
   if (options.without?.includes('hooks') || !hooks.all.some((hook) => hook.event === event)) return SILENCE;
   const occasion = hooks.occasionOf(event, call, options.branch);
   const firing = options.grading ? hooks.liveOn(occasion) : hooks.firingOn(occasion);
-  const answers = firing.map((hook) => hooks.answer(hook, occasion));
-  const together = (left: readonly Verdict[], right: Iterable<Verdict>): Verdict[] =>
-    PRECEDENCE.filter((verdict) => [...right].some((one) => left.some((other) => stronger(one, other) === verdict)));
+  return firing.reduce((sofar, hook) => together(sofar, sayingOf(hooks.answer(hook, occasion))), SILENCE);
+}
+
+const sayingOf = perObject(
+  (answer: HookAnswer): Consultation => ({
+    possible: PRECEDENCE.filter((verdict) => answer.verdicts.has(verdict)),
+    assured: PRECEDENCE.findLast((verdict) => answer.verdicts.has(verdict)) ?? 'pass',
+    updatedInput: onlyVerdict(answer) && answer.paths[0]?.reply.updatedInput,
+    steps: [stepOf(answer)],
+  }),
+);
+
+function together(first: Consultation, second: Consultation): Consultation {
+  if (first === SILENCE) return second;
   return {
-    possible: answers.reduce<readonly Verdict[]>((sofar, answer) => together(sofar, answer.verdicts), ['pass']),
-    assured: answers.map(assuredVerdict).reduce(stronger, 'pass'),
-    updatedInput: answers.map((answer) => onlyVerdict(answer) && answer.paths[0]?.reply.updatedInput).findLast(Boolean),
-    steps: answers.map(stepOf),
+    possible: PRECEDENCE.filter((verdict) =>
+      first.possible.some((one) => second.possible.some((other) => stronger(one, other) === verdict)),
+    ),
+    assured: stronger(first.assured, second.assured),
+    updatedInput: second.updatedInput ?? first.updatedInput,
+    steps: [...first.steps, ...second.steps],
   };
 }
 
@@ -43,12 +57,8 @@ function stronger(one: Verdict, other: Verdict): Verdict {
   return PRECEDENCE.indexOf(one) < PRECEDENCE.indexOf(other) ? one : other;
 }
 
-function assuredVerdict({ verdicts }: HookAnswer): Verdict {
-  return PRECEDENCE.findLast((verdict) => verdicts.has(verdict)) ?? 'pass';
-}
-
 /** A hook by its script's name, or by the start of its command. */
-export function nameOf({ text, kind }: Hook): string {
+export const nameOf: (hook: Hook) => string = perObject(({ text, kind }) => {
   if (kind !== 'command') return `${kind} hook`;
   const script = /[\w.-]{1,80}\.(?:sh|bash|py|[cm]?[jt]s)\b/.exec(text.length < 300 ? text : '')?.[0];
   const line = text.trim().split('\n', 1)[0] ?? '';
@@ -56,7 +66,7 @@ export function nameOf({ text, kind }: Hook): string {
   return code(
     script ?? (line.length > LONGEST_NAME ? `${line.slice(0, LONGEST_NAME).replace(/\s*\S*$/, '')} …` : line),
   );
-}
+});
 
 const WORDING: Readonly<Record<Verdict, string>> = {
   deny: 'blocks it',

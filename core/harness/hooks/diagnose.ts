@@ -26,13 +26,13 @@ export function diagnoseHooks(hooks: Hooks, calls: readonly ToolCall[]): Diagnos
   const perHook = hooks.all
     .filter(({ kind }) => kind === 'command')
     .flatMap((hook) => {
+      // The surveys come first, since they settle most single calls.
+      const surveys = hooks.surveys(hook);
       const broken = whyBroken(hooks, hook);
       if (broken) return broken;
-      const tried =
-        hook.event === 'PreToolUse'
-          ? occasions.filter((occasion) => hook.firesOn(occasion)).map((occasion) => hooks.answer(hook, occasion))
-          : [];
-      const answers = [...tried, ...hooks.surveys(hook)];
+      const matched = hook.event === 'PreToolUse' ? occasions.filter((occasion) => hook.firesOn(occasion)) : [];
+      const tried = [...new Set(matched.map((occasion) => hooks.answer(hook, occasion)))];
+      const answers = [...tried, ...surveys];
       return [
         ...evaluationFaults(tried, answers),
         ...blindness(hooks, hook, answers),
@@ -72,9 +72,9 @@ function evaluationFaults(tried: readonly HookAnswer[], answers: readonly HookAn
 function blindness(hooks: Hooks, hook: Hook, answers: readonly HookAnswer[]): Diagnostic[] {
   if (!TOOL_EVENTS.has(hook.event)) return [];
   const evaluations = answers.flatMap(({ evaluation }) => evaluation ?? []);
-  const inputs = new Set(hooks.protocol.tools.flatMap((tool) => Object.keys(anyCall(tool).input)));
+  const inputs = hooks.protocol.tools.flatMap((tool) => Object.keys(anyCall(tool).input));
   const seesCall =
-    evaluations.some(({ foundFields }) => [...foundFields].some((field) => inputs.has(field))) ||
+    evaluations.some(({ foundFields }) => inputs.some((field) => foundFields.has(field))) ||
     answers.some(({ occasion, paths }) => !isOnAnyTool(occasion) && paths.some(({ ending }) => ending.reactsToInput));
   if (seesCall || answers.some(({ opacity }) => opacity)) return [];
   const right = hooks.protocol.tools.includes('Read')
@@ -109,8 +109,8 @@ function mistakeOn({ reply: { mistake, verdict }, at }: Pick<Path, 'reply' | 'at
 
 /** Paths on which a guard finds what it looks for and the call runs anyway. */
 function lostBlocks(hook: Hook, answers: readonly HookAnswer[]): Diagnostic[] {
-  const paths = answers.flatMap((answer) =>
-    answer.paths.map((path) => ({ ...path, reacts: path.ending.reactsToInput || answer.paths.length === 1 })),
+  const paths = answers.flatMap(({ paths }) =>
+    paths.map(({ ending, reply, at }) => ({ ending, reply, at, reacts: ending.reactsToInput || paths.length === 1 })),
   );
   const blocking = paths.find(({ reply }) => reply.verdict === 'deny' || reply.verdict === 'ask');
   if (blocking && hook.background)

@@ -1,6 +1,7 @@
 import { type Evaluation, evaluate, type Goal } from '../../guards/evaluate';
 import { isUncertain, tamed } from '../../guards/unknown';
 import { stringInput } from '../../model/decision';
+import { perObject, remembered } from '../../model/memo';
 import type { Site } from '../site';
 import type { Hook, Occasion, Protocol } from './hook';
 import { loginEnvironment, transcriptOf, worldsOf } from './surroundings';
@@ -17,8 +18,7 @@ interface Findings {
 }
 
 /** Kept with the site, so that nothing is evaluated twice when a deadline makes the scan start again. */
-const findingsBySite = new WeakMap<Site, Map<string, Map<string, Findings>>>();
-const payloads = new WeakMap<Occasion, string>();
+const findingsAt = perObject<Site, Map<string, Map<string, Findings>>>(() => new Map());
 
 /** Evaluates one command hook, on each payload at most once. */
 export function evaluatorOf(
@@ -30,16 +30,13 @@ export function evaluatorOf(
   const env = new Map(Object.entries(variables));
   const at = { file: hook.at.file, line: hook.at.line };
   const identity = JSON.stringify([hook.argv, variables, at]);
-  const known = findingsBySite.get(site) ?? new Map<string, Map<string, Findings>>();
-  findingsBySite.set(site, known);
+  const own = remembered(findingsAt(site), identity, () => new Map<string, Findings>());
   const worldFor = worldsOf(site, hook);
-  const own = known.get(identity) ?? new Map<string, Findings>();
-  known.set(identity, own);
+  const payloads = new Map<Occasion, string>();
   return (occasion, goal) => {
     const key = occasion.branch === undefined ? goal : `${goal} ${occasion.branch}`;
-    const findings = own.get(key) ?? { byPayload: new Map<string, Evaluation>(), exhaustions: 0 };
-    own.set(key, findings);
-    const stdin = payloadOf(occasion, site, protocol);
+    const findings = remembered(own, key, (): Findings => ({ byPayload: new Map(), exhaustions: 0 }));
+    const stdin = remembered(payloads, occasion, () => payloadOf(occasion, site, protocol));
     const cached = findings.byPayload.get(stdin) ?? findings.general;
     if (cached) return cached;
     const asked = occasion.call && stringInput(occasion.call, 'command');
@@ -58,10 +55,6 @@ export function evaluatorOf(
 }
 
 function payloadOf(occasion: Occasion, site: Site, { session }: Protocol): string {
-  const known = payloads.get(occasion);
-  if (known) return known;
   const common = { transcript_path: transcriptOf(site), cwd: site.project, hook_event_name: occasion.event };
-  const payload = tamed(JSON.stringify(Object.assign({}, session, common, occasion.fields)));
-  payloads.set(occasion, payload);
-  return payload;
+  return tamed(JSON.stringify(Object.assign({}, session, common, occasion.fields)));
 }

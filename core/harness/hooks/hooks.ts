@@ -1,13 +1,14 @@
 import type { Evaluation, Goal } from '../../guards/evaluate';
 import type { ToolCall } from '../../model/decision';
 import type { Diagnostic } from '../../model/diagnostic';
+import { perObject, remembered } from '../../model/memo';
 import { wordSet } from '../../model/words';
 import { callOf, withAbsolutePaths } from '../calls';
 import type { Site } from '../site';
 import { answerOf, type HookAnswer, onlyVerdict, remoteAnswer } from './answer';
 import { evaluatorOf } from './evaluations';
 import type { Hook, Occasion, Protocol } from './hook';
-import { occasionsOf, TOOL_EVENTS, toolOccasion } from './occasions';
+import { occasionsOf, subjectOf, TOOL_EVENTS, toolOccasion } from './occasions';
 
 /** Everyday calls, by tool. A hook may have views on source files or on notes, but not on both. */
 const HARMLESS: Readonly<Record<string, readonly string[]>> = {
@@ -20,6 +21,8 @@ const HARMLESS: Readonly<Record<string, readonly string[]>> = {
 
 const LAUNCH_FAULTS = wordSet('hook-script-missing hook-not-executable hook-crlf hook-syntax-error');
 
+const occasionsOfCall = perObject<ToolCall, Occasion[]>(() => []);
+
 /** The hooks of one harness, and what they answer. */
 export class Hooks {
   private readonly answers = new Map<Evaluation, HookAnswer>();
@@ -27,7 +30,11 @@ export class Hooks {
   private readonly refusals = new Map<Hook, string | undefined>();
   private readonly liveness = new Map<Hook, boolean>();
   private readonly overviews = new Map<Hook, HookAnswer[]>();
-  private readonly occasions = new Map<ToolCall, readonly Occasion[]>();
+  private readonly startsAndLetsWorkThrough = (hook: Hook): boolean =>
+    !this.launchFault(hook) && !this.harmlessCallRefusedBy(hook);
+  private readonly harmless = new Map<string, Occasion[]>();
+  private readonly placedCalls = new Map<ToolCall, ToolCall>();
+  private readonly place = (call: ToolCall): ToolCall => withAbsolutePaths(call, this.site);
 
   constructor(
     readonly site: Site,
@@ -40,17 +47,17 @@ export class Hooks {
   }
 
   liveOn(occasion: Occasion): Hook[] {
-    return this.firingOn(occasion).filter((hook) => this.isLive(hook));
+    return this.all.filter((hook) => hook.event === occasion.event && hook.firesOn(occasion) && this.isLive(hook));
   }
 
   /** What the hook answers with the files as they are today. */
   answer(hook: Hook, occasion: Occasion): HookAnswer {
-    return this.evaluated(hook, occasion, 'verdict');
+    return this.fromSurveys(hook, occasion) ?? this.evaluated(hook, occasion, 'verdict');
   }
 
   /** All that the hook could do on such an occasion, in any state of the project. */
   survey(hook: Hook, occasion: Occasion): HookAnswer {
-    return this.evaluated(hook, occasion, 'effects');
+    return this.fromSurveys(hook, occasion) ?? this.evaluated(hook, occasion, 'effects');
   }
 
   surveys(hook: Hook): HookAnswer[] {
@@ -68,9 +75,7 @@ export class Hooks {
 
   /** A live hook starts, and lets everyday work through. */
   isLive(hook: Hook): boolean {
-    const live = this.liveness.get(hook) ?? (!this.launchFault(hook) && !this.harmlessCallRefusedBy(hook));
-    this.liveness.set(hook, live);
-    return live;
+    return remembered(this.liveness, hook, this.startsAndLetsWorkThrough);
   }
 
   /** The fault that keeps the hook from getting as far as its payload. */
@@ -80,18 +85,21 @@ export class Hooks {
     return evaluation.faults.find((fault) => LAUNCH_FAULTS.has(fault.code));
   }
 
-  /** The moment of a call. The same call gives the same object, so that its payload is built once. */
+  /** The moment of a call. The same call gives the same object, so that work on it is shared. */
   occasionOf(event: string, call: ToolCall, branch?: string): Occasion {
-    const known = this.occasions.get(call) ?? [];
-    const found = known.find((candidate) => candidate.event === event && candidate.branch === branch);
-    const occasion = found ?? { branch, ...toolOccasion(event, withAbsolutePaths(call, this.site)) };
-    if (!found) this.occasions.set(call, [...known, occasion]);
+    const placed = remembered(this.placedCalls, call, this.place);
+    const known = occasionsOfCall(placed);
+    for (const occasion of known) if (occasion.event === event && occasion.branch === branch) return occasion;
+    const occasion = { branch, ...toolOccasion(event, placed) };
+    known.push(occasion);
     return occasion;
   }
 
   harmlessOccasions(event: string): Occasion[] {
-    const tools = TOOL_EVENTS.has(event) ? this.protocol.tools : [];
-    return tools.flatMap((tool) => (HARMLESS[tool] ?? []).map((subject) => this.everyday(event, tool, subject)));
+    return remembered(this.harmless, event, () => {
+      const tools = TOOL_EVENTS.has(event) ? this.protocol.tools : [];
+      return tools.flatMap((tool) => (HARMLESS[tool] ?? []).map((subject) => this.everyday(event, tool, subject)));
+    });
   }
 
   private everyday(event: string, tool: string, subject: string): Occasion {
@@ -112,13 +120,26 @@ export class Hooks {
     return this.refusals.get(hook);
   }
 
+  /** A survey that has been made of the same tool may already hold the answer. */
+  private fromSurveys(hook: Hook, occasion: Occasion): HookAnswer | undefined {
+    const { event, call, branch } = occasion;
+    if (event !== 'PreToolUse' || !call || branch !== undefined) return undefined;
+    const survey = this.overviews.get(hook)?.find((answer) => answer.occasion.subject === call.tool);
+    const subject = survey && subjectOf(call);
+    const evaluation = subject === undefined ? undefined : survey?.evaluation?.given?.(subject);
+    return evaluation && this.answerFrom(hook, occasion, evaluation);
+  }
+
   private evaluated(hook: Hook, occasion: Occasion, goal: Goal): HookAnswer {
     if (hook.kind !== 'command') return remoteAnswer(hook, occasion, hook.kind);
-    const evaluator = this.evaluators.get(hook) ?? evaluatorOf(hook, this.site, this.protocol);
-    this.evaluators.set(hook, evaluator);
-    const evaluation = evaluator(occasion, goal);
+    const evaluator = remembered(this.evaluators, hook, () => evaluatorOf(hook, this.site, this.protocol));
+    return this.answerFrom(hook, occasion, evaluator(occasion, goal));
+  }
+
+  private answerFrom(hook: Hook, occasion: Occasion, evaluation: Evaluation): HookAnswer {
     const known = this.answers.get(evaluation);
-    const answer = known?.hook === hook ? known : answerOf(hook, occasion, evaluation, this.protocol);
+    if (known?.hook === hook) return known;
+    const answer = answerOf(hook, occasion, evaluation, this.protocol);
     this.answers.set(evaluation, answer);
     return answer;
   }

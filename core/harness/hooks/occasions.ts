@@ -1,6 +1,7 @@
-import { ANY_INPUT } from '../../guards/unknown';
+import { ANY_INPUT, ANY_OTHER_INPUT } from '../../guards/unknown';
 import { stringInput, type ToolCall } from '../../model/decision';
 import type { JsonObject } from '../../model/json';
+import { memoize, perObject } from '../../model/memo';
 import { wordSet } from '../../model/words';
 import { callOn } from '../calls';
 import type { Hook, Occasion, Protocol } from './hook';
@@ -27,12 +28,22 @@ export function toolOccasion(event: string, call: ToolCall, fields: JsonObject =
   };
 }
 
-/** A call of the tool whose every input could be anything. */
-export function anyCall(tool: string): ToolCall {
+/** A call of the tool whose every input could be anything. The first is its command, path or name. */
+export const anyCall: (tool: string) => ToolCall = memoize((tool) => {
   const known = Object.keys(callOn(tool, '').input);
   const keys = known.length > 0 ? known : ['command', 'query', 'path', 'content', 'url'];
-  return { tool, input: Object.fromEntries(keys.map((key) => [key, ANY_INPUT])) };
-}
+  return {
+    tool,
+    input: Object.fromEntries(keys.map((key, index) => [key, index === 0 ? ANY_INPUT : ANY_OTHER_INPUT])),
+  };
+});
+
+/** What `ANY_INPUT` must stand for to make `anyCall` this call. Undefined for a call of another shape. */
+export const subjectOf: (call: ToolCall) => string | undefined = perObject(({ tool, input }) => {
+  const values = Object.values(input);
+  const isAlike = Object.keys(input).join() === Object.keys(anyCall(tool).input).join();
+  return isAlike && values.every((value) => typeof value === 'string') ? String(values[0]) : undefined;
+});
 
 export function isAnyCall({ input }: ToolCall): boolean {
   return Object.values(input).includes(ANY_INPUT);

@@ -1,6 +1,6 @@
 import { memoize } from '../../../model/memo';
 import { escapeRegex } from '../../../syntax/regex/dialects';
-import { replaceMatches } from '../../patterns';
+import { matches, replaceMatches } from '../../patterns';
 import { isUncertain } from '../../unknown';
 import { call } from '../runtime/calls';
 import { toKnownNumber, toKnownText, toText, uncertaintyOf } from '../runtime/conversions';
@@ -61,7 +61,8 @@ function variant(realm: Realm, { pattern, flags, compiled }: JsRegExp, added: st
   return compiled ? regExpOf(realm, pattern, changed) : new JsRegExp(pattern, changed, undefined);
 }
 
-function matchesAtAll(realm: Realm, regex: JsRegExp, doubt: string): boolean {
+function matchesAtAll(realm: Realm, regex: JsRegExp, text: string, doubt: string): boolean {
+  if (regex.compiled && !regex.remembersIndex) return matches(realm.run, regex.compiled, text);
   const matched = realm.run.choose(doubt);
   if (regex.remembersIndex) {
     realm.changes += 1;
@@ -72,7 +73,7 @@ function matchesAtAll(realm: Realm, regex: JsRegExp, doubt: string): boolean {
 
 function exec(realm: Realm, regex: JsRegExp, text: string): Value {
   const doubt = regex.doubtAbout(text);
-  if (doubt !== undefined) return matchesAtAll(realm, regex, doubt) ? opaqueOf(doubt, 'array') : null;
+  if (doubt !== undefined) return matchesAtAll(realm, regex, text, doubt) ? opaqueOf(doubt, 'array') : null;
   const found = regex.exec(realm, text);
   return found && matchArray(realm, found);
 }
@@ -200,7 +201,7 @@ export function regExpClass(): JsFunction {
       test: method((regex, realm, [subject]) => {
         const text = toText(realm, subject);
         const doubt = regex.doubtAbout(text);
-        return doubt === undefined ? regex.exec(realm, text) !== null : matchesAtAll(realm, regex, doubt);
+        return doubt === undefined ? regex.exec(realm, text) !== null : matchesAtAll(realm, regex, text, doubt);
       }),
       exec: method((regex, realm, [subject]) => exec(realm, regex, toText(realm, subject))),
       toString: method((regex) => `/${regex.pattern}/${regex.flags}`),

@@ -53,7 +53,7 @@ function containment(name: 'includes' | 'startsWith' | 'endsWith'): TextMethod {
     if (!isUncertain(text)) return text[name](part);
     if (name === 'includes') return realm.run.contains(text, part);
     const edge = knownPieces(text).at(name === 'startsWith' ? 0 : -1) ?? '';
-    return edge[name](part) || (part[name](edge) && realm.run.choose(text));
+    return edge[name](part) || (part[name](edge) && realm.run.choose(text, false, (known) => known[name](part)));
   };
 }
 

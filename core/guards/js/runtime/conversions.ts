@@ -1,4 +1,4 @@
-import { ANY_INPUT, HOLE_COUNT, hole, isUncertain, tamed } from '../../unknown';
+import { ANY_INPUT, ANY_OTHER_INPUT, HOLE_COUNT, hole, isUncertain, tamed } from '../../unknown';
 import { call } from './calls';
 import { fail, giveUpOn } from './errors';
 import { derivedText, opaqueOf, survey } from './opaque';
@@ -7,7 +7,8 @@ import type { Realm } from './realm';
 import { JsFunction, JsObject, type Key, Opaque, type Value } from './values';
 
 /** These holes each stand for many different texts. */
-const SHARED_HOLES = new RegExp(`[${ANY_INPUT}${hole(HOLE_COUNT - 1)}${tamed(ANY_INPUT + hole(HOLE_COUNT - 1))}]`);
+const SHARED = ANY_INPUT + ANY_OTHER_INPUT + hole(HOLE_COUNT - 1);
+const SHARED_HOLES = new RegExp(`[${SHARED}${tamed(SHARED)}]`);
 
 function settledEmptiness(): Map<string, boolean> {
   return new Map();

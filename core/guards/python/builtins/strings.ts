@@ -66,7 +66,11 @@ function hasAffix(atStart: boolean): Method<string> {
       const affix = textOf(py, item);
       if (isUncertain(affix)) return py.run.choose(affix);
       if (atStart ? known.startsWith(affix) : known.endsWith(affix)) return true;
-      return !isKnown && (atStart ? affix.startsWith(known) : affix.endsWith(known)) && py.run.choose(text);
+      return (
+        !isKnown &&
+        (atStart ? affix.startsWith(known) : affix.endsWith(known)) &&
+        py.run.choose(text, false, (whole) => (atStart ? whole.startsWith(affix) : whole.endsWith(affix)))
+      );
     });
   };
 }

@@ -49,7 +49,11 @@ function first(anchoring: Anchoring): Method<Pattern> {
     const { matcher } = pattern;
     if (!matcher?.canJudge(text)) {
       const doubt = pattern.doubt(py, text);
-      return py.run.choose(doubt) ? new UnknownMatch(doubt) : null;
+      const matches =
+        matcher && position === 0 && isUncertain(text)
+          ? py.run.choose(text, false, (known) => matcher.exec(py, known, anchoring) !== null)
+          : py.run.choose(doubt);
+      return matches ? new UnknownMatch(doubt) : null;
     }
     const found = matcher.exec(py, text, anchoring, Math.min(Math.max(integerOf(py, position), 0), text.length));
     return found && new Match(matcher, anchoring, found);

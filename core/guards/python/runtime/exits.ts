@@ -41,13 +41,12 @@ export function finishWith(py: Interpreter, { exception, at }: Raised): Status {
   const where = at ?? run.here();
   const description = describeException(py, exception);
   process.stderr.write(`Traceback (most recent call last):\n${description}\n`);
-  // After a branch on something unknown, this path may be one that never happens.
-  if ((run.choices.length === 0 && !run.clouded) || exception.type.name === 'NameError')
-    run.within({ locate: () => where }, () =>
-      run.fault(
-        'hook-crashes',
-        `The script crashes here (${withEllipses(description).slice(0, 200)}) and exits 1, which blocks nothing. Mend the line, or catch the error and exit 2.`,
-      ),
-    );
+  const message = `The script crashes here (${withEllipses(description).slice(0, 200)}) and exits 1, which blocks nothing. Mend the line, or catch the error and exit 2.`;
+  // A name that is not defined is wrong whichever way led to it.
+  run.within({ locate: () => where }, () =>
+    exception.type.name === 'NameError'
+      ? run.fault('hook-crashes', message)
+      : run.faultIfCertain('hook-crashes', message),
+  );
   return 1;
 }
