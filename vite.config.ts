@@ -7,18 +7,22 @@ const page: ViteUserConfig = {
   build: { outDir: '../dist/web', emptyOutDir: true, license: true },
 };
 
-/** A worker thread starts from a file of its own, which the module that starts it knows by name. */
-const engineThread: Plugin = {
-  name: 'engine-thread',
-  moduleParsed({ id }) {
-    if (id.endsWith('/server/fleet/threaded-engine.ts'))
-      this.emitFile({ type: 'chunk', id: id.replace(/[^/]+$/, 'engine-thread.ts'), fileName: 'engine-thread.js' });
-  },
-};
+/** A worker thread or a child process starts from a file of its own, which the module that starts it knows by name. */
+function entryFor(starter: string, entry: string, fileName: string): Plugin {
+  return {
+    name: fileName,
+    moduleParsed({ id }) {
+      if (id.endsWith(starter)) this.emitFile({ type: 'chunk', id: id.replace(/[^/]+$/, entry), fileName });
+    },
+  };
+}
 
 // One bundle starts several times faster than the same modules loaded one by one.
 const cli: ViteUserConfig = {
-  plugins: [engineThread],
+  plugins: [
+    entryFor('/server/fleet/threaded-engine.ts', 'engine-thread.ts', 'engine-thread.js'),
+    entryFor('/server/live/replay.ts', 'stage/driver.ts', 'witness-driver.js'),
+  ],
   ssr: {
     noExternal: true,
     external: ['fastify', '@fastify/static', 'open', 'playwright', '@modelcontextprotocol/sdk', 'gpt-tokenizer'],
