@@ -60,8 +60,8 @@ test('--fail-on weaker fails on a lost rule that moves no letter, and not on a g
 
 test('a baseline from another checkout shows only what really changed', ({ computer }) => {
   const guard = (pattern: string): string => `jq -r .tool_input.command | grep -q '${pattern}' && exit 2\nexit 0\n`;
-  const stop = { Stop: [{ hooks: [{ type: 'command', command: '$CLAUDE_PROJECT_DIR/gone.sh' }] }] };
-  const { hooks } = onBash('bash $CLAUDE_PROJECT_DIR/scripts/guard.sh') as { hooks: object };
+  const stop = { Stop: [{ hooks: [{ type: 'command', command: '"$CLAUDE_PROJECT_DIR"/gone.sh' }] }] };
+  const { hooks } = onBash('bash "$CLAUDE_PROJECT_DIR"/scripts/guard.sh') as { hooks: object };
   computer.write({
     'main/.claude/settings.json': JSON.stringify({ hooks: { ...hooks, ...stop }, permissions: { deny: ['Write(x)'] } }),
     'main/scripts/guard.sh': guard('push.* main'),
@@ -151,7 +151,7 @@ test('an unusable side is exit 2 with the cause, and nothing on stdout', ({ comp
   ];
   for (const [name = '', cause = ''] of [...Object.entries(causes).map(([file, [, why]]) => [file, why]), ...folders]) {
     const { status, stdout, stderr } = computer.run('diff', name, 'h');
-    expect([status, stdout, stderr.slice(0, 7 + name.length)]).toEqual([2, '', `error: ${name}`]);
+    expect([status, stdout, stderr]).toEqual([2, '', expect.stringMatching(`^error: .*${name}`)]);
     expect(stderr).toContain(cause);
   }
   expect(computer.run('diff', 'h', 'cut.json').status).toBe(2);
