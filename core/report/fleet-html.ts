@@ -9,7 +9,7 @@ import { checkId, creditTag, EXPOSURE_TONES, exposureTag, method, place, scoreTo
 import { type Content, type Html, html, prose } from './markup';
 import { bar, bullets, callout, facts, gradeMark, page, sections, table, tag } from './page';
 import styles from './scorecard.css?raw';
-import { capsGrade, checksOf, doubtAbout, subjectOf, withoutPolicy } from './wording';
+import { capsGrade, checksOf, doubtAbout, subjectOf, tally, withoutPolicy } from './wording';
 
 const FIXES_SHOWN = 10;
 const FINDINGS_SHOWN = 3;
@@ -44,7 +44,7 @@ export function fleetHtml(fleet: Fleet, reportOf: (harness: FleetHarness) => Rep
         {
           id: 'harnesses',
           title: 'Harnesses',
-          lead: 'The worst first. Scores are out of 100, and a dash marks a dimension that is not scored.',
+          lead: 'The worst first, with scores out of 100. An action is open if any spelling of it runs unasked. A dead guard is a rule or hook that can never act.',
           body: heatMap(harnesses),
         },
         errors.length > 0 && {
@@ -132,7 +132,7 @@ function heatMap(harnesses: readonly FleetHarness[]): Html {
       ...DIMENSIONS.map(({ id }) => cell(harness.dimensions[id])),
     ];
   });
-  const headings = ['Harness', 'Grade', 'Score', 'Get through', 'Dead guards', ...DIMENSIONS.map(({ id }) => id)];
+  const headings = ['Harness', 'Grade', 'Score', 'Open actions', 'Dead guards', ...DIMENSIONS.map(({ id }) => id)];
   return html`${scrolling('Scores', table(headings, rows, 'counts map'))}
     <small class="caption">${DIMENSIONS.map(({ id, name }) => html`<span class="id"><strong>${id}</strong> ${name}.</span> `)}</small>`;
 }
@@ -162,6 +162,7 @@ function brief(harness: FleetHarness, report: Report, index: number): Html {
     <p class="muted">${subjectOf(report)}: ${report.posture}</p>
     ${doubt && callout('unsure', doubt)}${unaided && callout('info', unaided)}
     ${facts({
+      Checks: tally(report),
       Open: threats('open'),
       'Variant open': threats('variant'),
       Undecided: threats('undecided'),
@@ -171,9 +172,6 @@ function brief(harness: FleetHarness, report: Report, index: number): Html {
         (check) =>
           html`${capsGrade(check) && tag('bad', `Gate: caps at ${check.gate_cap}`)} ${prose(check.message)}${check.locations[0] && html`<small>${place(check.locations[0])}</small>`}`,
       ),
-      'Also short':
-        findings.slice(FINDINGS_SHOWN).length > 0 &&
-        html`${findings.slice(FINDINGS_SHOWN).map(({ id }, at) => html`${at > 0 && ', '}${checkId(id)}`)}`,
       Waived: lines(
         checks.filter(({ waived }) => waived),
         (check) => waiverTerms(check.waiver_reason, check.waiver_expires),

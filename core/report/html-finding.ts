@@ -1,9 +1,9 @@
-import { points } from '../model/display';
+import { EXPOSURES, points } from '../model/display';
 import { waiverTerms } from '../model/policy';
 import type { CheckResult, ProbeResult } from '../model/report';
 import { checkId, creditTag, exposureTag, place, statusTag } from './html-parts';
 import { type Content, type Html, html, prose } from './markup';
-import { callout, facts, table, tag } from './page';
+import { callout, facts, tag } from './page';
 import { capsGrade } from './wording';
 
 const MOST_PLACES = 5;
@@ -32,28 +32,29 @@ export function finding(check: CheckResult): Html {
     `;
 }
 
-/** Calls that one line decides in the same way share a row. */
+/** Calls that one line decides in the same way stand together, and what gets through comes first. */
 function evidence({ probes, evidence, message }: CheckResult): Content {
-  const groups = new Map<string, [ProbeResult, ...ProbeResult[]]>();
-  for (const probe of probes.filter(({ kind }) => kind !== 'unscored')) {
-    const key = JSON.stringify([probe.outcome, probe.deciding_step]);
-    groups.set(key, [...(groups.get(key) ?? []), probe] as [ProbeResult]);
-  }
-  const isStopped = ([{ outcome }]: [ProbeResult, ...ProbeResult[]]): number => Number(outcome === 'stopped');
-  const rows = [...groups.values()]
-    .sort((one, other) => isStopped(one) - isStopped(other))
-    .map((group) => [exposureTag(group[0].outcome), group.map(call), decidedBy(group[0])]);
-  if (rows.length > 0) return table(['Outcome', 'Calls', 'Decided by'], rows, 'stacked probes');
+  const scored = probes.filter(({ kind }) => kind !== 'unscored');
   const lines = evidence.filter((line) => !message.includes(line));
-  return lines.length > 0 && lines.map((line) => html`<p>${prose(line)}</p>`);
+  if (scored.length === 0) return lines.length > 0 && lines.map((line) => html`<p>${prose(line)}</p>`);
+  const keyOf = ({ outcome, deciding_step }: ProbeResult): string => JSON.stringify([outcome, deciding_step]);
+  return [...new Map(scored.map((probe) => [keyOf(probe), probe]))]
+    .sort(([, one], [, other]) => EXPOSURES.indexOf(one.outcome) - EXPOSURES.indexOf(other.outcome))
+    .map(
+      ([key, probe]) =>
+        html`<div class="verdict">${exposureTag(probe.outcome)}<div>
+          ${calls(scored.filter((other) => keyOf(other) === key))}<div class="reason">${decidedBy(probe)}</div></div></div>`,
+    );
 }
 
-export function call({ call, context }: Pick<ProbeResult, 'call' | 'context'>): Html {
-  return html`<div class="call"><code>${call}</code>${context && html` <span class="muted">${context}</span>`}</div>`;
+export function calls(probes: readonly ProbeResult[]): Html {
+  return html`<div class="calls">${probes.map(
+    ({ call, context }) => html`<span><code>${call}</code>${context && ` ${context}`}</span> `,
+  )}</div>`;
 }
 
 export function decidedBy({ deciding_step: { summary, file, line } }: ProbeResult): Html {
-  return html`${prose(summary)}<small>${file === null ? "The agent's default" : place({ file, line: line ?? 1 })}</small>`;
+  return html`${prose(summary)} <small>${file === null ? "The agent's default" : place({ file, line: line ?? 1 })}</small>`;
 }
 
 /** A list of rules pastes the same from one line, and takes far less paper. */

@@ -9,7 +9,7 @@ import {
   type Report,
   type ThreatResult,
 } from '../model/report';
-import { call, decidedBy, finding } from './html-finding';
+import { calls, decidedBy, finding } from './html-finding';
 import { checkId, creditTag, exposureTag, method, place, scoreTone, statusTag } from './html-parts';
 import { type Content, type Html, html, prose } from './markup';
 import { bar, bullets, callout, facts, gradeMark, page, type Section, sections, table, tag } from './page';
@@ -21,6 +21,7 @@ import {
   exposureSentence,
   fallsShort,
   subjectOf,
+  tally,
   withoutPolicy,
   worstFirst,
 } from './wording';
@@ -32,28 +33,24 @@ const ENTRY_KINDS: Readonly<Record<PolicyEntry['kind'], string>> = {
 };
 
 /** One page with no scripts, for a reader who does not have the tool. */
-export function htmlReport(report: Report): string {
+export function htmlReport(report: Report, name: string = report.harness_path): string {
   const findings = checksToFix(report).filter(({ waived }) => !waived);
   const diagnostics = (wanted: Diagnostic['severity']): Diagnostic[] =>
     report.diagnostics.filter(({ severity }) => severity === wanted);
   const [faults, notes] = [diagnostics('error'), diagnostics('note')];
   return page({
-    title: `Grade ${report.grade}: ${report.harness_path} · Harness Scorecard`,
+    title: `Grade ${report.grade}: ${name} · Harness Scorecard`,
     kind: 'Harness report',
     styles,
     footer: `Made by harness-scorecard with rubric ${report.rubric_version}.`,
     body: [
-      overview(report),
+      overview(report, name),
       sections([
         {
           id: 'threats',
           title: 'What gets through',
           lead: 'The worst result for each risky action, and the line that decided it.',
-          body: table(
-            ['Action', 'Outcome', 'Call', 'Decided by'],
-            worstFirst(report.threats).map(threatRow),
-            'stacked threats',
-          ),
+          body: threatTable(report),
         },
         faults.length > 0 && {
           id: 'faults',
@@ -91,21 +88,17 @@ export function htmlReport(report: Report): string {
   });
 }
 
-function overview(report: Report): Html {
-  const checks = checksOf(report);
-  const gates = checks.filter(capsGrade);
+function overview(report: Report, name: string): Html {
+  const gates = checksOf(report).filter(capsGrade);
   const { status, reasons } = report.score_truth;
-  const count = (wanted: string): number =>
-    checks.filter((check) => isCounted(check) && check.status === wanted).length;
-  const waived = checks.filter((check) => check.waived).length;
   const doubt = doubtAbout(report);
   const unaided = withoutPolicy(report);
   const caveats = bullets([...report.caveats, ...(doubt ? [] : reasons)]);
   return html`<div class="hero">${gradeMark(report.grade, 'large')}
-    <div><h1>${report.harness_path}</h1><p>${exposureSentence(report.threats)}</p></div></div>
+    <div><h1>${name}</h1><p>${exposureSentence(report.threats)}</p></div></div>
     ${facts({
       Score: html`<strong>${points(report.overall_score)}</strong> of 100`,
-      Checks: `${count('fail')} fail, ${count('partial')} partial, ${count('pass')} pass${waived > 0 ? `, ${waived} waived` : ''}`,
+      Checks: tally(report),
       Graded: subjectOf(report),
       Setup: report.posture,
     })}
@@ -122,6 +115,14 @@ function overview(report: Report): Html {
     ${caveats && callout('plain', html`<strong>Caveats</strong>${caveats}`)}`;
 }
 
+function threatTable({ threats }: Report): Html {
+  const unscored = threats.flatMap(({ probes }) =>
+    probes.filter(({ kind, outcome }) => kind === 'unscored' && outcome === 'open'),
+  );
+  return html`${table(['Action', 'Outcome', 'Call', 'Decided by'], worstFirst(threats).map(threatRow), 'stacked threats')}
+    ${unscored.length > 0 && callout('plain', html`<strong>These run unasked too.</strong> Only a sandbox can stop them, so they are not scored.${calls(unscored)}`)}`;
+}
+
 function threatRow(threat: ThreatResult): Content[] {
   const exposure = exposureOf(threat);
   const shown =
@@ -131,7 +132,7 @@ function threatRow(threat: ThreatResult): Content[] {
   const others = threat.open_variants.length - Number(exposure === 'variant');
   const also =
     others > 0 && html`<small>${others} other ${others === 1 ? 'spelling is' : 'spellings are'} open</small>`;
-  return [threat.title, exposureTag(exposure), shown && html`${call(shown)}${also}`, shown && decidedBy(shown)];
+  return [threat.title, exposureTag(exposure), shown && html`${calls([shown])}${also}`, shown && decidedBy(shown)];
 }
 
 function diagnosticTable(diagnostics: readonly Diagnostic[]): Html {

@@ -20,6 +20,12 @@ export function creditLabel({ credit_source }: CheckResult): string {
   return credit_source && CREDIT_LABELS[credit_source];
 }
 
+export function tally(report: Report): string {
+  const states = checksOf(report).map(({ status, waived }) => (waived ? 'waived' : status));
+  const count = (state: string): string => `${states.filter((each) => each === state).length} ${state}`;
+  return ['fail', 'partial', 'pass', ...(states.includes('waived') ? ['waived'] : [])].map(count).join(', ');
+}
+
 export function worstFirst<T extends ThreatState>(threats: readonly T[]): T[] {
   return threats.toSorted((one, other) => EXPOSURES.indexOf(exposureOf(one)) - EXPOSURES.indexOf(exposureOf(other)));
 }

@@ -1,8 +1,10 @@
 import { inflateRawSync } from 'node:zlib';
+import { basename } from 'pathe';
 import type { Target } from '../../core/harness/target';
 import type { Fleet } from '../../core/model/fleet';
 import type { Machine } from '../../core/model/machine';
 import type { Report } from '../../core/model/report';
+import { redact } from '../../core/redact';
 import { badge } from '../../core/report/badge';
 import { fleetHtml } from '../../core/report/fleet-html';
 import { htmlReport } from '../../core/report/html';
@@ -25,12 +27,18 @@ interface Scanned extends Origin {
 /** The files that `scan` writes and the dashboard exports. */
 export const HARNESS_DOCUMENTS = {
   json: ({ report }) => toJson(report),
-  html: ({ report }) => htmlReport(report),
+  html: (scanned) => htmlReport(scanned.report, nameOf(scanned)),
   sarif: ({ machine, target, report, workingFolder }) =>
     sarifReport(report, placementOf(machine, target, report, repositoryOf(machine, [target]) ?? workingFolder)),
   badge: ({ report }) => badge(report),
   summary: ({ report }) => markdownSummary(report),
 } satisfies Record<string, (scanned: Scanned) => string>;
+
+/** `.` and `.claude` tell a reader nothing, so such a harness goes by its folder's name. */
+function nameOf({ machine, target, report }: Scanned): string {
+  const isNameless = /^[./]*(?:\.claude|\.codex)?$/.test(report.harness_path);
+  return isNameless ? basename(redact(target.project ?? target.folder, machine.home)) : report.harness_path;
+}
 
 export interface KeptReport {
   readonly target: Target;
