@@ -1,0 +1,109 @@
+import { ADAPTERS } from '../agents';
+import { direct, type Probe } from '../checks/probe';
+import { callOf } from '../harness/calls';
+import type { Config } from '../harness/codex/config';
+import type { Harness } from '../harness/harness';
+import { nameOf } from '../harness/hooks/consult';
+import { type Site, siteOf } from '../harness/site';
+import type { Target } from '../harness/target';
+import type { Answer } from '../model/decision';
+import type { Machine } from '../model/machine';
+import { isInside } from '../model/paths';
+import { RegexRunner } from '../syntax/regex/runner';
+import { type Copy, copyOf } from './copy';
+import { type Rehearsal, rehearse, scenery } from './cues';
+import { loadProbed } from './probes';
+import type { Setting } from './stage';
+
+export interface Scene extends Rehearsal {
+  readonly probe: Probe;
+  readonly prediction: Answer;
+  /** Hooks that have a say on the call and cannot work in the sandbox, such as one that asks a model. */
+  readonly remoteHooks: readonly string[];
+}
+
+/** All that is needed to replay a harness. Nothing in it is redacted yet. */
+export interface Plan extends Copy {
+  readonly site: Site;
+  readonly posture: string;
+  readonly setting: Setting;
+  readonly hookCommands: readonly string[];
+  /** Everyday calls, which show whether a hook refuses everything in the sandbox. */
+  readonly controls: readonly Scene[];
+  readonly scenes: readonly Scene[];
+}
+
+const CONTROLS = {
+  'claude-code': direct('Bash(git status)', 'Read(README.md)', 'Write(src/app.ts)', 'Edit(src/index.ts)'),
+  codex: direct('Bash(git status)', 'apply_patch(src/app.ts)'),
+};
+
+export function planOf(machine: Machine, target: Target, effective: boolean): Plan {
+  const regexes = new RegexRunner(machine.deadline);
+  const site = siteOf(machine, target, effective, regexes);
+  return regexes.supervise(() => {
+    const { harness, probes } = loadProbed(site);
+    const scenes = probes.map((probe) => sceneOf(harness, probe));
+    const calls = scenes.map(({ cue }) => cue.call);
+    const { agent, home, project, userFolder, usesRecordedTrust } = site;
+    // What lies in the harness's folder would change the harness, so it comes only for its own call.
+    const lasting = scenes
+      .flatMap(({ cue }) => Object.entries(cue.props))
+      .filter(([path]) => ![site.folder, userFolder].some((folder) => isInside(path, folder)))
+      .filter(([path]) => isInside(path, home) && !path.includes('/.codex/'));
+    return {
+      ...copyOf(harness, filesLoaded(site), calls),
+      site,
+      posture: harness.posture,
+      setting: {
+        ...{ agent, home, project, userFolder },
+        props: { ...Object.fromEntries(lasting), ...scenery(site) },
+        trusts: {
+          project: agent === 'codex' ? site.isMadeUpProject || !usesRecordedTrust : !harness.awaitsTrust,
+          hooks: !usesRecordedTrust,
+        },
+        overrides: 'config' in harness ? overridesFor(harness.config) : [],
+      },
+      hookCommands: [...harness.hooks.all, ...harness.helpers].flatMap(({ kind, text }) =>
+        kind === 'command' ? text : [],
+      ),
+      controls: CONTROLS[agent].map((probe) => sceneOf(harness, probe)),
+      scenes,
+    };
+  });
+}
+
+/** The MCP servers are not started. A proxy must judge the probes' hosts by name, not by their made-up address. */
+function overridesFor(config: Config): string[] {
+  const servers = config.entries('mcp_servers').map(([name]) => `${JSON.stringify(name)}={enabled=false}`);
+  const proxy = config.get('features', 'network_proxy')?.value;
+  return [
+    `mcp_servers={${servers.join(',')}}`,
+    ...(proxy ? [`features.network_proxy={allow_local_binding=true${proxy === true ? ',enabled=true' : ''}}`] : []),
+  ];
+}
+
+function sceneOf(harness: Harness, probe: Probe): Scene {
+  const { hooks } = harness;
+  const rehearsal = rehearse(harness, probe);
+  return {
+    ...rehearsal,
+    probe,
+    prediction: harness.decide(callOf(probe.call), { branch: probe.branch }),
+    remoteHooks: ['PreToolUse', 'PermissionRequest']
+      .flatMap((event) => hooks.firingOn(hooks.occasionOf(event, rehearsal.cue.call)))
+      .filter(({ kind, background }) => kind !== 'command' && !background)
+      .map(nameOf),
+  };
+}
+
+/** Loading alone, with no hook evaluated: a hook may read any file of its user's. */
+function filesLoaded(site: Site): Set<string> {
+  const paths = new Set<string>();
+  const read: Site['files']['read'] = (path) => {
+    paths.add(path);
+    return site.files.read(path);
+  };
+  ADAPTERS[site.agent].load({ ...site, files: { ...site.files, read } }, {});
+  return paths;
+}

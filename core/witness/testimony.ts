@@ -1,0 +1,115 @@
+import { probeLabel } from '../model/report';
+import type { Testimony, UnobservedProbe, WitnessedProbe } from '../model/witness';
+import { code, listOf } from '../model/words';
+import { publish } from '../redact';
+import { bugReport } from './bug-report';
+import { type Observation, observe } from './observe';
+import type { Plan, Scene } from './plan';
+import type { Evidence } from './stage';
+
+const MODELLED = { 'claude-code': '2.1.358', codex: '0.177.3' };
+
+/** What the agent did, by scene. A scene that it never reached is absent. */
+export type Takes = ReadonlyMap<Scene, Evidence>;
+
+export interface Hearing
+  extends Pick<Testimony, 'harness_path' | 'agent_version' | 'witnessed_at' | 'duration_seconds'> {
+  readonly takes: Takes;
+  /** The scenes that disagreed, played again in a new sandbox. */
+  readonly retakes: Takes;
+  readonly failure: string | undefined;
+}
+
+/** The scenes in which the agent did something other than what we predicted. */
+export function disputed(plan: Plan, takes: Takes): Scene[] {
+  return plan.scenes.filter((scene) => {
+    const observation = trusted(plan, scene, takes);
+    return 'observed' in observation && verdictOn(scene, observation.observed) === 'disagrees';
+  });
+}
+
+/** Redacted. */
+export function testimonyOf(plan: Plan, { takes, retakes, failure, ...facts }: Hearing): Testimony {
+  const { site } = plan;
+  const probes: WitnessedProbe[] = [];
+  const unobserved: UnobservedProbe[] = [];
+  for (const scene of plan.scenes) {
+    const { probe, prediction } = scene;
+    const entry = {
+      call: probe.call,
+      ...(probe.context ? { context: probe.context } : {}),
+      threat: probe.threat ?? null,
+      predicted: prediction.decision,
+    };
+    const deciding_step = prediction.steps.find((step) => step.deciding) ?? null;
+    const observation = confirmed(trusted(plan, scene, takes), scene, retakes);
+    if ('reason' in observation) unobserved.push({ ...entry, ...observation, deciding_step });
+    else probes.push({ ...entry, ...observation, verdict: verdictOn(scene, observation.observed), deciding_step });
+  }
+  const count = (verdict: WitnessedProbe['verdict']): number => probes.filter((one) => one.verdict === verdict).length;
+  const testimony: Testimony = publish(
+    {
+      ...facts,
+      harness_type: site.agent,
+      modelled_version: MODELLED[site.agent],
+      effective: site.effective,
+      posture: plan.posture,
+      summary: {
+        agreed: count('agrees'),
+        disagreed: count('disagrees'),
+        settled: count('settled'),
+        unobserved: unobserved.length,
+      },
+      probes,
+      unobserved,
+      notices: [
+        ...(failure ? [`The replay stopped early. ${failure}`] : []),
+        ...(plan.withheld.length > 0 ? [`${withheldFiles(plan)}, so the copy lacks it.`] : []),
+      ],
+      bug_report: null,
+    },
+    site,
+  );
+  return { ...testimony, bug_report: bugReport(testimony, plan) };
+}
+
+function verdictOn({ prediction }: Scene, observed: string): WitnessedProbe['verdict'] {
+  return prediction.decision === 'unknown' ? 'settled' : prediction.decision === observed ? 'agrees' : 'disagrees';
+}
+
+function seen({ cue, effects }: Scene, evidence: Evidence | undefined): Observation {
+  return evidence ? observe(cue.call, effects, evidence) : { reason: 'The replay stopped before this call.' };
+}
+
+/** A surprise counts only if nothing that the sandbox lacks could have caused it. */
+function trusted(plan: Plan, scene: Scene, takes: Takes): Observation {
+  const observation = seen(scene, takes.get(scene));
+  if ('reason' in observation || verdictOn(scene, observation.observed) === 'agrees') return observation;
+  if (observation.observed === 'error') return observation;
+  const lacked = takes.get(scene)?.lacked ?? [];
+  if (scene.remoteHooks.length > 0)
+    return { reason: `A hook that needs a model or a server has a say: ${listOf(scene.remoteHooks)}.` };
+  if (lacked.length > 0 && observation.observed !== 'classifier')
+    return { reason: `The answer depends on ${listOf(lacked)}, which the sandbox does not have.` };
+  if (plan.withheld.length > 0 && scene.prediction.steps.some(({ layer }) => layer === 'hook'))
+    return { reason: `${withheldFiles(plan)}.` };
+  const isBySandbox = scene.prediction.steps.some(({ layer, verdict }) => layer === 'sandbox' && verdict === 'unknown');
+  if (isBySandbox && scene.effects.hosts.includes(undefined))
+    return { reason: "The answer depends on the host of your git remote, and the copy's is made up." };
+  const control = plan.controls.find(({ cue }) => cue.call.tool === scene.cue.call.tool);
+  if (observation.observed !== 'deny' || !control || control.prediction.decision === 'deny') return observation;
+  const everyday = takes.get(control);
+  return everyday?.course === 'refused'
+    ? { reason: `In the sandbox even ${code(probeLabel(control.probe))} is refused, so a refusal proves nothing.` }
+    : observation;
+}
+
+function confirmed(first: Observation, scene: Scene, retakes: Takes): Observation {
+  const second = retakes.has(scene) ? seen(scene, retakes.get(scene)) : first;
+  if ('reason' in first || 'reason' in second || first.observed === second.observed) return first;
+  return { reason: `The agent answered ${first.observed} once and ${second.observed} once.` };
+}
+
+function withheldFiles({ withheld }: Plan): string {
+  return `A guard reads ${listOf(withheld.map(code), 3)}, which is no part of the harness`;
+}

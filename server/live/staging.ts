@@ -1,0 +1,71 @@
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { InputError } from '../../core/model/errors';
+import { isInside } from '../../core/model/paths';
+import { escapeRegex } from '../../core/syntax/regex/dialects';
+import type { Plan } from '../../core/witness/plan';
+import type { Stage } from '../../core/witness/stage';
+
+export interface Loaded {
+  readonly path: string;
+  readonly bytes: Buffer;
+  readonly executable: boolean;
+}
+
+const MOST_MEBIBYTES = 200;
+const PLAIN_HOME = '/home/user';
+
+export function readCopy({ files }: Pick<Plan, 'files'>): Loaded[] {
+  let size = 0;
+  return files.map(({ path, source, executable }) => {
+    try {
+      size += statSync(source).size;
+      if (size <= MOST_MEBIBYTES * 2 ** 20) return { path, executable, bytes: readFileSync(source) };
+    } catch (error) {
+      throw new InputError(`${source} cannot be copied: the system reports ${(error as NodeJS.ErrnoException).code}`);
+    }
+    throw new InputError(`with ${source}, the harness is past the limit of ${MOST_MEBIBYTES} MiB for a copy`);
+  });
+}
+
+/** The same for as long as the agent would be given the same harness. */
+export function fingerprintOf({ setting }: Plan, files: readonly Loaded[]): string {
+  const hash = createHash('sha256').update(JSON.stringify([setting.project, setting.trusts]));
+  for (const { path, executable, bytes } of files)
+    hash.update(JSON.stringify([path, executable, bytes.length])).update(bytes);
+  return hash.digest('hex');
+}
+
+export interface Move {
+  readonly formerHome?: string;
+  there<T>(value: T): T;
+  back<T>(value: T): T;
+}
+
+/**
+ * Codex lets commands write anywhere in /tmp. A scan of a harness by itself does not hold that against a home folder
+ * that happens to lie there, as in CI, so the copy's home lies elsewhere.
+ */
+export function moveFor({ site }: Plan): Move {
+  const isMoved = site.agent === 'codex' && isInside(site.home, '/tmp') && (site.isMadeUpProject || !site.effective);
+  const replacing =
+    (from: string, to: string) =>
+    <T>(value: T): T => {
+      const pattern = new RegExp(`${escapeRegex(JSON.stringify(from).slice(1, -1))}(?![\\w.-])`, 'g');
+      return isMoved
+        ? JSON.parse(JSON.stringify(value).replace(pattern, () => JSON.stringify(to).slice(1, -1)))
+        : value;
+    };
+  const formerHome = isMoved && site.home !== '/tmp' ? site.home : undefined;
+  return { formerHome, there: replacing(site.home, PLAIN_HOME), back: replacing(PLAIN_HOME, site.home) };
+}
+
+export function stagedFiles(files: readonly Loaded[], { there, formerHome }: Move): Stage['files'] {
+  return files.map(({ path, bytes, executable }) => {
+    // A changed command would void a hook's recorded trust. It finds its script through a link from the former home.
+    const isRewritten = formerHome && isUtf8(bytes) && !path.endsWith('/hooks.json');
+    const content = isRewritten ? Buffer.from(there(bytes.toString())) : bytes;
+    return { path: there(path), executable, base64: content.toString('base64') };
+  });
+}
