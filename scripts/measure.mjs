@@ -11,5 +11,5 @@ if (!names.includes(name)) {
 }
 
 const outDir = `.cache/bench/${name}`;
-await build({ logLevel: 'warn', build: { ssr: `bench/${name}.ts`, outDir } });
+await build({ mode: 'bench', logLevel: 'warn', build: { ssr: `bench/${name}.ts`, outDir } });
 process.exitCode = spawnSync(process.execPath, [`${outDir}/${name}.js`, ...args], { stdio: 'inherit' }).status ?? 1;

@@ -1,76 +1,45 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { InputError } from '../../core/model/errors';
-import { RUBRIC_VERSION } from '../../core/model/rubric';
-import { redact } from '../../core/redact';
-import { plain } from '../../core/report/terminal';
-import { name, version } from '../../package.json';
-import { thisMachine } from '../files/machine';
-import { withFullFlags } from './abbreviations';
-import { addAgents } from './agents';
-import { addClaims } from './claims';
-import { addCompare } from './compare';
-import { addDiff } from './diff';
-import { addExplain } from './explain';
-import { addFleet } from './fleet';
-import { addHarden } from './harden';
-import { addHistory } from './history';
-import { addMcp } from './mcp';
-import { EXIT_UNUSABLE } from './options';
-import { addScan } from './scan';
-import { addServe } from './serve';
-import { addSkills } from './skills';
-import { addTrace } from './trace';
-import { addTry } from './try';
-import { addVerify } from './verify';
+// Starts the command line, or a grading thread. Compiling the bundle would take longer than a scan, so its parts load
+// with the code cache that the build leaves beside them. Another release of Node rejects that cache and compiles as usual.
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { Script } from 'node:vm';
 
-const EXAMPLES = `
-Examples:
-  ${name} serve                               every harness on this machine, in a browser
-  ${name} scan ~/.claude                      grade your user harness
-  ${name} scan . --min-grade C                gate a repository in CI
-  ${name} try 'Bash(git push origin main)'    would this run here?
-  ${name} history --since 7d                  what changed this week?
-  ${name} explain HS-D4-01`;
+/** `scripts/build-cli.ts` gives this prefix to the parts that most harnesses never need. */
+const ON_DEMAND = 'lazy-';
 
-const program = new Command(name)
-  .description('Grade Claude Code and Codex harnesses by deciding tool calls the way the agent does.')
-  .version(`${name} ${version} (rubric ${RUBRIC_VERSION})`, '--version')
-  .addHelpText('after', EXAMPLES)
-  .showHelpAfterError()
-  .exitOverride();
-const COMMANDS = [
-  addServe,
-  addScan,
-  addFleet,
-  addDiff,
-  addTry,
-  addHarden,
-  addClaims,
-  addHistory,
-  addExplain,
-  addAgents,
-  addSkills,
-  addMcp,
-  addVerify,
-  addCompare,
-  addTrace,
-];
-for (const add of COMMANDS) add(program);
-
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT_UNUSABLE),
-);
-
-try {
-  await program.parseAsync(withFullFlags(program, process.argv.slice(2)), { from: 'user' });
-} catch (error) {
-  const isHelp = error instanceof CommanderError && error.exitCode === 0;
-  process.exitCode = isHelp ? 0 : EXIT_UNUSABLE;
-  if (!(error instanceof CommanderError)) {
-    const message =
-      error instanceof InputError ? error.message : `${String(error)}. This is a bug in ${name}; please report it.`;
-    process.stderr.write(`error: ${plain(redact(message, thisMachine().home))}\n`);
-  }
+function evaluate(module: NodeJS.Module, file: string): void {
+  const cache = `${file}.cache`;
+  const script = new Script(
+    `(function (exports, require, module, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`,
+    {
+      filename: file,
+      cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
+    },
+  );
+  script.runInThisContext()(module.exports, require, module, file, __dirname);
 }
+
+function evaluateOnFirstUse(module: NodeJS.Module, file: string): void {
+  const real = { ...module, exports: {} };
+  let isLoaded = false;
+  module.exports = new Proxy(real.exports, {
+    get(_, name) {
+      if (!isLoaded) {
+        isLoaded = true;
+        evaluate(real, file);
+      }
+      return Reflect.get(real.exports, name);
+    },
+  });
+}
+
+const asUsual = require.extensions['.js'];
+require.extensions['.js'] = (module, file) =>
+  (dirname(file) !== __dirname ? asUsual : basename(file).startsWith(ON_DEMAND) ? evaluateOnFirstUse : evaluate)(
+    module,
+    file,
+  );
+
+// Asking `node:worker_threads` would load it.
+void (process.argv[2] === '\0thread' ? import('../fleet/engine-thread') : import('./program'));

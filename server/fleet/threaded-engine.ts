@@ -3,8 +3,8 @@ import { InputError } from '../../core/model/errors';
 import type { JobReply, JobRequest } from './engine-thread';
 import type { Engine, Jobs } from './jobs';
 
-/** `vite.config.ts` builds `engine-thread.ts` to this name, beside every other part of the bundle. */
-const THREAD_FILE = 'engine-thread.js';
+/** The executable lies beside every other part of the bundle, and its first argument makes it start `engine-thread.ts`. */
+const THREAD_FILE = 'main.js';
 /** V8 lets a heap grow in proportion to its limit, so a modest limit keeps the server small. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
 
@@ -42,6 +42,7 @@ export class ThreadedEngine implements Engine {
 
   private spawn(): Worker {
     const worker = new Worker(new URL(THREAD_FILE, import.meta.url), {
+      argv: ['\0thread'],
       env: this.env,
       resourceLimits: RESOURCE_LIMITS,
     });

@@ -67,10 +67,6 @@ function programNamed(name: string): Program | undefined {
       bash: runShell,
       sh: runShell,
       dash: runShell,
-      node: runJavaScript,
-      tsx: runJavaScript,
-      'ts-node': runJavaScript,
-      bun: runJavaScript,
       curl: download,
       wget: download,
       nc: connect,
@@ -89,7 +85,13 @@ function programNamed(name: string): Program | undefined {
       uuidgen: unknowable('a random id'),
     }),
   );
-  return programs.get(name) ?? (name.startsWith('python') && /^python[\d.]*$/.test(name) ? runPython : undefined);
+  return programs.get(name) ?? interpreterNamed(name);
+}
+
+/** These stay out of the table, so that only a harness which needs one loads it. */
+function interpreterNamed(name: string): Program | undefined {
+  if (/^python[\d.]*$/.test(name)) return runPython;
+  return /^(?:node|tsx|ts-node|bun)$/.test(name) ? runJavaScript : undefined;
 }
 
 function sleep({ run, argv }: Process): Status {

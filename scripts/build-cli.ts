@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Plugin, SSROptions, UserConfig } from 'vite';
+
+/** The driver of `verify` starts from a file of its own, which the module that starts it knows by name. */
+const witnessDriver: Plugin = {
+  name: 'witness-driver',
+  moduleParsed({ id }) {
+    if (id.endsWith('/server/live/replay.ts'))
+      this.emitFile({ type: 'chunk', id: id.replace(/[^/]+$/, 'stage/driver.ts'), fileName: 'witness-driver.js' });
+  },
+};
+
+const codeCache: Plugin = {
+  name: 'code-cache',
+  writeBundle({ dir }, bundle) {
+    writeFileSync(`${dir}/package.json`, '{ "type": "commonjs" }\n');
+    if ('main.js' in bundle)
+      execFileSync(process.execPath, ['scripts/code-cache.mjs', `${dir}/main.js`], { stdio: 'inherit' });
+  },
+};
+
+/** `server/cli/main.ts` loads each of these when something of it is first used. */
+const ON_DEMAND = {
+  python: /\/core\/(?:guards|syntax)\/python\//,
+  javascript: /\/core\/(?:guards\/js\/|syntax\/javascript)|\/node_modules\/acorn\//,
+  typescript: /\/node_modules\/(?:sucrase|ts-interface-checker|lines-and-columns|@jridgewell)\//,
+  yaml: /\/node_modules\/yaml\//,
+  toml: /\/node_modules\/(?:smol-toml|toml-eslint-parser|eslint-visitor-keys)\//,
+  hashes: /\/node_modules\/@noble\//,
+};
+
+export const BUNDLING: SSROptions = {
+  noExternal: true,
+  external: ['fastify', '@fastify/static', 'open', 'playwright', '@modelcontextprotocol/sdk', 'gpt-tokenizer'],
+};
+
+// One bundle starts several times faster than the same modules loaded one by one, and only CommonJS takes a code cache.
+export const cli: UserConfig = {
+  // The package's entry for Node is CommonJS, which would run as soon as it is imported.
+  resolve: { alias: { yaml: resolve('node_modules/yaml/browser/index.js') } },
+  plugins: [witnessDriver, codeCache],
+  ssr: BUNDLING,
+  build: {
+    outDir: 'dist/cli',
+    target: 'node20',
+    license: true,
+    rolldownOptions: {
+      output: {
+        format: 'cjs',
+        dynamicImportInCjs: false,
+        entryFileNames: '[name].js',
+        // With every chunk in one folder, `import.meta.url` leads to the page and the thread from any module.
+        chunkFileNames: '[name]-[hash].js',
+        codeSplitting: {
+          includeDependenciesRecursively: false,
+          groups: Object.entries(ON_DEMAND).map(([name, test]) => ({ name: `lazy-${name}`, test })),
+        },
+      },
+    },
+  },
+};
