@@ -8,7 +8,7 @@ import { Script } from 'node:vm';
 /** `scripts/build-cli.ts` gives this prefix to the parts that most harnesses never need. */
 const ON_DEMAND = 'lazy-';
 
-function evaluate(module: NodeJS.Module, file: string): void {
+function evaluate(module: NodeJS.Module, file: string): object {
   const cache = `${file}.cache`;
   const script = new Script(
     `(function (exports, require, module, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`,
@@ -18,20 +18,21 @@ function evaluate(module: NodeJS.Module, file: string): void {
     },
   );
   script.runInThisContext()(module.exports, require, module, file, __dirname);
+  return module.exports;
 }
 
+/** A scan's deadline may cut the loading short, so a part counts as loaded only once it has run to its end. */
 function evaluateOnFirstUse(module: NodeJS.Module, file: string): void {
-  const real = { ...module, exports: {} };
-  let isLoaded = false;
-  module.exports = new Proxy(real.exports, {
-    get(_, name) {
-      if (!isLoaded) {
-        isLoaded = true;
-        evaluate(real, file);
-      }
-      return Reflect.get(real.exports, name);
+  let loaded: object | undefined;
+  module.exports = new Proxy(
+    {},
+    {
+      get(_, name) {
+        loaded ??= evaluate({ ...module, exports: {} }, file);
+        return Reflect.get(loaded, name);
+      },
     },
-  });
+  );
 }
 
 const asUsual = require.extensions['.js'];
