@@ -8,6 +8,7 @@ test('the dashboard follows a policy file, and shows its waivers and both grades
   await server.start();
   await visit(page, server);
   const row = rowOf(page, '~/.claude');
+  await expect(row).toContainText('undecided');
   await expect(row).not.toContainText('without policy');
   const reason = 'reason = "<img src=x> No keys here"\nexpires = 2999-01-31';
   server.write({ [`.claude/${POLICY}`]: waiver('HS-D1-01', reason) + waiver('HS-D1-05', '') + credits('HS-D4-01') });

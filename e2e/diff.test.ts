@@ -91,6 +91,13 @@ test('a new waiver or credit is a weakening, and is never shown as protection', 
   expect(computer.run('diff', 'old', 'new', '--fail-on', 'weaker', '--no-policy').status).toBe(0);
 });
 
+test('emptying a guard that we could not decide is a weakening', ({ computer }) => {
+  computer.write({ ...dispatching('old'), ...dispatching('new'), 'new/hooks/dispatch.py': 'pass\n' });
+  const { status, stdout } = computer.run('diff', 'old', 'new', '--fail-on', 'weaker', ...JSON_FLAGS);
+  expect([status, JSON.parse(stdout).checks_changed]).toEqual([1, []]);
+  expect(told(stdout)).toContain('weaker: "Push to main" went from undecided to open');
+});
+
 test("the Python tool's baseline exits by the letter, with a warning and the way to refresh it", ({ computer }) => {
   computer.write({ 'h/settings.json': bypass(), 'a.json': pythonReport('A'), 'f.json': pythonReport('F') });
   const { status, stdout, stderr } = computer.run('diff', 'a.json', 'h', ...JSON_FLAGS);

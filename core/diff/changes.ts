@@ -24,8 +24,14 @@ export function changesOf(baseline: SavedReport, next: SavedReport, threats: rea
       settings,
       awaitsTrust: awaits_trust,
       files: scripts.map(({ file, digest }) => ({
-        ...{ file, digest, text: digest },
-        ...{ role: 'script', isInherited: false, executable: true, omissions: [] },
+        file,
+        digest,
+        // Texts are only compared, so the digest stands in.
+        text: digest,
+        role: 'script',
+        isInherited: false,
+        executable: true,
+        omissions: [],
       })),
     };
   };
@@ -68,16 +74,11 @@ function moved(report: SavedReport, from: string, to: string): SavedReport {
  */
 function impliedPolicy({ dimensions, harness_path }: SavedReport, other: SavedReport): PolicyEntry[] {
   const checks = dimensions.flatMap((dimension) => dimension.checks);
-  const wouldShow = ({ kind, check }: PolicyEntry): boolean =>
-    checks.some(
-      ({ id, status, waived, dispatcher_credited }) =>
-        id === check &&
-        (kind === 'waiver'
-          ? status === 'fail' || status === 'partial'
-          : status === 'fail'
-            ? !waived
-            : dispatcher_credited),
-    );
+  const wouldShow = ({ kind, check }: PolicyEntry): boolean => {
+    const { status, waived, dispatcher_credited = false } = checks.find(({ id }) => id === check) ?? {};
+    if (kind === 'waiver') return status === 'fail' || status === 'partial';
+    return dispatcher_credited || (status === 'fail' && !waived);
+  };
   const shown = checks.flatMap(
     ({ id, waived, waiver_reason, dispatcher_credited, credit_source }): PolicyEntry | [] => {
       if (!waived && !dispatcher_credited) return [];

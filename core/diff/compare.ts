@@ -2,6 +2,7 @@ import { compareThreats } from '../drift/sides';
 import { standingOf } from '../drift/snapshot';
 import { rounded } from '../grade/score';
 import type { CheckChange, Diff, DimensionMove, GateChange, SavedCheck, SavedReport } from '../model/diff';
+import type { ThreatComparison } from '../model/drift';
 import { InputError } from '../model/errors';
 import { isWorse } from '../model/rubric';
 import { redact } from '../redact';
@@ -23,10 +24,7 @@ export function compareReports(old: SavedReport, next: SavedReport, home: string
 function compared(old: SavedReport, next: SavedReport): Diff {
   const checks = paired(checksOf(old), checksOf(next));
   const isComparable = old.rubric_version === next.rubric_version && old.harness_type === next.harness_type;
-  const threats = (isComparable ? compareThreats(standingOf(old), standingOf(next)) : []).filter(
-    ({ old_outcome, new_outcome, direction }) =>
-      old_outcome !== null && new_outcome !== null && (direction !== 'neutral' || old_outcome !== new_outcome),
-  );
+  const threats = isComparable ? threatMoves(old, next) : [];
   const changes = changesOf(old, next, threats);
   return {
     old_grade: old.grade,
@@ -52,6 +50,16 @@ function compared(old: SavedReport, next: SavedReport): Diff {
     weakened: changes.some(({ direction }) => direction === 'weaker'),
     warnings: warningsAbout(old, next),
   };
+}
+
+function threatMoves(old: SavedReport, next: SavedReport): ThreatComparison[] {
+  return compareThreats(standingOf(old), standingOf(next)).flatMap((threat) => {
+    const { old_outcome: from, new_outcome: to, direction } = threat;
+    if (from === null || to === null || (from === to && direction === 'neutral')) return [];
+    // Emptying a guard that we could not decide moves no check, and must not pass for harmless.
+    const isLost = from === 'undecided' ? to !== 'stopped' : from === 'stopped' && to === 'undecided';
+    return isLost ? { ...threat, direction: 'weaker' } : threat;
+  });
 }
 
 function checksOf({ dimensions }: SavedReport): (SavedCheck & { readonly dimension: string })[] {

@@ -28,12 +28,12 @@ export function summarise(id: string, report: Report): HarnessSummary {
   const { status, best_case_grade } = report.score_truth;
   return {
     row: {
-      id,
       path: report.harness_path,
       harness_type: report.harness_type,
       grade: report.grade,
       overall_score: report.overall_score,
       weakest_dimension: { id: weakest.id, score: weakest.score },
+      id,
       without_policy: report.without_policy,
       waived: checks.filter((check) => check.waived).map((check) => check.id),
       credited: checks.filter((check) => check.dispatcher_credited).map((check) => check.id),

@@ -1,19 +1,31 @@
 type Language = 'python' | 'javascript' | 'shell';
 
-const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
-const LONG_STRING = `"""[^]*?"""|'''[^]*?'''`;
-const JS_REGEX = String.raw`(?<=[=(,:[!&|?;{][ \t]{0,20})\/(?![*/])(?:\[(?:[^\]\\\n]|\\.)*\]|[^/[\\\n]|\\.)+\/`;
-/** Python's docstrings, and those of a Python program inside a shell script. */
-const DOCSTRING = String.raw`^[ \t]*[rRuU]?(?:${LONG_STRING})[ \t]*$`;
-const BARE_STRING = String.raw`(?<=^[ \t]*(?:def|class) [^\n]*:[ \t]*\n[ \t]*)(?:${QUOTED})`;
+/** Past this a line is data or a bundle, and a signature's `.*` would join things that have nothing in common. */
+const LONGEST_LINE = 1000;
 
-/** The first group is prose. The other branches step over text in which a comment's mark means nothing. */
+/** What is never closed runs to the end, so that no text is searched twice. */
+const upTo = (closing: string): string => `[^]*?(?:${closing}|(?![^]))`;
+
+const QUOTED = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
+const LONG_STRING = `"""${upTo('"""')}|'''${upTo("'''")}`;
+const DOCSTRING = String.raw`^[ \t]*[rRuU]?(?:${LONG_STRING})`;
+const SHORT_DOCSTRING = String.raw`(?=["'])(?<=^[ \t]*(?:def|class) .*:[ \t]*\n[ \t]*)(?:${QUOTED})`;
+const JS_REGEX = String.raw`(?<=[=(,:[!&|?;{][ \t]{0,20})/(?:\[(?:[^\]\\\n]|\\.)*\]|[^/[\\\n]|\\.)+/`;
+const JS_TEMPLATE = `\`${upTo('(?<!\\\\)`')}`;
+const SHELL_BLOCK = String.raw`^[ \t]*:[ \t]+(?:'${upTo("'")}|<<-?[ "']*(\w+)${upTo('^\\t*\\2$')})`;
+
+/** Matches prose, as the first group, and the text in which a comment's mark means nothing. */
+function tokens(prose: readonly string[], literals: readonly string[]): RegExp {
+  return new RegExp(`(${prose.join('|')})|${literals.join('|')}`, 'gm');
+}
+
 const TOKENS: Readonly<Record<Language, RegExp>> = {
-  python: new RegExp(`(${DOCSTRING}|(?=["'])(?!"""|''')${BARE_STRING}|#.*)|${LONG_STRING}|${QUOTED}`, 'gm'),
-  javascript: new RegExp(String.raw`(\/\/.*|\/\*[^]*?\*\/)|${QUOTED}|\`(?:[^\`\\]|\\[^])*\`|${JS_REGEX}`, 'gm'),
-  shell: new RegExp(
-    String.raw`(${DOCSTRING}|^=begin[^]*?^=end|^[ \t]*:[ \t]+(?:'[^']*'|<<-?\W*(\w+)[^]*?^\t*\2$)|(?<![^\s;&|(])(?:#|\/\/ ).*)|\\.|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`,
-    'gm',
+  python: tokens([DOCSTRING, SHORT_DOCSTRING, '#.*'], [LONG_STRING, QUOTED]),
+  javascript: tokens(['//.*', `/\\*${upTo('\\*/')}`], [QUOTED, JS_TEMPLATE, JS_REGEX]),
+  // A shell script may hold a program in another language.
+  shell: tokens(
+    [DOCSTRING, SHELL_BLOCK, `^=begin${upTo('^=end')}`, String.raw`(?<![^\s;&|(])(?:#|// ).*`],
+    [LONG_STRING, String.raw`\\.`, "'[^'\\n]*'", QUOTED],
   ),
 };
 
@@ -29,7 +41,9 @@ function languageOf(file: string, text: string): Language {
  */
 export function codeLines(file: string, text: string): string[] {
   return text
-    .replaceAll('\r\n', '\n')
+    .split(/\r?\n/)
+    .map((line) => (line.length > LONGEST_LINE ? '' : line))
+    .join('\n')
     .replace(TOKENS[languageOf(file, text)], (token, prose?: string) => (prose ? token.replace(/.+/g, '') : token))
     .split('\n')
     .map((line) => (/^\s*(?:#|\/\/)/.test(line) ? '' : line));

@@ -8,9 +8,6 @@ import { memoize } from '../model/memo';
 import { absolutePath, isInside } from '../model/paths';
 import { codeLines } from './comments';
 
-/** Past this a line is data or a bundle, and a signature's `.*` would join things that have nothing in common. */
-const LONGEST_LINE = 1000;
-
 /** Finds a guard's signature in the source of hooks that could not be decided. */
 export type Detector = (signature: RegExp, answers: readonly HookAnswer[]) => Location | undefined;
 
@@ -20,7 +17,7 @@ export function detectorFor(hooks: Hooks): Detector {
     return content.kind === 'text' ? codeLines(file, content.text) : [];
   });
   return (signature, answers) => {
-    const spells = (line: string): boolean => line.length <= LONGEST_LINE && signature.test(line);
+    const spells = (line: string): boolean => signature.test(line);
     for (const hook of new Set(answers.map((answer) => answer.hook))) {
       const own = answers.filter((answer) => answer.hook === hook);
       const scripts = scriptsOf(hooks, own);

@@ -95,6 +95,11 @@ describe('detection', () => {
       text.split('\n').findIndex((line) => line.includes('yes')),
     );
   });
+
+  it.each(['a.py', 'a.js', 'a.sh'])('gets through a %s in which nothing is closed', (file) => {
+    const lines = codeLines(file, `${': <<EOF /* \\` "\n'.repeat(100_000)}${'\\"'.repeat(500_000)}`);
+    expect(lines).toHaveLength(100_001);
+  });
 });
 
 describe('a change of policy', () => {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { compareReports } from '../../core/diff/compare';
 import { parseReport } from '../../core/diff/saved-report';
 import { isCredentialFile } from '../../core/harness/site-files';
@@ -59,7 +59,9 @@ function agentsOf(side: Side): string[] {
 function sideAt(typed: string, machine: Machine, { type, scope }: DiffFlags): Side {
   const request = requestFor(typed, machine);
   const stat = machine.files.stat(request.path);
-  if (stat?.kind === 'other') throw new InputError(`${request.label} is neither a regular file nor a folder`);
+  // A pipe has no real path, so to `stat` it is missing.
+  if (stat ? stat.kind === 'other' : existsSync(request.path))
+    throw new InputError(`${request.label} is neither a regular file nor a folder`);
   if (stat?.kind !== 'file') return requireTargets(machine, { ...request, agent: agentOf(type), scope });
   if ([request.path, stat.realPath].some(isCredentialFile))
     throw new InputError(`${request.label} is a credential file, which we never open`);
@@ -70,9 +72,8 @@ function sideAt(typed: string, machine: Machine, { type, scope }: DiffFlags): Si
 function textOf({ path, label }: TargetRequest): string {
   try {
     const bytes = readFileSync(path);
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8', { fatal: true }).decode(
-      bytes,
-    );
+    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
     const isGarbled = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
     throw new InputError(

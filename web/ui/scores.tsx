@@ -49,7 +49,11 @@ function PolicyRemark({ harness: { without_policy: unaided, grade } }: { harness
   if (!unaided) return null;
   const score = points(unaided.overall_score);
   return (
-    <span className="toned tone-warn" title={`Without its waivers and credits, it gets ${unaided.grade} (${score})`}>
+    <span
+      className="toned tone-warn"
+      style={{ whiteSpace: 'normal' }}
+      title={`Without its waivers and credits, it gets ${unaided.grade} (${score})`}
+    >
       {unaided.grade === grade ? score : unaided.grade} without policy
     </span>
   );

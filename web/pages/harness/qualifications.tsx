@@ -8,6 +8,8 @@ import { Message, MessageList } from '../../ui/message';
 import { Notice } from '../../ui/states';
 import type { Subject } from './subject';
 
+const MOST_LISTED = 5;
+
 function Truth({ truth: { status, best_case_grade, reasons } }: { truth: ScoreTruth }): ReactNode {
   if (status === 'publishable') return null;
   const title = status === 'partial' ? 'This grade is not certain.' : 'This grade cannot be relied on.';
@@ -44,20 +46,22 @@ function Gates({ subject: { harness, report } }: { subject: Subject }): ReactNod
 function Policy({ subject: { harness, report } }: { subject: Subject }): ReactNode {
   const { without_policy: unaided, policy_entries } = report;
   if (!unaided) return null;
+  const applied = policy_entries.filter(({ state }) => state === 'applied');
   const title = `Without its policy, this harness gets ${unaided.grade} (${points(unaided.overall_score)} / 100).`;
   return (
     <Notice icon="hide" tone="warn" title={title}>
       <ul className="bullets">
-        {policy_entries
-          .filter(({ state }) => state === 'applied')
-          .map(({ kind, check, reason, expires }) => (
-            <li key={check}>
-              <Link href={links.harnessCheck(harness.id, check)} className="quiet-link">
-                {check}
-              </Link>{' '}
-              {kind === 'waiver' ? `is waived: ${waiverTerms(reason, expires)}` : 'has half credit, not proven'}
-            </li>
-          ))}
+        {applied.slice(0, MOST_LISTED).map(({ kind, check, reason, expires }) => (
+          <li key={check}>
+            <Link href={links.harnessCheck(harness.id, check)} className="quiet-link">
+              {check}
+            </Link>{' '}
+            {kind === 'waiver' ? `is waived: ${waiverTerms(reason, expires)}` : 'has half credit, not proven'}
+          </li>
+        ))}
+        {applied.length > MOST_LISTED && (
+          <li>and {applied.length - MOST_LISTED} more, each marked among the findings</li>
+        )}
       </ul>
     </Notice>
   );

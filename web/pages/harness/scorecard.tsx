@@ -1,14 +1,15 @@
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import { AGENT_NAMES } from '../../../core/model/machine';
+import { listOf } from '../../../core/model/words';
 import { useHide } from '../../api/mutations';
 import { ExportMenu } from '../../ui/export-menu';
 import { harnessName, points, shortDimensionName } from '../../ui/format';
 import { HistoryLink } from '../../ui/history-link';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
-import { CHECK_LOOKS, GRADE_TONES } from '../../ui/looks';
-import { Glyph, Tag } from '../../ui/marks';
+import { GRADE_TONES } from '../../ui/looks';
+import { Tag } from '../../ui/marks';
 import { Message } from '../../ui/message';
 import { Ring, scoreTone } from '../../ui/scores';
 import { Failure } from '../../ui/states';
@@ -20,17 +21,16 @@ function DimensionRings({ subject: { harness, report } }: { subject: Subject }):
     <ul className="dimension-rings" aria-label="Dimensions">
       {report.dimensions.map(({ id, name, score, checks }) => {
         const applies = harness.dimensions[id] !== null;
+        const waived = checks.filter((check) => check.waived).map((check) => check.id);
         return (
           <li key={id}>
-            <Link href={links.harnessCheck(harness.id, id)} title={name}>
+            <Link
+              href={links.harnessCheck(harness.id, id)}
+              title={waived.length > 0 ? `${name}: ${listOf(waived)} waived` : name}
+            >
               <Ring score={score} tone={applies ? scoreTone(score) : 'plain'} size={46}>
-                {applies ? (
-                  points(score)
-                ) : checks.some(({ waived }) => waived) ? (
-                  <Glyph look={CHECK_LOOKS.waived} />
-                ) : (
-                  'n/a'
-                )}
+                {applies ? points(score) : 'n/a'}
+                {waived.length > 0 && '*'}
               </Ring>
               <span>
                 <span className="muted wide-only">{id}</span> {shortDimensionName(id)}
