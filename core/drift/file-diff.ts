@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { DiffLine, FileDiff } from '../model/drift';
-import { differingFiles, type FilePair, type Snapshot } from './snapshot';
+import { differingFiles, type Snapshot } from './snapshot';
 
 const CONTEXT_LINES = 3;
 /** The cost of a diff grows with the square of this. */
@@ -16,11 +16,12 @@ interface Hunk {
 }
 
 export function fileDiffs(old: Snapshot, next: Snapshot): FileDiff[] {
-  return differingFiles(old, next).map(diffOf);
+  return differingFiles(old, next).map((pair) => textDiff(pair.file, pair.old?.text, pair.next?.text));
 }
 
-function diffOf({ file, old, next }: FilePair): FileDiff {
-  const [before, after] = [old?.text ?? '', next?.text ?? ''];
+/** A side that is undefined does not exist. */
+export function textDiff(file: string, old: string | undefined, next: string | undefined): FileDiff {
+  const [before, after] = [old ?? '', next ?? ''];
   const patch = structuredPatch('', '', before, after, '', '', { context: CONTEXT_LINES, maxEditLength: MOST_EDITS });
   const all = patch?.hunks ?? [replacement(before, after)];
   let room = MOST_LINES;
@@ -31,7 +32,7 @@ function diffOf({ file, old, next }: FilePair): FileDiff {
   });
   return {
     file,
-    status: old && next ? 'changed' : next ? 'added' : 'removed',
+    status: old === undefined ? 'added' : next === undefined ? 'removed' : 'changed',
     hunks,
     is_cut_short: room < 0 || all.some(({ lines }) => lines.some((line) => line.length > LONGEST_LINE + 1)),
   };

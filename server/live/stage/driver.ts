@@ -52,5 +52,6 @@ async function drive(stage: Stage): Promise<void> {
 
 // It overwrites /etc and the home folder, so it must never run anywhere else.
 if (hostname() !== 'witness' || process.ppid !== 1) throw new Error('this runs only in the sandbox of verify');
-await drive((await json(process.stdin)) as Stage);
-process.stdout.write('', () => process.exit(0));
+void json(process.stdin)
+  .then((stage) => drive(stage as Stage))
+  .then(() => process.stdout.write('', () => process.exit(0)));
