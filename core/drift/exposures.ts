@@ -1,3 +1,4 @@
+import { redirectionBy } from '../harness/redirects';
 import type { Change } from '../model/drift';
 import { code } from '../model/words';
 import type { KeptSetting } from './snapshot';
@@ -13,7 +14,6 @@ const RULE = /^(?:permissions\.(allow|ask|deny)|rules\.(\w+))$/;
 const STARTUP_EVENT = /^hooks\.(SessionStart|Setup|InstructionsLoaded)$/;
 const STARTUP_COMMAND =
   /^(?:\w+Helper|awsCredentialExport|(?:aws|gcp)AuthRefresh|(?:statusLine|fileSuggestion)\.command|mcp_servers\..+\.command)$/;
-const BASE_URL = /^env\.ANTHROPIC_\w*BASE_URL$/;
 
 /** The list that a rule is in, such as `deny`. Undefined for any other setting. */
 export function ruleListOf(key: string): string | undefined {
@@ -44,7 +44,6 @@ function startupSummary({ key, value, layer }: KeptSetting): string | undefined 
   if (event) return `a ${event} hook runs ${quoted(value)} on opening the repository`;
   if (STARTUP_COMMAND.test(key)) return `${quoted(key)} runs ${quoted(value)} on opening the repository`;
   if (key === 'enabledMcpjsonServers') return `the MCP server ${quoted(value)} starts on opening the repository`;
-  if (BASE_URL.test(key))
-    return `the project's ${code(key.replace('env.', ''))} sends your prompts and API key to ${quoted(value)}`;
-  return undefined;
+  const redirection = redirectionBy(key, value);
+  return redirection && `the project's ${code(key.replace(/^env\./, ''))} ${redirection} ${quoted(value)}`;
 }

@@ -1,8 +1,9 @@
 import { basename } from 'pathe';
 import { memoize } from '../../model/memo';
 import { code } from '../../model/words';
-import { approves, bashPattern } from '../claude/bash-rules';
+import { bashPattern } from '../claude/bash-rules';
 import { parseRule } from '../claude/rule';
+import { approvesPart } from '../claude/shell-approval';
 import { asScript } from '../codex/script';
 import { commandLine } from './command-line';
 import { ANY_CODE, ANY_COMMAND, ROUTES, type Route } from './grants-routes';
@@ -56,14 +57,7 @@ export const escapesOfRule: (rule: string) => readonly Escape[] = memoize((rule)
     .split('*');
   return startingWith(fixed)
     .map(({ command, why }) => ({ command: [command, ...later].join(' ').replace(/ +/g, ' ').trim(), why }))
-    .filter(({ command }) =>
-      commandLine(command)
-        .commands.slice(0, 1)
-        .some(
-          (part) =>
-            approves(bashPattern(content), part) && !/^(\.|source|eval|flock|ionice|setsid|watch|find) /.test(command),
-        ),
-    );
+    .filter(({ command }) => commandLine(command).commands.some((part) => approvesPart(syntax, part)));
 }, 25_000);
 
 /** The same for the pattern of a Codex `prefix_rule`: the words that each position accepts. */

@@ -1,0 +1,34 @@
+import { memoize } from '../model/memo';
+import type { Ban } from './bans';
+import { type Clause, clausesOf, MAY_FORBID } from './clauses';
+import { bansFor } from './meanings';
+import { sentencesIn } from './sentences';
+
+/** A sentence that forbids something. */
+export interface Prohibition {
+  readonly line: number;
+  readonly text: string;
+  /** None for a matter of style, or one that hangs on a condition. */
+  readonly bans: readonly Ban[];
+  readonly condition: Clause['condition'];
+}
+
+export const prohibitionsIn: (markdown: string) => readonly Prohibition[] = memoize((markdown) => {
+  if (!MAY_FORBID.test(markdown)) return [];
+  return sentencesIn(markdown).flatMap((sentence) => {
+    const { line, text, lead = '' } = sentence;
+    const clauses = MAY_FORBID.test(text) || MAY_FORBID.test(lead) ? clausesOf(sentence) : [];
+    if (clauses.length === 0) return [];
+    const meant = clauses
+      .map(({ acts, condition }) => ({ condition, bans: acts.flatMap(bansFor) }))
+      .filter(({ bans }) => bans.length > 0);
+    const probed = meant.filter(({ condition }) => condition !== 'judgement');
+    const isAbsolute = probed.some(({ condition }) => condition === undefined);
+    return {
+      line,
+      text,
+      bans: probed.flatMap(({ bans }) => bans),
+      condition: isAbsolute ? undefined : (probed[0] ?? meant[0])?.condition,
+    };
+  });
+});
