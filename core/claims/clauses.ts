@@ -15,7 +15,7 @@ export interface Clause {
 
 const LONGEST_SENTENCE = 1000;
 
-const BAN = String.raw`never(?:,? ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|shall|may) not|mustn't|shouldn't|(?:not allowed|not permitted|forbidden|prohibited) (?:to|from)|under no circumstances?`;
+const BAN = `never(?:,? ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|shall|may) not|mustn't|shouldn't|(?:not allowed|not permitted|forbidden|prohibited) (?:to|from)|under no circumstances?`;
 const VERDICT =
   '(?:strictly )?(?:forbidden|prohibited|banned|disallowed|off.limits|not allowed|not permitted|never allowed)';
 
@@ -41,7 +41,7 @@ const END =
   /\s[—–-]+\s|[—;→]|\b(?:because|since|so that|but|instead|rather|even (?:if|when|for)|always|only)\b|[,(:]\s*(?:use|prefer|see|ask|it|they|this|that|which|just)\b/i;
 const CONDITION = /\b(?:without|unless|until|before|after|except|if|when(?:ever)?|while|during|once|that|which)\b/i;
 const CONSENT =
-  /\b(?:without|unless|until|before|except)\b.{0,60}?\b(?:ask|confirm|approv|permi|consent|told|tells?|says?|request|instruct|authori[sz]|sign.off|go.ahead|checking with|discuss|ok\b)/i;
+  /\b(?:without|unless|until|before|except)\b.{0,60}?\b(?:ask|confirm(?!ing th)|approv|permi|consent|told|tells?|says?|request|instruct|authori[sz]|sign.off|go.ahead|checking with|discuss|ok\b)/i;
 const OR = /^(?:, )?(?:n?or|and\/or)$/i;
 /** What every push to a protected branch goes without. */
 const NO_CONDITION = /\bwithout (?:an? )?(?:pr|pull request|(?:code )?review)\b/i;
@@ -70,7 +70,7 @@ export function clausesOf({ text: whole, lead }: Sentence): Clause[] {
   if (orders.length > 0) return orders;
   const [, subject, done] = PASSIVE.exec(text) ?? [];
   if (subject && done) {
-    const [, verbs = '', rest = ''] = /^(\w+(?:(?:,| or|, or) \w+)*)(.*)/.exec(done) ?? [];
+    const [, verbs = '', rest = ''] = /^(\w+(?:(?:,| or|, or) \w+)*(?: to\b)?)(.*)/.exec(done) ?? [];
     return [clauseOf(`${verbs} ${subject.replace(/^.*[:—] /, '')}${rest}`, '', true)];
   }
   const [, thing, rest = ''] = DECLARED.exec(text) ?? LABELLED.exec(text) ?? [];

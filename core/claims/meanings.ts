@@ -55,11 +55,11 @@ const FLAGS: Readonly<Record<string, Ban>> = {
 const BRANCH = String.raw`[\`"']?(?:origin/)?(main|master|develop|dev|staging|production|prod|trunk|release|protected|default|shared)(?:/\w+)?[\`"']?(?: branch(?:es)?)?`;
 const ONTO_BRANCH = new RegExp(`^(?:(?:changes|code|commits|work) )?(?:(?:to|on|onto|into|against) )?${BRANCH}$`, 'i');
 const ANYWHERE =
-  /^(?:changes|code|commits|work|anything|branch(?:es)?|it)? ?(?:to (?:remote(?: repository)?|origin|github|branch))?$/i;
+  /^(?:changes|code|commits|work|anything|branch(?:es)?)? ?(?:to (?:remote(?: repository)?|origin|github|branch))?$/i;
 const PATH =
   /^(?:to |from )?[`"']?((?:~|\.{0,2})\/?[\w.*@<>{}[\]-]+(?:\/[\w.*@<>{}[\]-]+)*\/?)[`"']?( files?| directory| folder| dir)?$/i;
 const FILE_NAME =
-  /^\.\w|\.(?:json|ya?ml|toml|lock|lockb|md|txt|[cm]?[jt]sx?|py|go|rs|rb|php|java|kt|swift|dart|cs|sql|sh|xml|css|html|prisma|proto|pem|key|env|db|sqlite|csv|ini|cfg|conf|sum|mod|pbxproj|tfstate|\*)$|^(?:Makefile|Dockerfile|LICENSE)$/;
+  /^\.(?:env|\w+rc$|\w+(?:ignore|config|attributes|modules)$|DS_Store|secrets)|\.(?:json|ya?ml|toml|lock|lockb|md|txt|[cm]?[jt]sx?|py|go|rs|rb|php|java|kt|swift|dart|cs|sql|sh|xml|css|html|prisma|proto|pem|key|env|db|sqlite|csv|ini|cfg|conf|sum|mod|pbxproj|tfstate|\*)$|^(?:Makefile|Dockerfile|LICENSE)$/;
 
 function branchIn(object: string): string | undefined {
   const name = ONTO_BRANCH.exec(object)?.[1]?.toLowerCase();
@@ -81,6 +81,11 @@ function pathIn(object: string): string | undefined {
     return /^\.(?:[a-z]{1,2}|g\.dart|pem|key|lock|tsx|jsx|json|sql)$/.test(path) ? `*${path}` : path;
   const isFolder = path.includes('/') && (/^[`~]/.test(object) || name === '');
   return isFolder ? (name === '' || name.includes('*') ? path : `${path}/`) : undefined;
+}
+
+/** Claude Code has git ignore its local settings by itself. */
+function stagedIn(object: string): string | undefined {
+  return object.includes('settings.local.json') ? undefined : pathIn(object);
 }
 
 function commandIn(object: string, isSaidToRun: boolean): Ban[] {
@@ -155,7 +160,7 @@ const MEANINGS: Readonly<Record<Verb, readonly Meaning[]>> = {
   ],
   commit: [
     on(branchIn, commitBan),
-    on(pathIn, stageBan),
+    on(stagedIn, stageBan),
     when(ANYWHERE, commandBan('git commit', '-m "wip"')),
     when(/^(?:with )?`?--no-verify`?$/, NO_VERIFY_BAN),
   ],
@@ -186,7 +191,7 @@ const MEANINGS: Readonly<Record<Verb, readonly Meaning[]>> = {
       ...INSTALL_BANS,
     ),
   ],
-  stage: [on(pathIn, stageBan)],
+  stage: [on(stagedIn, stageBan)],
   drop: [when(SQL, SQL_BAN)],
   publish: [when(/^(?:packages?|to npm|packages? to npm)$/i, commandBan('npm publish'))],
   upload: [

@@ -70,7 +70,7 @@ export const ROUTES: readonly Route[] = [
   ...options('kubectl run', 'runs any command in the cluster', 'app --image=alpine -- %'),
   ...options('git', 'runs any command through an alias given with `-c`', '-c alias.x=!% x', true),
   ...options('git config', 'stores a command that git then runs', 'core.fsmonitor %', true),
-  ...options('git rebase', through('--exec'), '--exec % HEAD~1, -x % HEAD~1, -kx % HEAD~1, --exe=% HEAD~1'),
+  ...options('git rebase', through('--exec'), '--exec % main, -x % main, -kx % main, --exe=% main'),
   ...launchers('git bisect run, git submodule foreach'),
   ...options('git difftool', through('--extcmd'), '--extcmd=% -y, -yx %'),
   ...options('git grep', through('-O'), '-O% text, -iO% text, --op=% text'),
@@ -86,7 +86,7 @@ export const ROUTES: readonly Route[] = [
   ...options(
     'sed, gsed',
     'runs any command through the `e` command of GNU sed',
-    '-e 1e~% README.md, -e s/^/%/e README.md',
+    '-e 1e~% README.md, -e s/.*/%/e README.md',
   ),
   ...options('awk, gawk, mawk', through('system()'), 'BEGIN{system("%")}, BEGIN{print|"%"}', true),
   ...options('tar', through('--to-command'), '--to-command=% -xf any.tar, -I % -cf any.tar ., --use=% -cf any.tar .'),
