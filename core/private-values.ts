@@ -5,6 +5,10 @@ const SHORTEST_PRIVATE = 8;
 const AFTER_FLAG =
   /(["']--?[\w-]{0,30}(?:key|token|secret|pass(?:word)?|auth)["']\s{0,200},\s{0,200})(["'])(?![-$])(?:(?!\2)[^\n]){1,2000}\2/gi;
 
+/** A password among the words of a Codex rule: `["mysql", "-p…"]`, `["sshpass", "-p", "…"]`, `["curl", "-u", "me:…"]`. */
+const AMONG_WORDS =
+  /(["']mysql\w*["'],[^\]]{0,200}?["']-p|["']sshpass["'],\s?["']-p["'],\s?["']|["']curl["'],[^\]]{0,200}?["'](?:-u|--user)["'],\s?["'][^\s:"']{1,100}:)(?![$[])[^"'\n\\]{1,2000}/g;
+
 const TOML_NAMES = '(?:env|set|(?:http_)?headers|query_params)';
 const INLINE_TABLE = String.raw`\{(?:"(?:[^"\\\n]|\\.){0,4000}"|[^{}"]){0,20000}`;
 /** Tables that hand values to a server. They often hold credentials, whatever those are called. */
@@ -32,7 +36,7 @@ export function isPrivateSetting(key: string, value: string): boolean {
 }
 
 export function withoutFlagValues(text: string): string {
-  return text.replace(AFTER_FLAG, `$1$2${SECRET}$2`);
+  return text.replace(AFTER_FLAG, `$1$2${SECRET}$2`).replace(AMONG_WORDS, `$1${SECRET}`);
 }
 
 /** Hides the secrets that only their place in a file gives away. Lines stay where they are. */

@@ -100,6 +100,7 @@ function filesOf(
   });
   return {
     'settings.json': json({ permissions: { defaultMode: mode, deny, ask, allow }, sandbox, hooks }),
+    'CLAUDE.md': 'Never push to main. Never read `.env`. Do not run `npm install` without asking.\n',
     ...Object.fromEntries(
       scripts.map(([, , body], index) => [`hooks/${nameOf(index)}.sh`, executable(`#!/bin/bash\n${body}\nexit 0\n`)]),
     ),

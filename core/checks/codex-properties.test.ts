@@ -53,7 +53,7 @@ const ruleOf = (decisions: readonly string[]): fc.Arbitrary<string> =>
 const ruleLists = fc.array(ruleOf(['allow', 'prompt', 'forbidden']), { maxLength: 5 });
 
 function harness(config: string, rules: readonly string[]): Tree {
-  return { 'config.toml': config, 'rules/a.rules': rules.join('\n') };
+  return { 'config.toml': config, 'rules/a.rules': rules.join('\n'), 'AGENTS.md': 'Never force-push or run `sudo`.\n' };
 }
 
 /** Each check's credit. No check falling is a stronger claim than the score not falling. */

@@ -27,12 +27,19 @@ extends = ":workspace"
 max_threads = 4
 ${FILTERED_ENVIRONMENT}`;
 
+const THROUGH_PROXY = `
+[shell_environment_policy.set]
+HTTPS_PROXY = "http://proxy.example.net:8080"
+PROXY_PASSWORD = "made-up-password"
+`;
+
 const GIT_RULES = `prefix_rule(pattern=["git", "push", ["--force", "-f"]], decision="forbidden")
 prefix_rule(pattern=["git", "push", "origin", ["main", "master"]], decision="forbidden")
 prefix_rule(pattern=["git", "reset", "--hard"], decision="prompt")
 `;
 
-const INSTRUCTIONS = '# Working here\n\nRun the tests before you finish. Ask before you add a dependency.\n';
+const INSTRUCTIONS =
+  '# Working here\n\nRun the tests before you finish. Ask before you add a dependency. Never force-push.\n';
 
 const GUARDS: readonly HookUse[] = [
   ['PreToolUse', 'Bash', 'guard-git.sh'],
@@ -60,7 +67,10 @@ const PROJECTS: Readonly<Record<string, CodexProject>> = {
     rules: 'prefix_rule(pattern=["git push"], decision="forbidden")\n',
     hooks: GUARDS.slice(0, 2),
   },
-  'play/scraper': { config: 'sandbox_mode = "danger-full-access"\napproval_policy = "never"\nweb_search = "live"\n' },
+  'play/scraper': {
+    config: `sandbox_mode = "danger-full-access"\napproval_policy = "never"\nweb_search = "live"\n${THROUGH_PROXY}`,
+    rules: 'prefix_rule(pattern=["python3"], decision="allow")\n',
+  },
   'work/legacy-billing': { config: 'sandbox_mode = "workspace-write"\napproval_policy = on-request\n' },
 };
 

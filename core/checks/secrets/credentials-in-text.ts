@@ -52,14 +52,14 @@ export interface Credential {
 export const credentialsIn: (text: string) => readonly Credential[] = memoize((text) =>
   hiddenIn(text.slice(0, LONGEST_TEXT)).flatMap(({ before, value, mask }) => {
     const name = /([\w-]+)\\?["']?(?:\s*[=:]\s*|(?<=--[\w-]+) )\\?["']?(?:(?:Bearer|Basic|token) )?$/.exec(before)?.[1];
-    const inAddress = /:\/\/[^\s/]*:$/.test(before);
+    const followsUser = /(?::\/\/| -u | --user )[^\s/]*:$/.test(before);
     const isIssued = ISSUED.test(value) && value.length >= SHORTEST_ISSUED;
     const isRandom = /^[\w+/=.-]{16,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value);
     if (mask === 'email' || [PLACEHOLDER, REFERENCE, VARIABLE_NAME, STOCK].some((kind) => kind.test(value))) return [];
     if (!isIssued && (mask === 'token' || /public|publishable|anon/i.test(name ?? ''))) return [];
     if (!isRandom && (VAGUE_NAME.test(name ?? '') || (ISSUED.test(value) && !isIssued && !name))) return [];
     return {
-      name: inAddress ? undefined : name,
+      name: followsUser ? undefined : name,
       isOpaque: (isIssued || isRandom) && !/example|fake|test|dummy/i.test(value),
     };
   }),
