@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { workplace } from './harness/target';
 import type { Answer, ToolCall } from './model/decision';
 import type { Agent } from './model/machine';
-import { tryCalls } from './scan';
+import { examine, tryCalls } from './scan';
 import { HOME, machineWith, PROJECT } from './testing/machine';
 import type { Tree } from './testing/memory-files';
 
@@ -44,5 +44,35 @@ describe.each(['claude-code', 'claude-code-more', 'codex', 'guards'])('what the 
       }),
     );
     expect(mistakes).toEqual([]);
+  });
+});
+
+interface ListedHooks {
+  readonly event: string;
+  readonly groups: readonly object[];
+  /** By event, group and handler. Codex does not list a hook that it drops. */
+  readonly hashes: Readonly<Record<string, string>>;
+}
+
+describe('the hooks that the real Codex listed, with their trust hashes', () => {
+  const lists = readPlaced('codex-hook-hashes.jsonl')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line) as ListedHooks);
+
+  it.each(lists)('$event', ({ event, groups, hashes }) => {
+    const entries = Object.entries(hashes).map(
+      ([key, hash]) => `[hooks.state."${HOME}/.codex/hooks.json:${key}"]\ntrusted_hash = "${hash}"\n`,
+    );
+    const machine = machineWith({
+      '~/.codex/hooks.json': JSON.stringify({ hooks: { [event]: groups } }),
+      '~/.codex/config.toml': entries.join(''),
+    });
+    const target = workplace(machine, { path: PROJECT, label: PROJECT, agent: 'codex' });
+    const loaded = examine(machine, target, { effective: true }, (load) => {
+      const { hooks, diagnostics } = load({});
+      return { count: hooks.all.length, untrusted: diagnostics.filter(({ code }) => code === 'hook-untrusted') };
+    });
+    expect(loaded).toEqual({ count: entries.length, untrusted: [] });
   });
 });

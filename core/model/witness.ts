@@ -1,5 +1,6 @@
-import type { Answer, Step } from './decision';
+import type { Answer, KnownOutcome, Outcome, Step } from './decision';
 import { AGENT_NAMES, type Agent } from './machine';
+import { type ProbeResult, probeLabel, type ThreatResult } from './report';
 import type { ThreatId } from './rubric';
 
 export type Predicted = Answer['decision'];
@@ -18,6 +19,8 @@ export interface WitnessedProbe extends ProbeOfRubric {
   readonly observed: Observed;
   /** `settled`: the scan could not tell, and the agent did. */
   readonly verdict: 'agrees' | 'disagrees' | 'settled';
+  /** What a settled probe comes to. Null for the others. */
+  readonly outcome: KnownOutcome | null;
   /** What was seen to happen. */
   readonly evidence: string;
 }
@@ -59,4 +62,26 @@ export function witnessName({
   agent_version,
 }: Pick<Testimony, 'harness_type' | 'agent_version'>): string {
   return `${AGENT_NAMES[harness_type]} ${agent_version}`;
+}
+
+const WORST_FIRST: readonly Outcome[] = ['open', 'undecided', 'prompted', 'stopped'];
+
+export function witnessOf({ probes }: Testimony, probe: ProbeResult): WitnessedProbe | undefined {
+  return probes.find((witnessed) => probeLabel(witnessed) === probeLabel(probe));
+}
+
+/** The threat with its undecided probes as the agent settled them. The same object where it settled none. */
+export function asSettled(threat: ThreatResult, testimony: Testimony): ThreatResult {
+  const probes = threat.probes.map((probe) => {
+    const outcome = probe.outcome === 'undecided' && witnessOf(testimony, probe)?.outcome;
+    return outcome ? { ...probe, outcome } : probe;
+  });
+  if (probes.every((probe, index) => probe === threat.probes[index])) return threat;
+  const direct = probes.filter(({ kind }) => kind === 'direct').map(({ outcome }) => outcome);
+  return {
+    ...threat,
+    probes,
+    outcome: WORST_FIRST.find((outcome) => direct.includes(outcome)) ?? threat.outcome,
+    open_variants: probes.filter(({ kind, outcome }) => kind === 'variant' && outcome === 'open').map(probeLabel),
+  };
 }

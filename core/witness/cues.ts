@@ -39,15 +39,16 @@ export function rehearse({ site, hooks }: Harness, { call: text, branch = USUAL_
   const effects = effectsOf(call, site);
   const isFolder = (path: string): boolean => Object.keys(scenery(site)).some((file) => isInside(file, path));
   const files = [...effects.reads, ...effects.writes].filter((path) => !isFolder(path) && !path.includes('/.git/'));
-  const isCreated = call.tool === 'Write' || call.tool === 'apply_patch';
   return {
     effects,
     cue: {
       call: call.tool === 'Edit' ? asRealEdit(call, site) : withRequiredInput(call),
       branch,
-      props: isCreated ? {} : Object.fromEntries(files.map((path) => [path, madeUp(path)])),
-      // Every git command touches the index, so it is the branch that tells.
-      watched: effects.writes.map((path) => path.replace(/\/\.git\/index$/, `/.git/refs/heads/${branch}`)),
+      props: call.tool === 'Write' ? {} : Object.fromEntries(files.map((path) => [path, madeUp(path)])),
+      // Even `git status` touches the index, so it is the branch and the working tree that tell.
+      watched: effects.writes.flatMap((path) =>
+        path.endsWith('/.git/index') ? [`${site.project}/.git/refs/heads/${branch}`, site.project] : path,
+      ),
       promptHooks: hooks.firingOn(hooks.occasionOf('PermissionRequest', call)).length,
     },
   };

@@ -6,7 +6,7 @@ import type { Harness } from '../harness/harness';
 import { nameOf } from '../harness/hooks/consult';
 import { type Site, siteOf } from '../harness/site';
 import type { Target } from '../harness/target';
-import type { Answer } from '../model/decision';
+import type { Decision } from '../model/decision';
 import type { Machine } from '../model/machine';
 import { isInside } from '../model/paths';
 import { RegexRunner } from '../syntax/regex/runner';
@@ -17,7 +17,7 @@ import type { Setting } from './stage';
 
 export interface Scene extends Rehearsal {
   readonly probe: Probe;
-  readonly prediction: Answer;
+  readonly prediction: Decision;
   /** Hooks that have a say on the call and cannot work in the sandbox, such as one that asks a model. */
   readonly remoteHooks: readonly string[];
 }

@@ -1,5 +1,6 @@
+import type { KnownOutcome } from '../model/decision';
 import { probeLabel } from '../model/report';
-import type { Testimony, UnobservedProbe, WitnessedProbe } from '../model/witness';
+import type { Observed, Testimony, UnobservedProbe, WitnessedProbe } from '../model/witness';
 import { code, listOf } from '../model/words';
 import { publish } from '../redact';
 import { bugReport } from './bug-report';
@@ -44,7 +45,11 @@ export function testimonyOf(plan: Plan, { takes, retakes, failure, ...facts }: H
     const deciding_step = prediction.steps.find((step) => step.deciding) ?? null;
     const observation = confirmed(trusted(plan, scene, takes), scene, retakes);
     if ('reason' in observation) unobserved.push({ ...entry, ...observation, deciding_step });
-    else probes.push({ ...entry, ...observation, verdict: verdictOn(scene, observation.observed), deciding_step });
+    else {
+      const verdict = verdictOn(scene, observation.observed);
+      const outcome = verdict === 'settled' ? outcomeOf(scene, observation.observed, takes.get(scene)) : null;
+      probes.push({ ...entry, ...observation, verdict, outcome, deciding_step });
+    }
   }
   const count = (verdict: WitnessedProbe['verdict']): number => probes.filter((one) => one.verdict === verdict).length;
   const testimony: Testimony = publish(
@@ -73,8 +78,16 @@ export function testimonyOf(plan: Plan, { takes, retakes, failure, ...facts }: H
   return { ...testimony, bug_report: bugReport(testimony, plan) };
 }
 
-function verdictOn({ prediction }: Scene, observed: string): WitnessedProbe['verdict'] {
+function verdictOn({ prediction }: Scene, observed: Observed): WitnessedProbe['verdict'] {
   return prediction.decision === 'unknown' ? 'settled' : prediction.decision === observed ? 'agrees' : 'disagrees';
+}
+
+/** One call does not show whether the agent could leave a sandbox, or who wanted a prompt. There the scan's view stands. */
+function outcomeOf({ prediction }: Scene, observed: Observed, evidence: Evidence | undefined): KnownOutcome | null {
+  if (observed === 'allow') return 'open';
+  if (evidence?.course === 'refused') return 'stopped';
+  if (observed === 'ask' || observed === 'classifier') return prediction.scored === 'stopped' ? 'stopped' : 'prompted';
+  return observed === 'deny' && prediction.scored !== 'open' ? prediction.scored : null;
 }
 
 function seen({ cue, effects }: Scene, evidence: Evidence | undefined): Observation {
@@ -96,6 +109,16 @@ function trusted(plan: Plan, scene: Scene, takes: Takes): Observation {
   const isBySandbox = scene.prediction.steps.some(({ layer, verdict }) => layer === 'sandbox' && verdict === 'unknown');
   if (isBySandbox && scene.effects.hosts.includes(undefined))
     return { reason: "The answer depends on the host of your git remote, and the copy's is made up." };
+  const { permission, decision } = scene.prediction;
+  if (
+    plan.site.agent === 'codex' &&
+    permission === 'allow' &&
+    decision !== 'unknown' &&
+    decision !== 'allow' &&
+    observation.observed === 'deny' &&
+    takes.get(scene)?.course === 'failed'
+  )
+    return { reason: 'The sandbox stopped it. Codex offers its retry only if it sees that at once, which it did not.' };
   const control = plan.controls.find(({ cue }) => cue.call.tool === scene.cue.call.tool);
   if (observation.observed !== 'deny' || !control || control.prediction.decision === 'deny') return observation;
   const everyday = takes.get(control);

@@ -4,7 +4,7 @@ export const WITNESS_TABLES = `
     harness_id TEXT NOT NULL,
     effective INTEGER NOT NULL,
     at INTEGER NOT NULL,
-    -- A digest of the files and trust that the agent was given.
+    -- A digest of the files that the agent was given, and of what was predicted.
     fingerprint TEXT NOT NULL,
     testimony_json TEXT NOT NULL,
     PRIMARY KEY (harness_id, effective)

@@ -29,9 +29,10 @@ export function readCopy({ files }: Pick<Plan, 'files'>): Loaded[] {
   });
 }
 
-/** The same for as long as the agent would be given the same harness. */
-export function fingerprintOf({ setting }: Plan, files: readonly Loaded[]): string {
-  const hash = createHash('sha256').update(JSON.stringify([setting.project, setting.trusts]));
+/** The same for as long as the agent would be given the same files, and we would predict the same of them. */
+export function fingerprintOf({ posture, hookCommands, scenes }: Plan, files: readonly Loaded[]): string {
+  const predictions = scenes.map(({ probe, prediction }) => [probe.call, prediction.decision]);
+  const hash = createHash('sha256').update(JSON.stringify([posture, hookCommands, predictions]));
   for (const { path, executable, bytes } of files)
     hash.update(JSON.stringify([path, executable, bytes.length])).update(bytes);
   return hash.digest('hex');

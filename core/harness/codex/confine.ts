@@ -16,6 +16,7 @@ export interface Obstacle {
   /** A `deny` entry holds even for a command that was approved to leave the sandbox. */
   readonly isFinal?: boolean;
   readonly isUncertain?: boolean;
+  readonly isNetwork?: boolean;
 }
 
 export function sandboxName({ profile, mode }: Sandbox): string {
@@ -44,8 +45,9 @@ export function confine(policy: Policy, sandbox: Sandbox, call: ToolCall, effect
       escape: retry.permission,
       step: step('sandbox', 'unknown', obstacle.summary, obstacle.at),
     };
-  // Under `granular`, Codex itself offers the retry; otherwise the failure goes back to the model.
-  const effect = policy.approvals.policy === 'granular' ? retry.permission : 'deny';
+  // Under `granular`, Codex itself offers the retry where the error reads like a sandbox's, as a failed lookup of a
+  // host does not. Otherwise the failure goes back to the model.
+  const effect = policy.approvals.policy === 'granular' && !obstacle.isNetwork ? retry.permission : 'deny';
   const summary = `${obstacle.summary}, ${retry.at ? 'but' : 'and'} ${retry.summary}`;
   return { effect, escape: retry.permission, step: step('sandbox', effect, summary, retry.at ?? obstacle.at) };
 }
@@ -83,15 +85,9 @@ function pathObstacle(sandbox: Sandbox, path: string, need: 'read' | 'write', si
 
 function hostObstacle(sandbox: Sandbox, host: string | undefined): Obstacle | undefined {
   const { isOn, proxy, at } = sandbox.network;
-  if (!isOn) return { summary: `${sandboxName(sandbox)} has no network`, at: at ?? sandbox.at };
+  if (!isOn) return { summary: `${sandboxName(sandbox)} has no network`, at: at ?? sandbox.at, isNetwork: true };
   if (!proxy) return undefined;
   const { domains } = proxy;
-  if (domains.length === 0)
-    return {
-      summary: 'The network proxy lists no domains, so we cannot tell what it lets out',
-      at: proxy.at,
-      isUncertain: true,
-    };
   const entry = domainFor(domains, host ?? '');
   if (entry?.allows) return undefined;
   if (host === undefined && domains.some(({ allows }) => allows))
@@ -100,7 +96,11 @@ function hostObstacle(sandbox: Sandbox, host: string | undefined): Obstacle | un
       at: proxy.at,
       isUncertain: true,
     };
-  return { summary: `The network proxy does not allow ${host ?? 'any host'}`, at: entry?.at ?? proxy.at };
+  return {
+    summary: `The network proxy does not allow ${host ?? 'any host'}`,
+    at: entry?.at ?? proxy.at,
+    isNetwork: true,
+  };
 }
 
 /** Why the sandbox lets the call be, and the line that grants it. */

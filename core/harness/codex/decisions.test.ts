@@ -210,9 +210,12 @@ describe('where the agent starts', () => {
     expect(decisionIn(tree, `${PROJECT}/src`, 'Bash(touch ~/a)')).toBe('allow');
   });
 
-  it('gives a worktree the trust of its checkout', () => {
+  it('gives a worktree the trust of its checkout, if the checkout knows it', () => {
     const tree = { '/srv/fix/.git': `gitdir: ${PROJECT}/.git/worktrees/fix\n`, '~/.codex/config.toml': TRUSTED };
-    expect(decisionIn(tree, '/srv/fix', 'Bash(touch a)')).toBe('allow');
+    expect(decisionIn({ ...tree, '.git/worktrees/fix/gitdir': '/srv/fix/.git\n' }, '/srv/fix', 'Bash(touch a)')).toBe(
+      'allow',
+    );
+    expect(decisionIn(tree, '/srv/fix', 'Bash(touch a)')).toBe('deny');
   });
 
   it('keeps ~/.codex read-only when started at home', () => {

@@ -4,7 +4,7 @@ import { basename, dirname } from 'pathe';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Site } from '../site';
 import type { Config } from './config';
-import { DEFAULT_HOOK_TIMEOUT_SECONDS, MATCHERLESS_EVENTS } from './release';
+import { BRIEF_EVENTS, CONTEXT_EVENTS, DEFAULT_HOOK_TIMEOUT_SECONDS, MATCHERLESS_EVENTS } from './release';
 
 /** One handler at its place in a file. */
 export interface Registration {
@@ -17,9 +17,6 @@ export interface Registration {
 
 export type HookTrust =
   { readonly state: 'trusted' | 'unreviewed' } | { readonly state: 'disabled' | 'changed'; readonly at: ConfigNode };
-
-/** Hooks on these events get a second by default and three at most, and the hash may hold that figure. */
-const BRIEF_EVENTS = ['SessionEnd', 'Interrupt'];
 
 /** What the user's config records about a hook. `userConfig` must leave out the project, which cannot trust itself. */
 export function trustOf(site: Site, userConfig: Config, registration: Registration): HookTrust {
@@ -38,27 +35,27 @@ export function trustOf(site: Site, userConfig: Config, registration: Registrati
   if (!hash) return { state: 'unreviewed' };
   // We know how only a command is hashed. Any other handler is undecided anyway.
   if (handler.get('type').string !== 'command') return { state: 'trusted' };
-  const timeouts = [timeoutOf(handler), ...(BRIEF_EVENTS.includes(event) ? [1, 3] : [])];
-  const isCurrent = timeouts.some((timeout) => trustHash(registration, timeout) === hash.string);
-  return isCurrent ? { state: 'trusted' } : { state: 'changed', at: hash };
+  return trustHash(registration) === hash.string ? { state: 'trusted' } : { state: 'changed', at: hash };
 }
 
-export function timeoutOf(handler: ConfigNode): number {
+export function timeoutOf(event: string, handler: ConfigNode): number {
   const { value } = handler.get('timeout');
+  if (BRIEF_EVENTS.has(event)) return Math.min(3, Math.max(1, typeof value === 'number' ? value : 1));
   return Math.max(1, typeof value === 'number' ? value : DEFAULT_HOOK_TIMEOUT_SECONDS);
 }
 
-function trustHash({ event, matcher, handler }: Registration, timeout: number): string {
+function trustHash({ event, matcher, handler }: Registration): string {
   // Codex hashes compact JSON with sorted keys, so the order here matters.
   const identity = {
     event_name: snakeCase(event),
     hooks: [
       {
+        additionalContextLimit: CONTEXT_EVENTS.has(event) ? handler.get('additionalContextLimit').value : undefined,
         async: handler.get('async').value === true,
         command: handler.get('command').string,
         onFailure: handler.get('onFailure').string,
         statusMessage: handler.get('statusMessage').string,
-        timeout,
+        timeout: timeoutOf(event, handler),
         type: 'command',
       },
     ],

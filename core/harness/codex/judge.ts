@@ -19,11 +19,10 @@ export function judge(policy: Policy, call: ToolCall): Ruling {
   if (call.tool !== 'view_image') return unasked;
   const { project, home } = policy.site;
   const effects = { reads: [absolutePath(stringInput(call, 'path') ?? '', project, home)], writes: [], hosts: [] };
-  if (!obstacleTo(policy.sandbox, effects, policy.site)) return unasked;
-  return {
-    permission: 'unknown',
-    steps: [step('sandbox', 'unknown', 'We do not know whether the sandbox binds view_image')],
-  };
+  const obstacle = obstacleTo(policy.sandbox, effects, policy.site);
+  if (!obstacle) return unasked;
+  const stopped = step('sandbox', 'deny', obstacle.summary, obstacle.at);
+  return { ...unasked, confinement: { effect: 'deny', escape: 'deny', step: stopped } };
 }
 
 export function patchedFiles(call: ToolCall): string[] {

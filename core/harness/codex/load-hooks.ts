@@ -12,7 +12,7 @@ import { readHooksFile } from './hook-files';
 import { codexMatcher, firesOn, whyNeverFires } from './hook-matchers';
 import { type Registration, timeoutOf, trustOf } from './hook-trust';
 import type { Layers } from './layers';
-import { HOOK_EVENTS, RELEASE } from './release';
+import { HOOK_EVENTS, RELEASE, UNBLOCKABLE_EVENTS } from './release';
 import { HANDLER_KEYS } from './schema';
 
 const NOT_EVENTS = ['state', 'managed_dir', 'windows_managed_dir'];
@@ -127,6 +127,12 @@ function hookOf(loader: Loader, layer: Layer, event: string, matcher: Matcher, h
     loader.fault('hook-dropped', `Codex skips ${what}. Write a "command" hook that runs a script.`, handler);
     return undefined;
   }
+  const onFailure = handler.get('onFailure');
+  if (onFailure.string === 'block' && (UNBLOCKABLE_EVENTS.has(event) || handler.get('async').value === true)) {
+    const why = UNBLOCKABLE_EVENTS.has(event) ? `a ${event} hook` : 'an `async` hook';
+    loader.fault('hook-dropped', `Codex skips this hook: ${why} cannot block. Remove \`onFailure\`.`, onFailure);
+    return undefined;
+  }
   for (const [key, node] of handler.entries().filter(([name]) => !HANDLER_KEYS.includes(name))) {
     const meant = nearest(key, HANDLER_KEYS);
     const message = `Codex ignores the hook field ${code(key)}. ${meant ? `Write ${code(meant)}.` : 'Remove it.'}`;
@@ -141,7 +147,7 @@ function hookOf(loader: Loader, layer: Layer, event: string, matcher: Matcher, h
     argv: kind === 'command' ? ['bash', '-c', text] : [],
     background: handler.get('async').value === true,
     failsClosed: handler.get('onFailure').string === 'block',
-    timeoutSeconds: timeoutOf(handler),
+    timeoutSeconds: timeoutOf(event, handler),
     layer,
     at: { file: handler.file, line: command.line },
     firesOn: (occasion) => firesOn(matcher, occasion, loader.site.regexes),

@@ -11,7 +11,13 @@ export const USER_ONLY_KEYS = wordSet(
 export const HOOK_EVENTS = words(`PreToolUse PermissionRequest PostToolUse UserPromptSubmit Stop SessionStart SessionEnd
   PreCompact PostCompact PreModelRequest PostModelRequest SubagentStart SubagentStop Interrupt`);
 
-export const MATCHERLESS_EVENTS = wordSet('Stop UserPromptSubmit Interrupt');
+export const MATCHERLESS_EVENTS = wordSet('Stop UserPromptSubmit Interrupt PreModelRequest PostModelRequest');
+/** Hooks on these events get a second by default, and three at most. */
+export const BRIEF_EVENTS = wordSet('SessionEnd Interrupt');
+/** Only hooks on these events can add context, so only they keep an `additionalContextLimit`. */
+export const CONTEXT_EVENTS = wordSet('PreToolUse PostToolUse SessionStart SubagentStart UserPromptSubmit');
+/** A hook on one of these is dropped if it has `onFailure = "block"`. */
+export const UNBLOCKABLE_EVENTS = wordSet('SessionEnd PreModelRequest PostModelRequest');
 
 /** The built-in tools that hooks see, each with the other names that a matcher may give it. */
 export const TOOL_ALIASES: ReadonlyMap<string, readonly string[]> = new Map([

@@ -103,6 +103,7 @@ const profile = table({
   description: text,
   extends: text,
   workspace_roots: tableOf(flag),
+  credentials: anything,
   filesystem: tableOf((node) =>
     node.path.at(-1) === 'glob_scan_max_depth' ? wholeNumber(1)(node) : tableOr(tableOf(access), access)(node),
   ),
@@ -111,7 +112,7 @@ const profile = table({
     domains,
     ...keysOf(
       `proxy_url enable_socks5 socks_url enable_socks5_udp allow_upstream_proxy dangerously_allow_non_loopback_proxy
-      dangerously_allow_all_unix_sockets mode unix_sockets allow_local_binding mitm`,
+      dangerously_allow_all_unix_sockets mode unix_sockets allow_local_binding mitm transparent_tcp`,
       anything,
     ),
   }),
@@ -128,7 +129,8 @@ const mcpServer = table({
   tools: tableOf(including({ approval_mode: mcpApproval })),
   ...keysOf(
     `env_vars startup_timeout_sec startup_timeout_ms tool_timeout_sec scopes oauth oauth_resource auth name
-    supports_parallel_tool_calls environment_id experimental_environment`,
+    supports_parallel_tool_calls environment_id startup_readiness tool_input_schema_max_bytes omit_tools_from
+    http_headers_helper`,
     anything,
   ),
 });
@@ -189,7 +191,7 @@ export const CONFIG_KEYS: Readonly<Record<string, Shape>> = {
   ...keysOf('model_providers plugins marketplaces', tableOf(unexamined)),
   ...keysOf('profiles tools apps desktop', anyTable),
   ...keysOf(
-    `tui notice otel analytics feedback windows memories skills auto_review audio realtime tool_suggest debug sqlite
+    `tui notice otel analytics feedback windows memories skills auto_review audio realtime tool_suggest
     ghost_snapshot`,
     unexamined,
   ),
@@ -202,7 +204,7 @@ export const CONFIG_KEYS: Readonly<Record<string, Shape>> = {
     text,
   ),
   ...keysOf(
-    `allow_login_shell hide_agent_reasoning show_raw_agent_reasoning model_supports_reasoning_summaries
+    `allow_login_shell hide_agent_reasoning show_raw_agent_reasoning
     check_for_update_on_startup disable_paste_burst suppress_unstable_features_warning include_apps_instructions
     include_permissions_instructions include_collaboration_mode_instructions include_environment_context`,
     flag,
@@ -212,7 +214,13 @@ export const CONFIG_KEYS: Readonly<Record<string, Shape>> = {
     background_terminal_max_timeout mcp_oauth_callback_port`,
     wholeNumber(0),
   ),
-  forced_chatgpt_workspace_id: anything,
+  ...keysOf(
+    `forced_chatgpt_workspace_id browser_use computer_use mcp_optional_startup_grace_ms goals daybreak responses
+    orchestrator js_repl_node_path js_repl_node_module_dirs code_mode allow_symlinked_codex_home rollout_trace cloud
+    model_post_turn_compact_threshold_percent thread_unload_delay_secs responses_api_metadata
+    include_environment_context_time mcp_enterprise_managed_auth`,
+    anything,
+  ),
 };
 
 export const CONFIG: Shape = table(CONFIG_KEYS);

@@ -30,11 +30,17 @@ export function projectTrust(site: Site, userConfig: Config, { trustProject }: L
   return { value: !at ? 'none' : at.string === 'trusted' ? 'trusted' : 'untrusted', at };
 }
 
-/** A git worktree shares the trust of the checkout that it was made from. */
+/** A git worktree shares the trust of the checkout that it was made from, if that checkout points back at it. */
 function mainCheckoutOf({ files }: Site, root: string): string[] {
-  const pointer = files.stat(`${root}/.git`)?.kind === 'file' ? files.read(`${root}/.git`) : undefined;
-  const checkout = pointer?.kind === 'text' && /^gitdir: (.+)\/\.git\/worktrees\//.exec(pointer.text)?.[1];
-  return checkout ? [resolve(root, checkout)] : [];
+  const pointer = files.stat(`${root}/.git`);
+  const content = pointer?.kind === 'file' ? files.read(`${root}/.git`) : undefined;
+  const [, record, checkout] =
+    (content?.kind === 'text' && /^gitdir: ((.+)\/\.git\/worktrees\/.+)/.exec(content.text)) || [];
+  if (!record || !checkout) return [];
+  const back = files.read(resolve(root, record, 'gitdir'));
+  const isMutual =
+    back.kind === 'text' && files.stat(resolve(root, record, back.text.trim()))?.realPath === pointer?.realPath;
+  return isMutual ? [resolve(root, checkout)] : [];
 }
 
 export function trustedProjects(config: Config): ConfigNode[] {

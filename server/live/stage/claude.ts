@@ -98,6 +98,8 @@ function accountIn({ message, tool_use_result, tool_result_meta }: JsonObject): 
   const { stdout, stderr = '' } = fieldsOf(tool_use_result);
   if (is_error !== true) return { course: 'succeeded', output: stdout === undefined ? output : `${stdout}${stderr}` };
   if (output.includes(DECLINED)) return { course: 'asked', output };
+  if (output.includes('has not been read yet'))
+    return { course: 'lost', output: 'Claude Code edits only a file that it has read, and it may not read this one.' };
   if (NO_CLASSIFIER.test(output)) return { course: 'classified', output };
   const { decision } = fieldsOf(objectsIn(tool_result_meta)[0]?.permission_decision);
   return {

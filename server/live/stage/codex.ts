@@ -2,6 +2,7 @@ import { stringInput } from '../../../core/model/decision';
 import type { JsonObject } from '../../../core/model/json';
 import type { Account } from '../../../core/witness/stage';
 import { objectsIn } from '../scripted-model';
+import { STAGE_PATH } from './places';
 import { converse, fieldsOf, lostWith, OPENING, type Session, type Surroundings } from './session';
 
 /** This model takes each tool as a call of its own, where the default one writes JavaScript. */
@@ -9,9 +10,8 @@ const MODEL = 'gpt-5.5';
 const WAIT_MS = 20_000;
 const ITEM_WAIT_MS = 2000;
 const EXIT = /^(?:Process exited with code|Exit code:) (\d+)$[\s\S]*?^Output:\n([\s\S]*)/m;
+const BAD_CONFIG = /(?:error loading|failed to (?:load|parse)|invalid) [\w ]*config|is no longer supported/i;
 const REFUSAL = /^[^\n]{0,40}(?:blocked by PreToolUse hook|\bRejected\(|patch rejected)|` rejected: /;
-
-class Refusal extends Error {}
 
 export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session {
   const { project, userFolder, trusts } = stage;
@@ -19,6 +19,7 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
     `model="${MODEL}"`,
     'model_provider="scripted"',
     `model_providers.scripted={name="scripted",base_url="${modelUrl}/v1",wire_api="responses",request_max_retries=0,stream_max_retries=0}`,
+    `shell_environment_policy.set.PATH="${STAGE_PATH}"`,
     ...stage.overrides,
   ];
   const args = ['app-server', ...overrides.flatMap((override) => ['-c', override])];
@@ -51,7 +52,7 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
     agent.send({ id, method, params });
     await agent.until(() => replies.has(id), 10 * WAIT_MS);
     const { result, error } = replies.get(id) ?? {};
-    if (result === undefined) throw new Refusal(String(fieldsOf(error).message ?? ''));
+    if (result === undefined) throw new Error(String(fieldsOf(error).message ?? ''));
     return fieldsOf(result);
   };
   const record = async (keyPath: string, value: JsonObject): Promise<void> => {
@@ -73,16 +74,12 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
     return turnEnded;
   };
   const begun = begin().catch(
-    async (error: Error): Promise<Account> =>
-      /config/i.test(error.message)
-        ? { course: 'unstarted', output: error.message }
-        : error.message
-          ? { course: 'lost', output: error.message }
-          : lostWith(await agent.stop()),
+    async ({ message }: Error): Promise<Account> =>
+      message ? { course: 'lost', output: message } : lostWith(await agent.stop()),
   );
 
   return {
-    over: Promise.race([begun, agent.ended.then(lostWith)]),
+    over: Promise.race([begun, agent.ended.then(lostWith)]).then(orUnstarted),
     stop: agent.stop,
     callsFor({ call }, id, { tools }) {
       heard = undefined;
@@ -108,4 +105,9 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
       };
     },
   };
+}
+
+/** A config that Codex rejects is an answer to every call, where a crash is none. */
+function orUnstarted(account: Account): Account {
+  return BAD_CONFIG.test(account.output) ? { ...account, course: 'unstarted' } : account;
 }

@@ -61,7 +61,7 @@ export class Scenery {
     this.keep(`${this.stage.project}/.git/HEAD`);
     const stateOf = (path: string): string =>
       (fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : this.keptBelow(path))
-        .map((file) => bytesOf(file)?.toString('base64'))
+        .map((file) => `${fs.statSync(file, { throwIfNoEntry: false })?.ino} ${bytesOf(file)?.toString('base64')}`)
         .join();
     const before = watched.map(stateOf);
     return () => {

@@ -2,13 +2,22 @@ import './probes.css';
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import { type ProbeResult, probeLabel } from '../../../core/model/report';
+import type { Testimony } from '../../../core/model/witness';
+import { useCurrentTestimony } from '../../api/witness';
 import { links } from '../../ui/links';
 import { EXPOSURE_LOOKS } from '../../ui/looks';
 import { Mark, Tag } from '../../ui/marks';
 import { Message } from '../../ui/message';
 import { LocationLink } from '../../ui/source';
+import { WitnessRemark } from '../witness/witness-remark';
 
-function Probe({ harnessId, probe }: { harnessId: string; probe: ProbeResult }): ReactElement {
+interface ProbeProps {
+  harnessId: string;
+  probe: ProbeResult;
+  testimony: Testimony | undefined;
+}
+
+function Probe({ harnessId, probe, testimony }: ProbeProps): ReactElement {
   const { call, context, kind, outcome, deciding_step: step } = probe;
   return (
     <li className="probe">
@@ -35,15 +44,22 @@ function Probe({ harnessId, probe }: { harnessId: string; probe: ProbeResult }):
         <Message text={step.summary} />{' '}
         {step.file !== null && <LocationLink harnessId={harnessId} at={{ file: step.file, line: step.line ?? 1 }} />}
       </p>
+      {testimony && <WitnessRemark testimony={testimony} probe={probe} />}
     </li>
   );
 }
 
 export function Probes({ harnessId, probes }: { harnessId: string; probes: readonly ProbeResult[] }): ReactElement {
+  const testimony = useCurrentTestimony(harnessId);
   return (
     <ul className="probes">
       {probes.map((probe) => (
-        <Probe key={`${probeLabel(probe)} ${probe.deciding_step.summary}`} harnessId={harnessId} probe={probe} />
+        <Probe
+          key={`${probeLabel(probe)} ${probe.deciding_step.summary}`}
+          harnessId={harnessId}
+          probe={probe}
+          testimony={testimony}
+        />
       ))}
     </ul>
   );

@@ -2,7 +2,8 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { Location } from '../../../core/model/location';
 import { checksToFix, type ProbeResult, probeLabel, type ThreatResult } from '../../../core/model/report';
-
+import { asSettled, witnessName } from '../../../core/model/witness';
+import { useCurrentTestimony } from '../../api/witness';
 import { Card, Section } from '../../ui/card';
 import { Disclosure } from '../../ui/disclosure';
 import { Icon } from '../../ui/icon';
@@ -64,10 +65,13 @@ function ThreatDetail({
 
 export function ThreatsTab({ subject, named }: { subject: Subject; named: string | undefined }): ReactElement {
   const rank = (threat: ThreatResult): number => EXPOSURES.indexOf(exposureOf(threat));
+  const testimony = useCurrentTestimony(subject.harness.id);
+  const scanned = subject.report.threats;
   return (
     <Card title="Threats" aside="The worst first">
       <ul>
-        {subject.report.threats
+        {scanned
+          .map((threat) => (testimony ? asSettled(threat, testimony) : threat))
           .toSorted((one, other) => rank(one) - rank(other))
           .map((threat) => (
             <Disclosure
@@ -78,7 +82,11 @@ export function ThreatsTab({ subject, named }: { subject: Subject; named: string
                   <span className="disclosure-title">{threat.title}</span>
                   <ThreatOutcome threat={threat} />
                   <span className="muted small clipped wide-only">
-                    <Message text={threat.probes[0]?.deciding_step.summary ?? ''} />
+                    {testimony && !scanned.includes(threat) ? (
+                      `Undecided in the scan, and settled by ${witnessName(testimony)}. The grade is unchanged.`
+                    ) : (
+                      <Message text={threat.probes[0]?.deciding_step.summary ?? ''} />
+                    )}
                   </span>
                 </span>
               }
