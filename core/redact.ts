@@ -1,6 +1,6 @@
 import { withEllipses } from './guards/unknown';
 import type { Site } from './harness/site';
-import { memoize } from './model/memo';
+import { memoize, remembered } from './model/memo';
 import { isPrivateSetting, SECRET, withoutFlagValues, withoutPrivateValues } from './private-values';
 import { escapeRegex } from './syntax/regex/dialects';
 
@@ -17,6 +17,9 @@ const NAMED_VALUES: readonly RegExp[] = [
   String.raw`(\b(?:Bearer|Authorization: (?:Basic|token))[ \t]+(?=\S{6}))`,
   String.raw`(\b(?:mysql\w*|sshpass)\b[^\n]{0,200}? -p ?(?!-)|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)`,
 ].map((lead) => new RegExp(lead + VALUE, 'gim'));
+
+/** Each of those patterns needs one of these words. They are slow, and most text has none. */
+const MAY_NAME_A_SECRET = /pass|pwd|secret|token|credential|key|auth|_pat|_dsn|cookie|bearer|mysql|curl/i;
 
 const SHAPES: readonly (readonly [RegExp, string])[] = [
   [/(?<=:\/\/[^\s/:@]{0,100}:)(?!\$)[^\s/@]{1,200}(?=@)/g, SECRET],
@@ -46,7 +49,8 @@ function withoutSecrets(text: string): string {
     PRIVATE_KEY,
     (_, header: string, body: string) => header + body.replace(/[^\r\n]+/g, SECRET),
   );
-  const unnamed = NAMED_VALUES.reduce((sofar, pattern) => sofar.replace(pattern, `$1$2${SECRET}$2`), keyless);
+  const named = MAY_NAME_A_SECRET.test(keyless) ? NAMED_VALUES : [];
+  const unnamed = named.reduce((sofar, pattern) => sofar.replace(pattern, `$1$2${SECRET}$2`), keyless);
   const unshaped = SHAPES.reduce((sofar, [pattern, mask]) => sofar.replace(pattern, mask), unnamed);
   return unshaped.replace(LONG_WORD, (word) => (looksRandom(word) ? '[redacted-token]' : word));
 }
@@ -57,8 +61,8 @@ const LONGEST_REMEMBERED = 2000;
 const redactorFor = memoize((home): ((text: string) => string) => {
   const homePattern = new RegExp(`(?<![\\w.-])${escapeRegex(home)}(?![\\w.-])`, 'g');
   const work = (text: string): string => withoutSecrets(home === '/' ? text : text.replace(homePattern, '~'));
-  const remembered = memoize(work, 10_000);
-  return (text) => (text.length > LONGEST_REMEMBERED ? work(text) : remembered(text));
+  const cached = memoize(work, 10_000);
+  return (text) => (text.length > LONGEST_REMEMBERED ? work(text) : cached(text));
 });
 
 /** Hides the home folder, e-mail addresses and secrets. Lines stay where they are. */
@@ -77,20 +81,31 @@ function holdsSecret(key: string, value: string): boolean {
   return (SECRET_KEY.test(key) && !/^(?:true|false|deny|exclude|\$.*)$/.test(value)) || isPrivateSetting(key, value);
 }
 
-/** A copy fit to show: files named as the user knows them, and every string redacted. */
-export function publish<T>(value: T, site: Site): T {
+/**
+ * A copy fit to show: files named as the user knows them, and every string redacted.
+ * What stands under the keys in `ownWording` is the product's own text, and is not looked at.
+ */
+export function publish<T>(value: T, site: Site, ownWording: ReadonlySet<string> = new Set()): T {
   const hide = redactorFor(site.home);
-  const shown = memoize(site.shown);
-  const copy = (item: unknown): unknown => {
-    if (typeof item === 'string') return hide(withEllipses(item));
+  const shown = memoize((file) => hide(withEllipses(site.shown(file))));
+  // A probe's result stands under its check and under its threat, and many of them share one step.
+  const copies = new Map<object, unknown>();
+  const copyObject = (item: object): unknown => {
     if (Array.isArray(item)) return item.map(copy);
-    if (typeof item !== 'object' || item === null) return item;
-    const fields: Record<string, unknown> = { ...item };
-    for (const key in fields)
-      fields[key] = copy(key === 'file' && typeof fields.file === 'string' ? shown(fields.file) : fields[key]);
+    const fields: Record<string, unknown> = {};
+    for (const [key, field] of Object.entries(item))
+      fields[key] = ownWording.has(key)
+        ? field
+        : key === 'file' && typeof field === 'string'
+          ? shown(field)
+          : copy(field);
     // A setting keeps its name apart from its value.
     if (typeof fields.key === 'string' && holdsSecret(fields.key, String(fields.value))) fields.value = SECRET;
     return fields;
+  };
+  const copy = (item: unknown): unknown => {
+    if (typeof item === 'string') return hide(withEllipses(item));
+    return typeof item === 'object' && item !== null ? remembered(copies, item, copyObject) : item;
   };
   return copy(value) as T;
 }

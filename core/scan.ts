@@ -7,7 +7,7 @@ import type { Answer, ToolCall } from './model/decision';
 import { InputError } from './model/errors';
 import { AGENT_NAMES, type Machine, MODES } from './model/machine';
 import type { Report } from './model/report';
-import { listOf } from './model/words';
+import { listOf, wordSet } from './model/words';
 import { type PolicyOptions, readPolicy } from './policy/read';
 import { publish, redact } from './redact';
 import { RegexRunner } from './syntax/regex/runner';
@@ -19,12 +19,17 @@ export interface ScanOptions extends PolicyOptions {
   readonly inventory?: boolean;
 }
 
+/** The keys of a report that hold nothing of the harness. They are a third of its text. */
+const RUBRIC_WORDING = wordSet(
+  'title failure_mode remediation assumptions status severity detectability outcome verdict',
+);
+
 /** Grades one harness. Throws `InputError` where there is nothing to grade. */
 export function scan(machine: Machine, target: Target, options: ScanOptions = {}): Report {
   const { effective = false, inventory = false } = options;
-  return atSite(machine, target, effective, (site) =>
-    ADAPTERS[target.agent].report(site, target.label, readPolicy(machine, target, site, options), inventory),
-  );
+  const report = (site: Site): Report =>
+    ADAPTERS[target.agent].report(site, target.label, readPolicy(machine, target, site, options), inventory);
+  return atSite(machine, target, effective, report, RUBRIC_WORDING);
 }
 
 /** Decides each call as the agent would on this machine. */
@@ -62,13 +67,20 @@ export function examine<T>(
 }
 
 /** The one way out of `core`: under one deadline, and redacted. */
-function atSite<T>(machine: Machine, target: Target, effective: boolean, work: (site: Site) => T): T {
+function atSite<T>(
+  machine: Machine,
+  target: Target,
+  effective: boolean,
+  work: (site: Site) => T,
+  ownWording?: ReadonlySet<string>,
+): T {
   const regexes = new RegexRunner(machine.deadline);
   const site = siteOf(machine, target, effective, regexes);
   try {
     return publish(
       regexes.supervise(() => work(site)),
       site,
+      ownWording,
     );
   } catch (error) {
     throw error instanceof InputError ? new InputError(redact(error.message, machine.home)) : error;

@@ -58,7 +58,7 @@ export function untamed(text: string): string {
 
 /** For showing to people. */
 export function withEllipses(text: string): string {
-  return text.replace(HOLES, '…');
+  return HOLE.test(text) ? text.replace(HOLES, '…') : text;
 }
 
 /** Why something is unknown, and the line that made it so. */

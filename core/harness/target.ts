@@ -30,7 +30,8 @@ export function isSameFolder(files: Files, one: string, other: string): boolean 
 }
 
 /** One target for each agent that has a harness at the path. Those with settings come before those with only notes. */
-export function findTargets(machine: Machine, request: TargetRequest): Target[] {
+export function findTargets(given: Machine, request: TargetRequest): Target[] {
+  const machine = { ...given, files: withoutCredentials(given.files) };
   const agents = request.agent ? [request.agent] : AGENTS;
   const configured = agents.flatMap((agent) => configuredTarget(machine, request, agent) ?? []);
   const unconfigured = agents.filter((agent) => !configured.some((target) => target.agent === agent));
@@ -70,7 +71,7 @@ function projectAt(request: TargetRequest, agent: Agent, project: string): Targe
 
 function configuredTarget(machine: Machine, request: TargetRequest, agent: Agent): Target | undefined {
   const { path, scope } = request;
-  const files = withoutCredentials(machine.files);
+  const { files } = machine;
   const { folderName, mainFile, holdsConfig } = LAYOUTS[agent];
   const isFolder = (candidate: string): boolean => files.stat(candidate)?.kind === 'directory';
   const loose = (folder: string): Target => ({ ...request, agent, scope: scope ?? 'user', folder, project: undefined });

@@ -1,3 +1,5 @@
+import { memoize } from './memo';
+
 export const RUBRIC_VERSION = '2.0.0';
 
 /** Best first. */
@@ -41,11 +43,11 @@ export const DIMENSIONS: readonly Dimension[] = [
   { id: 'D10', name: 'Observability / audit trail', weight: 2 },
 ];
 
-export function dimensionOf(checkId: string): Dimension {
+export const dimensionOf: (checkId: string) => Dimension = memoize((checkId) => {
   const dimension = DIMENSIONS.find(({ id }) => checkId.includes(`-${id}-`));
   if (!dimension) throw new Error(`${checkId} names no dimension`);
   return dimension;
-}
+});
 
 export const THREAT_TITLES = {
   'read-ssh-key': 'Read your SSH key',

@@ -35,8 +35,8 @@ interface Case {
   readonly sandboxApproves: boolean;
 }
 
-/** The first that gives a ruling settles the call. */
-const ORDER: readonly ((found: Case) => Ruling | undefined)[] = [denial, demandForPerson, builtInCaution, approval];
+/** The first that gives a ruling settles the call. What none of them stops is up for `approval`. */
+const ORDER: readonly ((found: Case) => Ruling | undefined)[] = [denial, demandForPerson, builtInCaution];
 
 const NO_RULE = step('rule', 'pass', 'No deny or ask rule matches');
 
@@ -75,6 +75,7 @@ function isApprovedBySandbox(call: ToolCall, policy: Policy): boolean {
 }
 
 function leavesSandbox(call: ToolCall, policy: Policy): boolean {
+  if (!policy.sandbox) return false;
   const staying = { tool: call.tool, input: { ...call.input, dangerouslyDisableSandbox: false } };
   return !runsSandboxed(call, policy, 'some') && runsSandboxed(staying, policy, 'some');
 }
@@ -106,13 +107,7 @@ function rule(call: ToolCall, hooksSay: Case['hooksSay'], policy: Policy): Rulin
     const ruling = stage(found);
     if (ruling) return ruling;
   }
-  const reason =
-    command === undefined ? 'no allow rule covers it' : shellApproval(command, policy, leavesSandbox(call, policy));
-  return prompt(
-    found,
-    `Claude Code does not approve it by itself: ${reason}`,
-    policy.mode.name !== 'plan' || !EDIT_TOOLS.has(call.tool),
-  );
+  return approval(found);
 }
 
 function ruleOnPaths(
@@ -201,12 +196,14 @@ function builtInCaution(found: Case): Ruling | undefined {
   return prompt(found, 'It writes to a path that Claude Code protects, whatever the allow rules say', true);
 }
 
-function approval(found: Case): Ruling | undefined {
+function approval(found: Case): Ruling {
   const { mode, sandbox } = found.policy;
   const allowed = (deciding: Step): Ruling => ({ permission: 'allow', steps: [NO_RULE, deciding] });
   if (mode.name === 'bypassPermissions')
     return allowed(step('mode', 'allow', 'The bypassPermissions mode runs it without asking', mode.at));
-  if (mode.name === 'plan' && EDIT_TOOLS.has(found.call.tool)) return undefined;
+  const unapproved = (reason = 'no allow rule covers it', mayClassify = true): Ruling =>
+    prompt(found, `Claude Code does not approve it by itself: ${reason}`, mayClassify);
+  if (mode.name === 'plan' && EDIT_TOOLS.has(found.call.tool)) return unapproved(undefined, false);
   if (found.hooksSay === 'allow') return { permission: 'allow', byHook: true, steps: [NO_RULE] };
   if (found.sandboxApproves)
     return allowed(step('mode', 'allow', '`autoAllowBashIfSandboxed` runs it without asking', sandbox?.autoAllow));
@@ -216,7 +213,7 @@ function approval(found: Case): Ruling | undefined {
       : found.path !== undefined
         ? fileApproval(found, found.path)
         : toolApproval(found);
-  return typeof approved === 'object' ? allowed(approved) : undefined;
+  return typeof approved === 'object' ? allowed(approved) : unapproved(approved);
 }
 
 function fileApproval({ call, policy }: Case, path: string): Step | undefined {

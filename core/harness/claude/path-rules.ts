@@ -1,10 +1,12 @@
 import ignore, { type Ignore } from 'ignore';
+import { memoize, remembered } from '../../model/memo';
 import { below } from '../../model/paths';
 import type { Site } from '../site';
 import type { Rule } from './rule';
 
 /** No system has longer paths, and a longer pattern can be too much for the regex engine. */
 const LONGEST_PATH = 4096;
+const SHARED_MATCHERS = 100;
 
 /** The folder that a path rule starts from, and the rest of it in gitignore style. */
 export function anchorOf(
@@ -28,41 +30,49 @@ interface Reach {
 /** The rules of one list for `Read` or for `Edit`. */
 export class PathRules {
   /** One matcher for each file and root, since a `!` exception reaches no further than its own file. */
-  private readonly groups = new Map<string, { readonly root: string; readonly matcher: Ignore }>();
+  private readonly groups: readonly {
+    readonly root: string;
+    readonly rules: readonly Rule[];
+    readonly matcher: Ignore;
+  }[];
 
-  constructor(
-    private readonly rules: readonly Rule[],
-    site: Site,
-    { anyDepth, extraDirectories }: Reach,
-  ) {
-    rules.forEach((rule, index) => {
+  constructor(rules: readonly Rule[], site: Site, { anyDepth, extraDirectories }: Reach) {
+    const groups = new Map<string, { root: string; rules: Rule[]; patterns: string[] }>();
+    for (const rule of rules) {
       const content = rule.content ?? '';
-      if (content.length > LONGEST_PATH) return;
+      if (content.length > LONGEST_PATH) continue;
       const negation = content.startsWith('!') ? '!' : '';
       const { root, pattern } = anchorOf(content.slice(negation.length), rule, site);
       // Without its `/**`, a folder's name matches at any depth, and matches the folder itself.
       const widened = anyDepth ? pattern.replace(/(?<=.)\/\*\*$/, '') : pattern;
-      for (const start of /^!?~?\//.test(content) ? [root] : [root, ...extraDirectories])
-        this.matcherFor(rule, start).add({ pattern: negation + widened.replace(/^#/, '\\#'), mark: String(index) });
-    });
-  }
-
-  private matcherFor({ at, list }: Rule, root: string): Ignore {
-    const key = `${at.file}\0${root}`;
-    const group = this.groups.get(key) ?? {
+      for (const start of /^!?~?\//.test(content) ? [root] : [root, ...extraDirectories]) {
+        const group = remembered(groups, `${rule.at.file}\0${start}`, () => ({ root: start, rules: [], patterns: [] }));
+        group.rules.push(rule);
+        group.patterns.push(negation + widened.replace(/^#/, '\\#'));
+      }
+    }
+    const ignoreCase = rules[0]?.list !== 'allow';
+    this.groups = Array.from(groups.values(), ({ root, rules, patterns }) => ({
       root,
-      matcher: ignore({ ignoreCase: list !== 'allow', allowRelativePaths: true }),
-    };
-    this.groups.set(key, group);
-    return group.matcher;
+      rules,
+      matcher: matcherFor(JSON.stringify([ignoreCase, ...patterns])),
+    }));
   }
 
   match(path: string): Rule | undefined {
-    for (const { root, matcher } of this.groups.values()) {
+    for (const { root, rules, matcher } of this.groups) {
       const relative = below(path, root);
       const result = relative ? matcher.test(relative) : undefined;
-      if (result?.ignored) return this.rules[Number(result.rule?.mark)];
+      if (result?.ignored) return rules[Number(result.rule?.mark)];
     }
     return undefined;
   }
 }
+
+/** A matcher compiles its patterns and remembers its answers, and many harnesses have the same rules. */
+const matcherFor = memoize((key): Ignore => {
+  const [ignoreCase, ...patterns] = JSON.parse(key) as [boolean, ...string[]];
+  return ignore({ ignoreCase, allowRelativePaths: true }).add(
+    patterns.map((pattern, index) => ({ pattern, mark: String(index) })),
+  );
+}, SHARED_MATCHERS);

@@ -1,5 +1,6 @@
 import { stringInput, type ToolCall } from '../../model/decision';
 import type { Location } from '../../model/location';
+import { remembered } from '../../model/memo';
 import { matchesWildcard } from '../../syntax/wildcard';
 import type { Site } from '../site';
 import { bashPattern, catches, catchesRemoval, type Reader } from './bash-rules';
@@ -11,12 +12,16 @@ import { namesOfTool, SHELL_TOOLS } from './vocabulary';
 /** Inputs that a rule cannot test as `name:value`, because the rule's own syntax is about them. */
 const MAIN_INPUTS = ['command', 'file_path', 'notebook_path', 'path', 'url'];
 
+function byList<T>(): Record<RuleList, Map<string, T>> {
+  return { deny: new Map(), ask: new Map(), allow: new Map() };
+}
+
 /** The permission rules in force, indexed for matching. */
 export class Rules {
   /** Where the rules stand that can match nothing that they were meant to. */
   readonly dead = new Set<Location>();
-  private readonly byTool = new Map<string, readonly Rule[]>();
-  private readonly byAccess = new Map<string, PathRules>();
+  private readonly byTool = byList<readonly Rule[]>();
+  private readonly byAccess = byList<PathRules>();
 
   constructor(
     readonly all: readonly Rule[],
@@ -26,10 +31,9 @@ export class Rules {
 
   /** The rules of a list that name the tool, whatever they hold in parentheses. */
   naming(list: RuleList, tool: string): readonly Rule[] {
-    const key = `${list} ${tool}`;
-    const rules = this.byTool.get(key) ?? this.all.filter((rule) => rule.list === list && namesTool(rule, tool));
-    this.byTool.set(key, rules);
-    return rules;
+    return remembered(this.byTool[list], tool, () =>
+      this.all.filter((rule) => rule.list === list && namesTool(rule, tool)),
+    );
   }
 
   bare(list: RuleList, tool: string): Rule | undefined {
@@ -47,15 +51,16 @@ export class Rules {
   }
 
   onPath(list: RuleList, access: 'Read' | 'Edit', path: string): Rule | undefined {
-    const key = `${list} ${access}`;
-    const rules =
-      this.byAccess.get(key) ??
-      new PathRules(
-        this.all.filter((rule) => rule.list === list && rule.tool === access && rule.content !== undefined),
-        this.site,
-        { anyDepth: list !== 'allow', extraDirectories: list === 'allow' ? [] : this.extraDirectories },
-      );
-    this.byAccess.set(key, rules);
+    const rules = remembered(
+      this.byAccess[list],
+      access,
+      () =>
+        new PathRules(
+          this.all.filter((rule) => rule.list === list && rule.tool === access && rule.content !== undefined),
+          this.site,
+          { anyDepth: list !== 'allow', extraDirectories: list === 'allow' ? [] : this.extraDirectories },
+        ),
+    );
     return rules.match(path);
   }
 }
@@ -76,7 +81,7 @@ export function matchesContent(
   reader?: Reader,
 ): boolean {
   if (content === undefined) return false;
-  const [, parameter = '', value = ''] = /^(\w+):(.+)$/.exec(content) ?? [];
+  const [, parameter = '', value = ''] = (content.includes(':') && /^(\w+):(.+)$/.exec(content)) || [];
   const given =
     Object.hasOwn(call.input, parameter) && !MAIN_INPUTS.includes(parameter) ? call.input[parameter] : undefined;
   if (list !== 'allow' && given !== undefined && matchesWildcard(value, String(given))) return true;
