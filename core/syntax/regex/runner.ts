@@ -3,7 +3,7 @@ import type { Deadline } from '../../model/machine';
 
 const WORK_MILLISECONDS = 400;
 const ONE_MATCH_MILLISECONDS = 30;
-const LONGEST_WAIT_MILLISECONDS = 60_000;
+const LONGEST_WAIT_MILLISECONDS = 120_000;
 /** Each runaway costs a deadline to find. Past this many, regexes of the same build are not tried. */
 const MOST_RUNAWAYS = 2;
 const REPEATED_GROUP = /\)[*+{]/;
