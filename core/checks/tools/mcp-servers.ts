@@ -1,8 +1,10 @@
 import type { Harness } from '../../harness/harness';
 import { canStart, serversOf } from '../../mcp/inventory';
 import { blanketRisk, type Risk, risksOf } from '../../mcp/risks';
+import type { Candidate, FileEdit } from '../../model/fix';
 import { code, listOf } from '../../model/words';
 import type { Check, Standing } from '../check';
+import { removing } from '../edits';
 
 const MOST_TOLD = 2;
 const MOST_NAMED = 4;
@@ -13,6 +15,32 @@ function risksIn(harness: Harness): Risk[] {
   // A user's blanket approval is about the servers of every repository that they will open.
   const blanket = starting.length > 0 || harness.site.scope === 'user' ? blanketRisk(inventory) : undefined;
   return [...(blanket ? [blanket] : []), ...starting.flatMap((server) => risksOf(server, harness.site))];
+}
+
+/** Which version, address or folder is right only the owner knows, and the agent's state file is not ours to patch. */
+function fixOf(harness: Harness): Candidate {
+  const risks = risksIn(harness);
+  if (risks.some(({ kind, at }) => kind !== 'blanket-approval' || at.file.endsWith('/.claude.json')))
+    return {
+      summary: 'Pin and narrow the MCP servers',
+      edits: [],
+      steps: risks.map(({ message, fix, at: { file, line } }) => ({ text: `${message} ${fix}`, at: { file, line } })),
+    };
+  const { servers, approvesAllServers } = serversOf(harness);
+  const values = servers.filter((server) => server.layer === 'project' && canStart(server)).map(({ name }) => name);
+  const file =
+    approvesAllServers?.layer === 'project' || approvesAllServers?.layer === 'local'
+      ? approvesAllServers.node.file
+      : 'settings.local.json';
+  const byName: FileEdit[] =
+    approvesAllServers && values.length > 0 ? [{ kind: 'add', file, path: ['enabledMcpjsonServers'], values }] : [];
+  return {
+    summary: 'Take back the blanket approval of MCP servers',
+    cost: approvesAllServers
+      ? 'Claude Code asks before it first starts a new server.'
+      : 'Codex asks before a tool that is not read-only runs.',
+    edits: [...risks.map(({ at }) => removing(at)), ...byName],
+  };
 }
 
 export function mcpServersCheck(standing: Standing): Check {
@@ -26,6 +54,7 @@ export function mcpServersCheck(standing: Standing): Check {
       'Pin each package to a version and each image to a version or digest, use https, approve servers and tools by name, and give a file server only the folders that it needs. `harness-scorecard mcp list` shows each entry.',
     judgedBy:
       'Reads the entries of every scope in force, and starts none. Fails on an unpinned `npx`, `uvx` or image, a cleartext URL to another host, blanket approval, or a file server on `/` or `~`. Not applicable without servers.',
+    fixesFor: ({ harness }) => [fixOf(harness)],
     judge({ harness }) {
       const { servers, gaps } = serversOf(harness);
       const risks = risksIn(harness);
