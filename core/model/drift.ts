@@ -33,8 +33,21 @@ export interface Change {
   /** A phrase without a full stop. Rules, keys and values stand between backticks. */
   readonly summary: string;
   readonly direction: Direction;
-  /** `startup` runs on opening the repository; `behaviour` is a probe that is now decided otherwise. */
-  readonly kind: 'rule' | 'setting' | 'hook' | 'startup' | 'secret' | 'behaviour' | 'file' | 'harness' | 'policy';
+  /**
+   * `startup` runs on opening the repository; `behaviour` is a probe that is now decided otherwise; `server` is what
+   * an MCP server tells the model.
+   */
+  readonly kind:
+    | 'server'
+    | 'rule'
+    | 'setting'
+    | 'hook'
+    | 'startup'
+    | 'secret'
+    | 'behaviour'
+    | 'file'
+    | 'harness'
+    | 'policy';
   readonly file: string | null;
   /** In the newer version. Null for what is gone. */
   readonly line: number | null;
@@ -79,12 +92,14 @@ export interface DriftEvent extends HarnessName, GradeMove {
   readonly commit?: string;
   readonly author?: string;
   readonly commit_subject?: string;
+  /** Set where a verification found that an MCP server had changed. `before` and `after` are then one point. */
+  readonly server?: { readonly id: string; readonly diffs: readonly FileDiff[] };
   /** How often these same changes were made, from `first_at` to `at`. */
   readonly count: number;
   readonly first_at: string;
   /** Set for a file that flaps: how often the changes were taken back, and whether that is how things stand. */
   readonly undone: { readonly count: number; readonly is_current: boolean } | null;
-  /** The projects that an edit to a user harness reached, the hardest hit first. The feed lists at most 20. */
+  /** The projects that an edit to a user harness, or a server's change, reached, the hardest hit first. The feed lists at most 20. */
   readonly reached: readonly ReachedProject[];
   readonly reached_count: number;
   readonly review: Review | null;

@@ -54,8 +54,8 @@ export class Events {
     return this.db.get('SELECT * FROM events WHERE id = :id', { id });
   }
 
-  /** An event from a commit, or one that must stand alone. */
-  add({ before, after, changes, files }: NewEvent, signature: string | null = null): void {
+  /** An event from a commit, or one that must stand alone. Returns its id. */
+  add({ before, after, changes, files }: NewEvent, signature: string | null = null): number {
     const id = this.db.run(
       `INSERT INTO events (harness_id, at, first_at, direction, point_before, point_after, signature, commit_json,
          files_json, changes_json, search)
@@ -73,6 +73,7 @@ export class Events {
       },
     );
     this.index(id);
+    return id;
   }
 
   /** An event that was seen on disk. A repeat is counted on the earlier one, until that has been reviewed. */
@@ -106,7 +107,7 @@ export class Events {
     );
   }
 
-  addReach(event: EventRow, before: PointRow, after: PointRow): void {
+  addReach(event: Pick<EventRow, 'id'>, before: PointRow, after: PointRow): void {
     this.db.run('INSERT OR REPLACE INTO reaches VALUES (:event, :harness, :before, :after, :change)', {
       event: event.id,
       change: (after.score ?? 0) - (before.score ?? 0),
@@ -121,6 +122,7 @@ export class Events {
     return this.db.all(
       `SELECT events.* FROM events JOIN points ON points.id = point_after
        WHERE events.harness_id = :harness AND events.at > :since AND events.commit_json IS NULL AND origin = 'seen'
+         AND point_before IS NOT point_after
        ORDER BY events.at DESC, events.id DESC LIMIT ${MOST_AWAITING_COMMITS}`,
       { harness, since: now - COMMIT_WINDOW },
     );

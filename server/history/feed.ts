@@ -60,6 +60,7 @@ export class Feed {
     const { harness_id, path, harness_type, scope, old_grade, new_grade, old_score, new_score, before, after } = row;
     const commit = commitIn(row.commit_json);
     const undoing = this.db.get<EventRow>('SELECT count, point_after FROM events WHERE folded_into = :id', { id });
+    const server = before === after ? this.serverOf(id) : undefined;
     return {
       ...{ id, harness_id, path, harness_type, scope, at: isoTime(row.at) },
       ...{ old_grade, new_grade, old_score, new_score, before, after },
@@ -69,7 +70,8 @@ export class Feed {
       count: row.count,
       first_at: isoTime(row.first_at),
       undone: undoing ? { count: undoing.count, is_current: undoing.point_after > after } : null,
-      ...(scope === 'user' ? this.reach(id, mostReached, first) : { reached: [], reached_count: 0 }),
+      ...(server && { server }),
+      ...(scope === 'user' || server ? this.reach(id, mostReached, first) : { reached: [], reached_count: 0 }),
       review: row.reviewed_at === null ? null : { at: isoTime(row.reviewed_at), note: row.note ?? '' },
     };
   }
@@ -81,6 +83,14 @@ export class Feed {
        WHERE direction = 'weaker' AND reviewed_at IS NULL GROUP BY harness_id`,
     );
     return new Map(rows.map(({ harness_id, count }) => [harness_id, count]));
+  }
+
+  private serverOf(id: number): DriftEvent['server'] {
+    const row = this.db.get<{ server_id: string; diffs: string }>(
+      "SELECT server_id, change_json -> 'diffs' AS diffs FROM verifications WHERE event_id = :id",
+      { id },
+    );
+    return row && { id: row.server_id, diffs: JSON.parse(row.diffs) };
   }
 
   private reach(id: number, limit: number, first: string): Pick<DriftEvent, 'reached' | 'reached_count'> {

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { EarlierFile } from '../../core/drift/rewind';
 import { LAYOUTS } from '../../core/harness/layouts';
 import type { Target } from '../../core/harness/target';
-import type { HarnessName, HistoryStatus } from '../../core/model/drift';
+import type { HistoryStatus } from '../../core/model/drift';
 import type { Machine } from '../../core/model/machine';
 import { expandHome } from '../../core/model/paths';
 import { listOf } from '../../core/model/words';
@@ -12,6 +12,7 @@ import type { Engine } from '../fleet/jobs';
 import { Archive } from './archive';
 import { Backfill } from './backfill';
 import { type Database, openDatabase } from './database';
+import { harnessNameOf } from './names';
 import type { Packed } from './packing';
 import type { Recorded, Sighting } from './record';
 import { type Entry, Recorder } from './recorder';
@@ -93,8 +94,8 @@ export class History extends EventEmitter<Events> {
 
   sightingOf(harness_id: string, target: Target, { packed, startedAt, at }: Scanned): Sighting {
     const { machine } = this.options;
-    const { agent, scope, label } = target;
-    const name: HarnessName = { harness_id, path: this.redact(label), harness_type: agent, scope };
+    const { agent, scope } = target;
+    const name = harnessNameOf(machine, target, harness_id);
     const userId = scope === 'project' ? harnessId(machine, userTarget(machine, agent)) : undefined;
     return { name, packed, startedAt, at, userId, release: this.release };
   }

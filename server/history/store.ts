@@ -4,6 +4,7 @@ import { Events } from './events';
 import { Feed } from './feed';
 import { Timeline } from './timeline';
 import { Trends } from './trends';
+import { Verifications } from './verifications';
 
 export interface Store {
   readonly db: Database;
@@ -11,6 +12,7 @@ export interface Store {
   readonly events: Events;
   readonly feed: Feed;
   readonly trends: Trends;
+  readonly verifications: Verifications;
 }
 
 export function historyFile(dataFolder: string): string {
@@ -18,5 +20,7 @@ export function historyFile(dataFolder: string): string {
 }
 
 export function storeOn(db: Database): Store {
-  return { db, timeline: new Timeline(db), events: new Events(db), feed: new Feed(db), trends: new Trends(db) };
+  const [timeline, events] = [new Timeline(db), new Events(db)];
+  const verifications = new Verifications(db, timeline, events);
+  return { db, timeline, events, verifications, feed: new Feed(db), trends: new Trends(db) };
 }
