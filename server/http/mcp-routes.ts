@@ -1,4 +1,13 @@
 import type { FastifyInstance } from 'fastify';
 import type { Dashboard } from '../fleet/dashboard';
+import { McpServers } from '../fleet/mcp-servers';
 
-export function addMcpRoutes(_app: FastifyInstance, _dashboard: Dashboard): void {}
+export function addMcpRoutes(app: FastifyInstance, dashboard: Dashboard): void {
+  const servers = new McpServers(dashboard);
+  app.get('/api/mcp', () => servers.all());
+  app.get<{ Params: { id: string } }>('/api/mcp/:id', ({ params }) => servers.one(params.id));
+  // Only while a page listens, so that an idle server does nothing.
+  app.addHook('preHandler', async ({ routeOptions }, { raw }) => {
+    if (routeOptions.url === '/api/events' && !raw.destroyed) raw.once('close', servers.follow());
+  });
+}

@@ -48,15 +48,23 @@ function Side({ run, side }: { run: readonly DiffLine[]; side: 'old_line' | 'new
   );
 }
 
-/** Old and new stand side by side, or in turn in a narrow window. `lastGood` is an address. */
-export function FileDiffView({ diff, lastGood }: { diff: FileDiff; lastGood: string | undefined }): ReactElement {
+interface FileDiffProps {
+  diff: FileDiff;
+  /** An address. */
+  lastGood?: string | undefined;
+  /** The text is an MCP server's, not a file's. */
+  isOfServer?: boolean;
+}
+
+/** Old and new stand side by side, or in turn in a narrow window. */
+export function FileDiffView({ diff, lastGood, isOfServer = false }: FileDiffProps): ReactElement {
   const { file, status, hunks, is_cut_short } = diff;
   return (
     <figure className={status === 'changed' ? 'code-frame diff' : 'code-frame diff one-sided'}>
       <figcaption>
-        <Icon name="file" size={14} />
-        <code className="grow">{file}</code>
-        {status !== 'changed' && <Tag>{status === 'added' ? 'New file' : 'Removed'}</Tag>}
+        <Icon name={isOfServer ? 'plug' : 'file'} size={14} />
+        <code className="grow">{legible(file)}</code>
+        {status !== 'changed' && <Tag>{status === 'added' ? (isOfServer ? 'New' : 'New file') : 'Removed'}</Tag>}
         {lastGood && <Link href={lastGood}>Last good version</Link>}
       </figcaption>
       <div className="source-lines">
@@ -75,7 +83,9 @@ export function FileDiffView({ diff, lastGood }: { diff: FileDiff; lastGood: str
       {is_cut_short && <p className="code-remark">The versions differ too much to show in full.</p>}
       {!is_cut_short && hunks.length === 0 && (
         <p className="code-remark">
-          {status === 'changed' ? 'No line differs: only its mode, or something redacted.' : 'It has no lines to show.'}
+          {status === 'changed'
+            ? `No line differs: only ${isOfServer ? '' : 'its mode, or '}something redacted.`
+            : 'It has no lines to show.'}
         </p>
       )}
     </figure>

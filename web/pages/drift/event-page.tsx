@@ -5,6 +5,7 @@ import type { Direction, DriftEvent } from '../../../core/model/drift';
 import { AGENT_NAMES } from '../../../core/model/machine';
 import { useComparison, useEvent } from '../../api/drift';
 import { hasStatus } from '../../api/request';
+import { Card } from '../../ui/card';
 import { Move } from '../../ui/drift-marks';
 import { harnessName } from '../../ui/format';
 import { links } from '../../ui/links';
@@ -14,6 +15,7 @@ import { Loaded, Notice } from '../../ui/states';
 import { Time } from '../../ui/time';
 import { useTitle } from '../../ui/use-title';
 import { ChangesCard, Differences } from '../compare/differences';
+import { FileDiffView } from '../compare/file-diff';
 import { EventFacts } from './event-facts';
 import { ReachedCard } from './reached-card';
 import { ReviewControl } from './review-control';
@@ -25,7 +27,9 @@ const VERBS: Readonly<Record<Direction, string>> = {
 };
 
 function titleOf(event: DriftEvent): string {
-  return `${harnessName(event)} ${VERBS[event.direction]}`;
+  return event.server
+    ? `An MCP server of ${harnessName(event)} changed`
+    : `${harnessName(event)} ${VERBS[event.direction]}`;
 }
 
 function Summary({ event }: { event: DriftEvent }): ReactElement {
@@ -69,16 +73,26 @@ export function EventPage({ id }: { id: string }): ReactElement {
           <ChangesCard
             changes={event.changes}
             aside={
+              !event.server &&
               event.before !== null && <Link href={links.compare(event.before, event.after)}>Compare other points</Link>
             }
           />
+          {event.server && (
+            <Card title="What the server tells the model" aside="Secrets are redacted">
+              <div className="card-body stack">
+                {event.server.diffs.map((diff) => (
+                  <FileDiffView key={diff.file} diff={diff} isOfServer />
+                ))}
+              </div>
+            </Card>
+          )}
           <ReachedCard projects={event.reached} />
           {event.before === null ? (
             <Notice icon="info" title="History starts here,">
               so there is no earlier point to compare with.
             </Notice>
           ) : (
-            <BeforeAndAfter event={event} before={event.before} />
+            !event.server && <BeforeAndAfter event={event} before={event.before} />
           )}
         </>
       )}

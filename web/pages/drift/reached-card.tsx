@@ -9,7 +9,7 @@ import { Pager, usePage } from '../../ui/paging';
 
 const PROJECTS_PER_PAGE = 18;
 
-/** The projects that inherit an edit to a user harness. */
+/** The projects that inherit an edit to a user harness, or use a server that changed. */
 export function ReachedCard({ projects }: { projects: readonly ReachedProject[] }): ReactNode {
   const page = usePage(projects, PROJECTS_PER_PAGE);
   if (projects.length === 0) return null;
@@ -26,7 +26,7 @@ export function ReachedCard({ projects }: { projects: readonly ReachedProject[] 
             <li key={id} className="list-row">
               <HarnessLabel
                 harness={{ ...project, id }}
-                href={before === null ? links.history(id) : links.compare(before, after)}
+                href={before === null || before === after ? links.history(id) : links.compare(before, after)}
               />
               <Move move={project} />
             </li>
