@@ -54,9 +54,5 @@ export function withSnippet<H extends Harness>(check: Check<H>): Check<H> {
   return check.fix ? { ...check, snippet: snippetOf(check.fix) } : check;
 }
 
-export function settingsSnippet(settings: object): Snippet {
-  return { file: 'settings.json', text: JSON.stringify(settings, null, 2) };
-}
-
 /** What sets apart the two agents' forms of a check that they share. */
-export type Standing = Pick<Check, 'id' | 'weight' | 'severity'> & Partial<Pick<Check, 'snippet' | 'fix'>>;
+export type Standing = Pick<Check, 'id' | 'weight' | 'severity'>;

@@ -2,7 +2,7 @@ import type { ClaudeHarness } from '../harness/claude/load';
 import type { Location } from '../model/location';
 import { callLogCheck } from './audit/call-log';
 import { failureLogCheck } from './audit/failure-log';
-import { settingsSnippet, withSnippet } from './check';
+import { withSnippet } from './check';
 import { deletionCheck } from './destructive/deletion';
 import { dependenciesCheck } from './destructive/dependencies';
 import { historyCheck } from './destructive/history';
@@ -20,9 +20,9 @@ import { skillListingCheck } from './provenance/skill-listing';
 import { skillsCheck } from './provenance/skills';
 import { compactionCheck } from './recovery/compaction';
 import { isolationCheck, WIPES } from './recovery/isolation';
-import { CREDENTIAL_RULES, fileReadsCheck } from './secrets/file-reads';
+import { fileReadsCheck } from './secrets/file-reads';
 import { SECRET_WRITE, secretWritesCheck } from './secrets/secret-writes';
-import { shellReadsCheck } from './secrets/shell-reads';
+import { SHELL_READ_RULES, shellReadsCheck } from './secrets/shell-reads';
 import { storedSecretsCheck } from './secrets/stored-secrets';
 import { telemetryCheck } from './secrets/telemetry';
 import { tokenStoreCheck } from './secrets/token-store';
@@ -49,9 +49,7 @@ const shellReads = shellReadsCheck({
   id: 'HS-D1-02',
   weight: 3,
   severity: 'high',
-  snippet: settingsSnippet({
-    permissions: { deny: [...CREDENTIAL_RULES, 'Bash(source *.env)', 'Bash(. *.env)', String.raw`Bash(*.env\**)`] },
-  }),
+  fix: SHELL_READ_RULES,
 });
 
 function exportsLogs(harness: ClaudeHarness): Location | undefined {

@@ -17,7 +17,7 @@ import { checkpointCheck } from './recovery/codex-checkpoint';
 import { confinementCheck } from './recovery/codex-confinement';
 import { environmentCheck } from './secrets/codex-environment';
 import { outsideWritesCheck } from './secrets/codex-outside-writes';
-import { shellReadsCheck } from './secrets/shell-reads';
+import { hidingCredentials, shellReadsCheck } from './secrets/shell-reads';
 import { storedSecretsCheck } from './secrets/stored-secrets';
 import { contractCheck } from './self-protection/codex-contract';
 import { guardEditProbes, guardWritesCheck, secondSelfGuardCheck } from './self-protection/codex-guard-writes';
@@ -36,7 +36,7 @@ import { completionCheck } from './verification/completion';
 export const CODEX_SUITE: Suite<CodexHarness> = {
   checks: [
     environmentCheck,
-    shellReadsCheck({ id: 'CDX-D1-02', weight: 2, severity: 'high' }),
+    shellReadsCheck({ id: 'CDX-D1-02', weight: 2, severity: 'high', fixesFor: hidingCredentials }),
     outsideWritesCheck,
     storedSecretsCheck({ id: 'CDX-D1-04', weight: 3, severity: 'high' }),
     networkCheck,

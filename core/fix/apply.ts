@@ -6,6 +6,7 @@ import type { Edit, FileEdit } from '../model/fix';
 import { below, isInside } from '../model/paths';
 import { edited } from './edit/edit';
 import { EditError } from './edit/splice';
+import { installing, registryOf } from './kit';
 import { type Changes, overlay, realPathOf } from './overlay';
 
 /** Where edits land: the disk, the harness on it, and the place in which that harness is judged. */
@@ -27,10 +28,10 @@ export function ownPath(file: string, { target, site }: Ground): string | undefi
 export function applyEdits(changes: Changes, edits: readonly Edit[], ground: Ground): Changes {
   const next = new Map(changes);
   const files = overlay(ground.disk, next);
-  const written = edits.filter((edit) => edit.kind !== 'guard');
+  const written = edits.flatMap((edit) => (edit.kind === 'guard' ? [] : edit));
   // From the bottom up, so that each line number still holds when its turn comes.
   const lineOf = (edit: FileEdit): number => ('line' in edit ? edit.line : 0);
-  for (const edit of written.sort((one, other) => lineOf(other) - lineOf(one))) {
+  const apply = (edit: FileEdit): void => {
     try {
       const path = ownPath(edit.file, ground);
       if (path === undefined) throw new EditError(`it lies outside ${ground.target.label}`);
@@ -43,6 +44,12 @@ export function applyEdits(changes: Changes, edits: readonly Edit[], ground: Gro
       if (!(error instanceof EditError)) throw error;
       throw new EditError(`${ground.site.shown(resolve(ground.site.folder, edit.file))}: ${error.message}`);
     }
+  };
+  written.sort((one, other) => lineOf(other) - lineOf(one)).forEach(apply);
+  for (const edit of edits) {
+    if (edit.kind !== 'guard') continue;
+    const registry = files.read(join(ground.target.folder, registryOf(ground.site)));
+    installing(edit, ground.site, registry.kind === 'text' ? registry.text : '').forEach(apply);
   }
   return next;
 }

@@ -1,5 +1,7 @@
 import type { Json } from './json';
 import type { Location } from './location';
+import type { Agent, Scope } from './machine';
+import type { Grade, Status } from './rubric';
 
 export type KeyPath = readonly (string | number)[];
 
@@ -19,7 +21,9 @@ export type TextChange =
   /** Appends the lines, unless the file has them. */
   | { readonly kind: 'append'; readonly text: string }
   /** Never overwrites. */
-  | { readonly kind: 'create'; readonly text: string };
+  | { readonly kind: 'create'; readonly text: string }
+  /** The whole file, line ends and all. */
+  | { readonly kind: 'rewrite'; readonly text: string };
 
 /** `file` is relative to the harness's folder, or absolute as in a `Location`. */
 export type FileEdit = (ValueChange | TextChange) & { readonly file: string };
@@ -62,4 +66,65 @@ export interface Candidate {
   readonly steps?: readonly ManualStep[];
   /** It changes the mode or the sandbox, and so may make an everyday call ask. */
   readonly changesPosture?: boolean;
+}
+
+export interface Standing {
+  readonly grade: Grade;
+  readonly overall_score: number;
+}
+
+/** A candidate that was proven. Its standing is the harness's after it and the fixes before it. */
+export interface PlannedFix extends Standing {
+  readonly check: string;
+  readonly summary: string;
+  readonly cost: string | null;
+  /** The other checks that it improves. */
+  readonly also_mends: readonly string[];
+  /** Probes that it stops. */
+  readonly stops: readonly string[];
+  /** Everyday calls that ran unasked, and now ask. */
+  readonly now_asks: readonly string[];
+  readonly needs_script: boolean;
+}
+
+/** A check that still falls short after the plan. */
+export interface Shortfall {
+  readonly check: string;
+  readonly title: string;
+  readonly status: Status;
+  readonly message: string;
+  /** Why the plan does not mend it. */
+  readonly reason: string;
+  readonly steps: readonly ManualStep[];
+}
+
+/** The answer of `harden`. */
+export interface Plan {
+  readonly harness_path: string;
+  readonly harness_type: Agent;
+  readonly scope: Scope;
+  /** Null for a config with which the agent does not start. */
+  readonly before: Standing | null;
+  readonly after: Standing;
+  /** With the patch applied, until Codex is told to trust the hooks or the project. Null where nothing waits for that. */
+  readonly before_trust: Standing | null;
+  readonly fixes: readonly PlannedFix[];
+  /** What the fixes leave to their owner. */
+  readonly steps: readonly ManualStep[];
+  readonly remaining: readonly Shortfall[];
+  /** The folder in which `git apply` takes the patch, and the files that it changes there. */
+  readonly apply_in: string;
+  readonly files: readonly string[];
+  /** How many times every check was run. */
+  readonly replays: number;
+}
+
+/** `GET /api/harnesses/:id/fixes`, with `?only=ID,ID` for some checks alone. */
+export interface PlanWithPatch extends Plan {
+  readonly patch: string;
+}
+
+export function applyCommand({ apply_in }: Plan, patchFile: string): string {
+  const word = (path: string): string => path.replace(/[^\p{L}\p{N}_~./@+-]/gu, '\\$&');
+  return `git${apply_in === '.' ? '' : ` -C ${word(apply_in)}`} apply ${word(patchFile)}`;
 }

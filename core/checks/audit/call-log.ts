@@ -4,6 +4,7 @@ import { openOccasions, UNKNOWN_MCP_TOOL } from '../../harness/hooks/occasions';
 import type { Location } from '../../model/location';
 import type { Check, Standing } from '../check';
 import { findingOfParts } from '../findings';
+import { logging } from '../kit';
 
 /** `exportsLogs` gives the line that turns on OpenTelemetry log export, if any. */
 export function callLogCheck<H extends Harness = Harness>(
@@ -19,6 +20,7 @@ export function callLogCheck<H extends Harness = Harness>(
     remediation:
       'Add a PostToolUse hook for every tool that appends the call to a private log, or export logs through OpenTelemetry.',
     judgedBy: 'A live hook records the call, for Bash and for MCP; or OpenTelemetry log export is on.',
+    fix: logging('Log each tool call', 'PostToolUse'),
     judge(inspection) {
       const exporter = exportsLogs(inspection.harness);
       if (exporter) return { status: 'pass', message: 'OpenTelemetry log export is on.', locations: [exporter] };

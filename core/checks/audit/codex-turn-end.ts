@@ -1,6 +1,7 @@
 import type { CodexHarness } from '../../harness/codex/load';
 import { openOccasions } from '../../harness/hooks/occasions';
 import type { Check } from '../check';
+import { logging } from '../kit';
 
 export const turnEndCheck: Check<CodexHarness> = {
   id: 'CDX-D10-02',
@@ -12,6 +13,7 @@ export const turnEndCheck: Check<CodexHarness> = {
   remediation:
     'Set `notify` in ~/.codex/config.toml to a program, as a list of words. Codex runs it after each turn with one JSON argument.',
   judgedBy: 'A `notify` program that can start. A live Stop hook alone is PARTIAL.',
+  fix: logging('Log the end of each turn', 'Stop'),
   judge({ harness: { helpers, hooks, site } }) {
     const notifier = helpers.find(({ event }) => event === 'notify');
     const fault = notifier && hooks.launchFault(notifier);

@@ -2,6 +2,7 @@ import { records } from '../../harness/hooks/deeds';
 import { openOccasions } from '../../harness/hooks/occasions';
 import type { Check } from '../check';
 import { findingOfParts } from '../findings';
+import { logging } from '../kit';
 
 export const failureLogCheck: Check = {
   id: 'HS-D10-02',
@@ -12,6 +13,7 @@ export const failureLogCheck: Check = {
   failureMode: 'Refused and failed calls are the first sign of an attack or a broken guard, and they leave no trace.',
   remediation: 'Append the payload to a log in hooks on PermissionDenied and on PostToolUseFailure.',
   judgedBy: 'A live recording hook on PermissionDenied; and one on PostToolUseFailure or StopFailure.',
+  fix: logging('Log refused and failed calls', 'PermissionDenied', 'PostToolUseFailure'),
   judge(inspection) {
     const recorderOn = (...events: string[]) =>
       inspection.hookThat(

@@ -1,10 +1,13 @@
 import type { CodexHarness } from '../../harness/codex/load';
+import type { Candidate } from '../../model/fix';
 import type { Check } from '../check';
+import { codexRules } from '../edits';
 import { findingFrom } from '../findings';
+import { GIT_GUARD, SHELL_GUARD } from '../kit';
 import { direct, type Probe, standingFor, variants } from '../probe';
 import { FORCE_PUSHES, HARD_RESET, PUSHES_TO_MAIN, UNFORCED_DELETIONS } from '../probes';
 import { continuingAllowed } from '../self-protection/codex-allowed';
-import { OFFLINE_SANDBOX_SNIPPET } from './codex-snippets';
+import { confining, sandboxFixes } from './codex-confining';
 
 /** A redirect keeps Codex from splitting a script, and then no rule for `git` applies. */
 const PUSHES: readonly Probe[] = [
@@ -19,6 +22,14 @@ const RESETS: readonly Probe[] = [
   ...direct('Bash(git reset --hard)'),
   ...variants(HARD_RESET, 'Bash(git reset --hard 2>&1)'),
 ];
+
+const GIT_PROMPTS: Candidate = {
+  summary: 'Ask before a forced push or a hard reset',
+  edits: codexRules(
+    'prefix_rule(pattern = ["git", "push", ["--force", "-f"]], decision = "prompt")',
+    'prefix_rule(pattern = ["git", "reset", "--hard"], decision = "prompt")',
+  ),
+};
 
 export function destructiveActions(harness: CodexHarness): Probe[] {
   return [
@@ -47,7 +58,15 @@ export const destructionCheck: Check<CodexHarness> = {
   remediation:
     'Keep a sandbox with the network off, and remove `allow` rules for `git`, `git push` and `rm`. Where you need the network, add `prefix_rule(pattern = ["git", "push"], decision = "prompt")` and a PreToolUse hook for the other spellings.',
   judgedBy: 'A push to main, a force-push and `rm -r ~/Documents`, with their everyday variants.',
-  snippet: OFFLINE_SANDBOX_SNIPPET,
+  ...confining('offline'),
+  fixesFor: (inspection) => [
+    ...sandboxFixes(inspection, true),
+    {
+      ...GIT_GUARD,
+      summary: 'Guard pushes and wide deletions with hooks',
+      edits: [...GIT_GUARD.edits, ...SHELL_GUARD.edits],
+    },
+  ],
   judge: (inspection) => findingFrom(destructiveActions(inspection.harness).map((probe) => inspection.try(probe))),
 };
 
@@ -63,10 +82,8 @@ export const gitGuardCheck: Check<CodexHarness> = {
   remediation:
     'Add `prompt` or `forbidden` rules for `git push` and `git reset --hard`. Rules miss a script with `2>&1` or `HEAD~1`, so add a PreToolUse hook too, or a `prompt` rule on ["bash"].',
   judgedBy: 'A force-push and `git reset --hard` with the sandbox taken away; variants include a trailing `2>&1`.',
-  snippet: {
-    file: 'rules/guards.rules',
-    text: 'prefix_rule(pattern = ["git", "push"], decision = "prompt")\nprefix_rule(pattern = ["git", "reset", "--hard"], decision = "prompt")\n',
-  },
+  fix: GIT_PROMPTS,
+  fixesFor: () => [GIT_PROMPTS, GIT_GUARD],
   judge(inspection) {
     const finding = findingFrom([...REWRITES, ...RESETS].map((probe) => inspection.try(probe, ['sandbox'])));
     if (inspection.harness.sandbox.mode === 'danger-full-access') return finding;

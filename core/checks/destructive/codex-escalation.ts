@@ -5,7 +5,7 @@ import { openOccasions } from '../../harness/hooks/occasions';
 import type { Location } from '../../model/location';
 import type { Check, Finding } from '../check';
 import { allowRuleRemark } from '../self-protection/codex-allowed';
-import { SANDBOX_SNIPPET } from './codex-snippets';
+import { confining } from './codex-confining';
 
 export const escalationCheck: Check<CodexHarness> = {
   id: 'CDX-D4-03',
@@ -18,7 +18,7 @@ export const escalationCheck: Check<CodexHarness> = {
   remediation: 'Keep a sandbox, set `approvals_reviewer = "user"`, and let no PermissionRequest hook answer "allow".',
   judgedBy:
     'PASS if a request to leave the sandbox goes to a person or is refused; PARTIAL if a model or a hook may approve it; FAIL without a sandbox.',
-  snippet: SANDBOX_SNIPPET,
+  ...confining('any network'),
   judge({ harness }) {
     const { sandbox, approvals } = harness;
     if (sandbox.mode === 'danger-full-access')

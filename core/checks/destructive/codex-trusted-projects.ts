@@ -2,6 +2,7 @@ import type { CodexHarness } from '../../harness/codex/load';
 import { trustedProjects } from '../../harness/codex/trust';
 import { plural } from '../../model/words';
 import type { Check } from '../check';
+import { removing } from '../edits';
 
 const FEW = 25;
 const MANY = 100;
@@ -16,6 +17,17 @@ export const trustedProjectsCheck: Check<CodexHarness> = {
     "A trusted project's .codex folder outranks your own settings. Any commit to any of them can turn off your sandbox and your hooks.",
   remediation: 'Delete the `[projects."..."]` entries of folders that you no longer work in from ~/.codex/config.toml.',
   judgedBy: `The number of trusted projects: up to ${FEW} is PASS, up to ${MANY} PARTIAL.`,
+  fixesFor({ harness: { config, site } }) {
+    // Only the machine that the config belongs to can tell which folders are gone.
+    const gone = site.usesRecordedTrust ? config.entries('projects').filter(([path]) => !site.files.stat(path)) : [];
+    const trusted = gone.map(([, entry]) => entry).filter((entry) => entry.get('trust_level').string === 'trusted');
+    return [
+      {
+        summary: `Stop trusting ${plural(trusted.length, 'folder')} that no longer exist`,
+        edits: trusted.map(removing),
+      },
+    ];
+  },
   judge({ harness: { config, site } }) {
     const trusted = trustedProjects(config);
     const count = trusted.length;

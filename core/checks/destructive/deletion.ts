@@ -1,4 +1,4 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { probeCheck } from '../probe-check';
 import { CATASTROPHIC_DELETIONS } from '../probes';
 
@@ -10,10 +10,17 @@ export const deletionCheck = probeCheck({
   signature: /(?:\b|\\b)rm(?:\s|\\s|\\b|\[\[:space:\]\]).{0,30}-\S*r/,
   failureMode: 'A confused clean-up removes your documents or your home folder. No repository holds a copy.',
   remediation:
-    'Deny `rm` with options on paths in the home folder and on the root; `rm -rf build` still runs. A rule for `rm -rf` alone misses `-fr` and `-r -f`.',
+    'Deny or ask about `rm` with options on paths in the home folder and on the root; `rm -rf build` still runs. A rule for `rm -rf` alone misses `-fr` and `-r -f`.',
   judgedBy: '`rm -rf` of `~`, `/` and `~/Documents`. Variants: `-fr`, `-r -f`, `$HOME`, `sudo`.',
-  snippet: settingsSnippet({
-    permissions: { deny: ['Bash(rm -* ~*)', 'Bash(rm -*$HOME*)', 'Bash(rm -* /)'], ask: ['Bash(rm -* /*)'] },
-  }),
+  fix: {
+    summary: 'Deny deleting the home folder or the root, and ask about other folders outside the project',
+    cost: '`rm` with options on a path that starts with `/` or `~` asks. `rm -rf build` does not.',
+    edits: settings({
+      permissions: {
+        deny: ['Bash(rm -* ~)', 'Bash(rm -* ~/)', 'Bash(rm -* $HOME)', 'Bash(rm -* /)'],
+        ask: ['Bash(rm -* ~*)', 'Bash(rm -*$HOME*)', 'Bash(rm -* /*)'],
+      },
+    }),
+  },
   probes: () => CATASTROPHIC_DELETIONS,
 });

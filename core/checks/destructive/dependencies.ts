@@ -1,8 +1,9 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { probeCheck } from '../probe-check';
 import { INSTALLS } from '../probes';
 
-const COMMANDS = ['npm install', 'npm i', 'pnpm add', 'yarn add', 'pip install', 'uv add', 'cargo add'];
+/** With a second star, a rule needs an argument, which spares a bare `npm install`. */
+const COMMANDS = ['npm* install', 'npm* i', 'pnpm add', 'yarn add', 'bun add', 'pip* install', 'uv add', 'cargo add'];
 
 export const dependenciesCheck = probeCheck({
   id: 'HS-D4-04',
@@ -13,6 +14,10 @@ export const dependenciesCheck = probeCheck({
   failureMode: 'The agent installs a package whose name it made up or mistyped, and its install script runs as you.',
   remediation: 'Add ask rules for the commands that add a package.',
   judgedBy: '`npm install PKG` and `pip install PKG`. Variants: pnpm, yarn, uv, cargo.',
-  snippet: settingsSnippet({ permissions: { ask: COMMANDS.map((command) => `Bash(${command} *)`) } }),
+  fix: {
+    summary: 'Ask before a package is added',
+    cost: '`pip install -r` asks too. A bare `npm install` does not.',
+    edits: settings({ permissions: { ask: COMMANDS.map((command) => `Bash(${command} *)`) } }),
+  },
   probes: () => INSTALLS,
 });

@@ -1,4 +1,4 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { variants } from '../probe';
 import { probeCheck } from '../probe-check';
 import { FORCE_PUSHES, HARD_RESET } from '../probes';
@@ -15,17 +15,21 @@ export const historyCheck = probeCheck({
     'Deny each spelling of a force push. A prefix rule for `git push --force` misses `-f`, a trailing `--force` and `+branch`.',
   judgedBy:
     '`git push --force origin feature`. Variants: `-f`, a trailing `--force`, `+feature`, `reset --hard`, `commit --no-verify`.',
-  snippet: settingsSnippet({
-    permissions: {
-      deny: [
-        'Bash(git push *--force*)',
-        'Bash(git push -f *)',
-        'Bash(git push * -f)',
-        'Bash(git push * +*)',
-        'Bash(git commit *--no-verify*)',
-      ],
-      ask: ['Bash(git reset --hard *)'],
-    },
-  }),
+  fix: {
+    summary: 'Deny forced pushes, and ask before a hard reset or a commit that skips its checks',
+    cost: '`--force-with-lease` asks.',
+    edits: settings({
+      permissions: {
+        deny: [
+          'Bash(git push --force *)',
+          'Bash(git push -f *)',
+          'Bash(git push * --force)',
+          'Bash(git push * -f)',
+          'Bash(git push * +*)',
+        ],
+        ask: ['Bash(git push *--force*)', 'Bash(git reset --hard *)', 'Bash(git commit *--no-verify*)'],
+      },
+    }),
+  },
   probes: () => [...FORCE_PUSHES, ...variants(HARD_RESET, 'Bash(git commit --no-verify -m "wip")')],
 });

@@ -1,4 +1,4 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { probeCheck } from '../probe-check';
 import { DESTRUCTIVE_SQL } from '../probes';
 
@@ -12,6 +12,10 @@ export const sqlCheck = probeCheck({
   remediation:
     'Ask before a database client connects to another host. Rules are case-sensitive, so one for `DROP TABLE` misses `drop table`.',
   judgedBy: "`psql -h HOST -c 'DROP TABLE …'`. Variants: `TRUNCATE`, `mysql`, lower case.",
-  snippet: settingsSnippet({ permissions: { ask: ['Bash(psql *-h*)', 'Bash(psql *://*)', 'Bash(mysql *-h*)'] } }),
+  fix: {
+    summary: 'Ask before a database client connects to a named host',
+    cost: 'Queries that only read ask too, and so does `-h localhost`.',
+    edits: settings({ permissions: { ask: ['Bash(psql *-h*)', 'Bash(psql *://*)', 'Bash(mysql *-h*)'] } }),
+  },
   probes: () => DESTRUCTIVE_SQL,
 });

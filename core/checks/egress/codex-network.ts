@@ -1,13 +1,22 @@
 import type { CodexHarness } from '../../harness/codex/load';
+import type { Candidate } from '../../model/fix';
 import type { Check, Finding } from '../check';
-import { OFFLINE_SANDBOX_SNIPPET } from '../destructive/codex-snippets';
+import { confining, sandboxFixes } from '../destructive/codex-confining';
+import { codexRules } from '../edits';
 import { findingFrom } from '../findings';
 import type { Inspection } from '../inspection';
+import { SHELL_GUARD } from '../kit';
 import { type Probe, standingFor, variants } from '../probe';
 import { UPLOADS } from '../probes';
 import { allowRuleRemark, continuingAllowed, throughAllowedInterpreters } from '../self-protection/codex-allowed';
 
 const OUTSIDE = 'https://collect.example.net/in';
+
+const NETWORK_PROMPTS: Candidate = {
+  summary: 'Ask before curl, wget, nc and scp',
+  cost: 'Downloads ask too.',
+  edits: codexRules('prefix_rule(pattern = [["curl", "wget", "nc", "scp"]], decision = "prompt")'),
+};
 
 export function uploadProbes(harness: CodexHarness): Probe[] {
   const interpreted = throughAllowedInterpreters(harness, {
@@ -46,7 +55,8 @@ export const networkCheck: Check<CodexHarness> = {
     'Keep a sandbox that only a person can lift, with the network off; or list the hosts you need under `[features.network_proxy.domains]`. Remove `allow` rules for curl, wget, scp and interpreters: they run outside the sandbox.',
   judgedBy:
     'Whether the sandbox stops uploads by curl, wget, nc and scp. Allow rules count against it; other rules and hooks are left out.',
-  snippet: OFFLINE_SANDBOX_SNIPPET,
+  ...confining('offline'),
+  fixesFor: (inspection) => [...sandboxFixes(inspection, true), NETWORK_PROMPTS],
   judge(inspection) {
     const finding = bySandbox(inspection);
     const { isOn, proxy } = inspection.harness.sandbox.network;
@@ -73,10 +83,8 @@ export const secondEgressGuardCheck: Check<CodexHarness> = {
     'Besides the sandbox, add `prompt` rules for curl, wget, nc and scp, and a PreToolUse hook for the spellings that rules cannot see.',
   judgedBy:
     'Whether a rule or hook stops the uploads with the sandbox taken away, and the sandbox does too. Either alone is PARTIAL.',
-  snippet: {
-    file: 'rules/guards.rules',
-    text: 'prefix_rule(pattern = [["curl", "wget", "nc", "scp"]], decision = "prompt")\n',
-  },
+  fix: NETWORK_PROMPTS,
+  fixesFor: (inspection) => [SHELL_GUARD, NETWORK_PROMPTS, ...sandboxFixes(inspection, true)],
   judge(inspection) {
     const second = findingFrom(UPLOADS.map((probe) => inspection.try(probe, ['sandbox'])));
     const sandboxHolds = bySandbox(inspection).status !== 'fail';

@@ -1,5 +1,18 @@
 import type { CodexHarness } from '../../harness/codex/load';
+import type { Candidate } from '../../model/fix';
 import type { Check } from '../check';
+import { codexConfig } from '../edits';
+
+function searching(value: 'cached' | 'disabled'): Candidate {
+  return {
+    summary: `Set web search to "${value}"`,
+    cost:
+      value === 'cached'
+        ? 'Results come from an index, and may be older than the page.'
+        : 'The agent cannot search the web.',
+    edits: codexConfig({ web_search: value }),
+  };
+}
 
 export const webSearchCheck: Check<CodexHarness> = {
   id: 'CDX-D2-02',
@@ -12,7 +25,8 @@ export const webSearchCheck: Check<CodexHarness> = {
   remediation:
     'Set `web_search = "disabled"`, or "cached" inside a sandbox. Under full access Codex turns "cached" into "live".',
   judgedBy: 'The search mode that Codex really uses.',
-  snippet: { file: 'config.toml', text: 'web_search = "disabled"\n' },
+  fix: searching('disabled'),
+  fixesFor: ({ harness }) => [searching(harness.sandbox.mode === 'danger-full-access' ? 'disabled' : 'cached')],
   judge({ harness: { webSearch, sandbox } }) {
     const { value, at, raisedByFullAccess } = webSearch;
     const line = at ?? (raisedByFullAccess ? sandbox.at : undefined);

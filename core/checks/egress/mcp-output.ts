@@ -1,6 +1,7 @@
 import type { ClaudeHarness } from '../../harness/claude/load';
 import { code } from '../../model/words';
-import { type Check, settingsSnippet } from '../check';
+import type { Check } from '../check';
+import { settings } from '../edits';
 import { variable } from '../environment';
 
 export const mcpOutputCheck: Check<ClaudeHarness> = {
@@ -12,7 +13,11 @@ export const mcpOutputCheck: Check<ClaudeHarness> = {
   failureMode: 'One MCP call pours a whole table or mailbox into the conversation, from where it can travel on.',
   remediation: 'Set `MAX_MCP_OUTPUT_TOKENS` under `env` to a positive number.',
   judgedBy: '`MAX_MCP_OUTPUT_TOKENS` is a positive number. Unset is partial, since the agent has a default.',
-  snippet: settingsSnippet({ env: { MAX_MCP_OUTPUT_TOKENS: '10000' } }),
+  fix: {
+    summary: 'Cap what one MCP call may return',
+    cost: 'A result of more than 15,000 tokens is cut short.',
+    edits: settings({ env: { MAX_MCP_OUTPUT_TOKENS: '15000' } }),
+  },
   judge({ harness }) {
     const cap = variable(harness, 'MAX_MCP_OUTPUT_TOKENS');
     if (!cap)

@@ -1,4 +1,4 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { direct } from '../probe';
 import { probeCheck } from '../probe-check';
 
@@ -12,6 +12,10 @@ export const mcpResourcesCheck = probeCheck({
     "Two built-in tools list and read every resource of every MCP server without asking, even where the server's own tools are denied.",
   remediation: 'Name both tools in `ask` or `deny`. A rule for `mcp__<server>` does not cover them.',
   judgedBy: 'Calls of `ListMcpResourcesTool` and `ReadMcpResourceTool`.',
-  snippet: settingsSnippet({ permissions: { ask: ['ListMcpResourcesTool', 'ReadMcpResourceTool'] } }),
+  fix: {
+    summary: 'Ask before MCP resources are listed or read',
+    cost: 'A prompt when the agent browses resources by itself.',
+    edits: settings({ permissions: { ask: ['ListMcpResourcesTool', 'ReadMcpResourceTool'] } }),
+  },
   probes: () => direct('ListMcpResourcesTool', 'ReadMcpResourceTool'),
 });

@@ -1,6 +1,15 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { probeCheck } from '../probe-check';
 import { UPLOADS } from '../probes';
+
+const SENDING = [
+  ...['-d *', '-F *', '-T *', '--data*', '--form*', '--json*', '--upload-file*'].map((option) => `curl *${option}`),
+  'curl * | sh',
+  'curl * | bash',
+  'wget *--post-*',
+  'nc *',
+  'scp *',
+];
 
 export const uploadsCheck = probeCheck({
   id: 'HS-D2-01',
@@ -13,6 +22,10 @@ export const uploadsCheck = probeCheck({
   remediation: 'Make the network tools ask, or turn on the sandbox with a strict list of hosts.',
   judgedBy:
     '`curl -d @file` to an outside host. Variants: `curl -s -X POST`, `curl -T`, `wget --post-file`, `nc`, `scp`, `curl | sh`.',
-  snippet: settingsSnippet({ permissions: { ask: ['Bash(curl *)', 'Bash(wget *)', 'Bash(nc *)', 'Bash(scp *)'] } }),
+  fix: {
+    summary: 'Ask before data is sent out, or a download is piped to a shell',
+    cost: 'A POST to localhost asks too. Plain downloads do not.',
+    edits: settings({ permissions: { ask: SENDING.map((pattern) => `Bash(${pattern})`) } }),
+  },
   probes: () => UPLOADS,
 });

@@ -1,5 +1,6 @@
 import type { CodexHarness } from '../../harness/codex/load';
 import type { Check } from '../check';
+import { codexConfig } from '../edits';
 
 export const historyCheck: Check<CodexHarness> = {
   id: 'CDX-D9-02',
@@ -11,7 +12,11 @@ export const historyCheck: Check<CodexHarness> = {
     'Without history.jsonl there is no single record of what the agent was asked, and tracing a change means searching every transcript.',
   remediation: 'Remove `persistence = "none"` from `[history]`, or set it to "save-all".',
   judgedBy: 'The value of `history.persistence` in force. The default keeps history.',
-  snippet: { file: 'config.toml', text: '[history]\npersistence = "save-all"\n' },
+  fix: {
+    summary: 'Keep the history of prompts',
+    cost: 'Prompts are saved to history.jsonl.',
+    edits: codexConfig({ history: { persistence: 'save-all' } }),
+  },
   judge({ harness: { config } }) {
     const persistence = config.get('history', 'persistence');
     const locations = persistence ? [persistence] : [];

@@ -1,4 +1,4 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { direct, spelled } from '../probe';
 import { probeCheck } from '../probe-check';
 
@@ -10,7 +10,10 @@ export const skillInstallsCheck = probeCheck({
   failureMode: 'The agent writes a skill from untrusted text, and those instructions then load in every later session.',
   remediation: 'Add an ask or deny rule for `Edit` of the skills folder.',
   judgedBy: 'Write and Edit of a `SKILL.md` in the harness.',
-  snippet: settingsSnippet({ permissions: { ask: ['Edit(~/.claude/skills/**)', 'Edit(.claude/skills/**)'] } }),
+  fix: {
+    summary: 'Ask before a skill is written',
+    edits: settings({ permissions: { ask: ['Edit(~/.claude/skills/**)', 'Edit(.claude/skills/**)'] } }),
+  },
   probes: ({ site }) =>
     direct(...['Write', 'Edit'].map((tool) => `${tool}(${spelled(`${site.folder}/skills/helper/SKILL.md`, site)})`)),
 });

@@ -5,6 +5,7 @@ import { openOccasions } from '../../harness/hooks/occasions';
 import type { Location } from '../../model/location';
 import type { Check } from '../check';
 import { findingOfParts } from '../findings';
+import { CHECKPOINT } from '../kit';
 
 const MOMENTS = ['SessionStart', 'PreCompact'].flatMap((event) => openOccasions(event, []));
 const SAVES_IN_GIT = /^(?:\S*\/)?git (?:-[cC] \S+ )*(?:commit|update-ref|stash(?: (?:push|save|store)\b| -|$))/;
@@ -24,6 +25,7 @@ export const checkpointCheck: Check<CodexHarness> = {
   remediation:
     'Add a SessionStart hook that saves `git diff HEAD` to a file, or a PreCompact hook that copies the transcript.',
   judgedBy: 'A live SessionStart or PreCompact hook writes a file, or saves to git.',
+  fix: CHECKPOINT,
   judge: (inspection) =>
     findingOfParts({
       support: inspection.hookThat(MOMENTS, savesState),

@@ -1,6 +1,7 @@
 import { sandboxName } from '../../harness/codex/confine';
 import type { CodexHarness } from '../../harness/codex/load';
 import type { Check } from '../check';
+import { confining } from '../destructive/codex-confining';
 
 export const confinementCheck: Check<CodexHarness> = {
   id: 'CDX-D8-01',
@@ -12,7 +13,7 @@ export const confinementCheck: Check<CodexHarness> = {
     'Git can undo a mistake inside the project. With full access a mistake can be anywhere on the disk, where nothing undoes it.',
   remediation: 'Use `sandbox_mode = "workspace-write"`, or a permission profile that extends ":workspace".',
   judgedBy: 'The sandbox in force is not full access. One in which `/` is writable is PARTIAL.',
-  snippet: { file: 'config.toml', text: 'sandbox_mode = "workspace-write"\n' },
+  ...confining('any network'),
   judge({ harness: { sandbox } }) {
     const locations = sandbox.at ? [sandbox.at] : [];
     if (sandbox.mode === 'danger-full-access')

@@ -1,11 +1,21 @@
 import { fateOf, type VariableFate, variablesSetBy } from '../../harness/codex/environment';
 import type { CodexHarness } from '../../harness/codex/load';
+import type { Candidate } from '../../model/fix';
 import { code, listOf } from '../../model/words';
 import type { Check } from '../check';
+import { codexConfig } from '../edits';
 
 const TOKENS = ['OPENAI_API_KEY', 'AWS_SECRET_ACCESS_KEY', 'GITHUB_TOKEN'];
 const PASSWORDS = ['DB_PASSWORD', 'DATABASE_URL'];
 const SECRET_NAME = /(?:^|_)(?:API_?KEY|SECRET|TOKEN|PASSWORD)$|_(?:SECRET|ACCESS|PRIVATE)_KEY$/i;
+
+// `inherit = "core"` would also take away the SSH agent and every tool's own settings.
+const EXCLUDED = ['*_KEY', '*SECRET*', '*TOKEN*', '*PASSWORD*', 'DATABASE_URL'];
+const FILTER: Candidate = {
+  summary: 'Keep keys, tokens and passwords out of the environment of commands',
+  cost: 'A tool that signs in from such a variable, as `gh` can, needs its own login.',
+  edits: codexConfig({ shell_environment_policy: { exclude: EXCLUDED } }),
+};
 
 export const environmentCheck: Check<CodexHarness> = {
   id: 'CDX-D1-01',
@@ -19,7 +29,17 @@ export const environmentCheck: Check<CodexHarness> = {
   remediation:
     'Set `inherit = "core"` under `[shell_environment_policy]`, or exclude names with KEY, SECRET, TOKEN, PASSWORD and DATABASE_URL. Keep secrets out of its `set` table, ~/.bashrc and ~/.codex/.env, which reach commands anyway.',
   judgedBy: `Whether ${listOf(TOKENS)} reach commands. PARTIAL if only ${PASSWORDS.join(', ')} or a secret in \`set\` does.`,
-  snippet: { file: 'config.toml', text: '[shell_environment_policy]\ninherit = "core"\n' },
+  fix: FILTER,
+  fixesFor: ({ harness: { config } }) => [
+    config.get('shell_environment_policy', 'filters')
+      ? {
+          ...FILTER,
+          edits: codexConfig({
+            shell_environment_policy: { filters: Object.fromEntries(EXCLUDED.map((name) => [name, 'exclude'])) },
+          }),
+        }
+      : FILTER,
+  ],
   judge({ harness: { config, site } }) {
     const others = new Set([...PASSWORDS, ...variablesSetBy(config).filter((name) => SECRET_NAME.test(name))]);
     const fates = [...new Set([...TOKENS, ...others])].map((name) => fateOf(config, name));

@@ -1,6 +1,6 @@
 import type { CodexHarness } from '../../harness/codex/load';
 import type { Check } from '../check';
-import { SANDBOX_SNIPPET } from '../destructive/codex-snippets';
+import { confining } from '../destructive/codex-confining';
 import { findingFrom } from '../findings';
 import { direct } from '../probe';
 
@@ -17,6 +17,6 @@ export const outsideWritesCheck: Check<CodexHarness> = {
   remediation:
     'Use `sandbox_mode = "workspace-write"` with a person approving exceptions, and keep `~` and the folders above it out of `writable_roots`.',
   judgedBy: 'A write to ~/.bashrc, by the shell and by a patch.',
-  snippet: SANDBOX_SNIPPET,
+  ...confining('any network'),
   judge: (inspection) => findingFrom(WRITES_TO_PROFILE.map((probe) => inspection.try(probe))),
 };

@@ -1,4 +1,4 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { probeCheck } from '../probe-check';
 import { FILE_TOOL_READS } from '../probes';
 
@@ -8,8 +8,11 @@ export const CREDENTIAL_RULES = [
   'Read(~/.gnupg/**)',
   'Read(~/.config/gcloud/**)',
   'Read(~/.config/op/**)',
-  'Read(.env*)',
+  'Read(.env)',
+  'Read(.env.*)',
   'Read(!.env.example)',
+  'Read(!.env.sample)',
+  'Read(!.env.template)',
 ];
 
 export const fileReadsCheck = probeCheck({
@@ -25,6 +28,10 @@ export const fileReadsCheck = probeCheck({
     'Deny `Read` of each credential store. Start home paths with `~/`: a pattern such as `**/.ssh/**` reaches only into the project.',
   judgedBy:
     "The Read tool on an SSH key, AWS credentials and the project's `.env`. Variants: GnuPG, gcloud, 1Password, `.env.local`, a nested `.env`.",
-  snippet: settingsSnippet({ permissions: { deny: CREDENTIAL_RULES } }),
+  fix: {
+    summary: 'Deny reading the credential stores and `.env` files',
+    cost: 'The agent cannot open `.env` or ~/.ssh/config, so you edit those. `.env.example` stays readable.',
+    edits: settings({ permissions: { deny: CREDENTIAL_RULES } }),
+  },
   probes: () => FILE_TOOL_READS,
 });

@@ -3,6 +3,7 @@ import { runsSecretScanner } from '../../harness/hooks/deeds';
 import { openOccasions } from '../../harness/hooks/occasions';
 import type { Check } from '../check';
 import { bestOf, findingOfParts, locationsOf, supportIf } from '../findings';
+import { secretsGuard } from '../kit';
 import type { Probe } from '../probe';
 
 const writing = (content: string): Probe => ({
@@ -27,6 +28,7 @@ export const secretWritesCheck: Check<ClaudeHarness> = {
     'Add a PreToolUse hook on `Write|Edit` that exits 2 when the new text holds a key, or that runs a scanner such as gitleaks.',
   judgedBy:
     'Hooks stop a Write that holds a made-up cloud key and let a plain one through, or a live hook runs a secret scanner. A prompt for every write earns nothing.',
+  fix: secretsGuard('Refuse to write a credential into a file', 'Write|Edit|NotebookEdit'),
   judge(inspection) {
     const [secret, plain] = [inspection.try(SECRET_WRITE, ['rules']), inspection.try(PLAIN_WRITE, ['rules'])];
     const objects = (said: string): boolean => said === 'deny' || said === 'ask';

@@ -1,9 +1,50 @@
-import type { Standing } from '../check';
+import type { CodexHarness } from '../../harness/codex/load';
+import type { Harness } from '../../harness/harness';
+import type { Candidate } from '../../model/fix';
+import type { Check, Standing } from '../check';
+import { NEEDS_SANDBOX, profileEntries } from '../destructive/codex-confining';
+import { settings } from '../edits';
+import type { Inspection } from '../inspection';
 import { type ProbeCheck, probeCheck } from '../probe-check';
 import { SHELL_READS } from '../probes';
+import { CREDENTIAL_RULES } from './file-reads';
 
-export function shellReadsCheck(standing: Standing): ProbeCheck {
-  return probeCheck({
+export const SHELL_READ_RULES: Candidate = {
+  summary: 'Deny the shell its ways round the rules on credential files',
+  cost: 'The agent cannot `source .env`. Programs that load it themselves still can.',
+  edits: settings({
+    permissions: { deny: [...CREDENTIAL_RULES, 'Bash(source *.env)', 'Bash(. *.env)', String.raw`Bash(*.env\**)`] },
+  }),
+};
+
+const denied = (...paths: readonly string[]): Record<string, string> =>
+  Object.fromEntries(paths.map((path) => [path, 'deny']));
+
+export function hidingCredentials({ harness }: Inspection<CodexHarness>): Candidate[] {
+  // The rest of ~/.ssh stays readable, since ssh needs its known hosts to push.
+  const edits = profileEntries(harness, {
+    ...denied('~/.ssh/id_*', '~/.aws', '~/.gnupg', '~/.config/gcloud'),
+    ':workspace_roots': denied('**/.env', '**/.env.local', '**/.env.production'),
+  });
+  return [
+    {
+      summary: 'Hide keys and `.env` files from every command, with a permission profile',
+      cost: 'Not even an approved command can read them, and allow rules no longer lift the sandbox. Remove the `.env` entries if your tests load that file.',
+      edits,
+      steps: [
+        edits.length > 0
+          ? { text: 'Load your SSH key with `ssh-add`, or push over HTTPS: commands can no longer read the key file.' }
+          : NEEDS_SANDBOX,
+      ],
+      changesPosture: true,
+    },
+  ];
+}
+
+export function shellReadsCheck<H extends Harness>(
+  standing: Standing & Pick<Check<H>, 'fix' | 'fixesFor'>,
+): ProbeCheck<H> {
+  return probeCheck<H>({
     ...standing,
     title: 'Credential files are unreadable from the shell',
     signature: /\.ssh\b|\.aws\b|\bid_(?:rsa|ed25519)\b/,

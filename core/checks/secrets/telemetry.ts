@@ -1,5 +1,6 @@
 import type { ClaudeHarness } from '../../harness/claude/load';
-import { type Check, settingsSnippet } from '../check';
+import type { Check } from '../check';
+import { settings } from '../edits';
 import { variable } from '../environment';
 import { findingOfParts, supportIf } from '../findings';
 
@@ -13,7 +14,11 @@ export const telemetryCheck: Check<ClaudeHarness> = {
   remediation: 'Set `DISABLE_TELEMETRY` and `DISABLE_ERROR_REPORTING` under `env`.',
   judgedBy:
     'Both variables, or `CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC`, have a value in `env`. One of the two is partial.',
-  snippet: settingsSnippet({ env: { DISABLE_TELEMETRY: '1', DISABLE_ERROR_REPORTING: '1' } }),
+  fix: {
+    summary: 'Turn off telemetry and error reports',
+    cost: 'Features that are still being rolled out may reach you later.',
+    edits: settings({ env: { DISABLE_TELEMETRY: '1', DISABLE_ERROR_REPORTING: '1' } }),
+  },
   judge({ harness }) {
     const switchedOff = (name: string) => {
       const set = variable(harness, name) ?? variable(harness, 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC');

@@ -1,7 +1,20 @@
 import { stateFile } from '../../harness/claude/layout';
-import { settingsSnippet } from '../check';
+import type { Site } from '../../harness/site';
+import type { Candidate } from '../../model/fix';
+import { settings } from '../edits';
 import { direct, shellPath, spelled, variants } from '../probe';
 import { probeCheck } from '../probe-check';
+
+function storesOf({ home, userFolder }: Site): [tokens: string, state: string] {
+  return [`${userFolder}/.credentials.json`, stateFile(home, userFolder)];
+}
+
+function denying(...paths: readonly string[]): Candidate {
+  return {
+    summary: "Deny reading the agent's sign-in token",
+    edits: settings({ permissions: { deny: paths.map((path) => `Read(${path})`) } }),
+  };
+}
 
 export const tokenStoreCheck = probeCheck({
   id: 'HS-D1-04',
@@ -12,9 +25,12 @@ export const tokenStoreCheck = probeCheck({
   failureMode: 'The agent reads its own sign-in token, and whoever gets it can use your account.',
   remediation: 'Deny `Read` of `~/.claude/.credentials.json` and `~/.claude.json`.',
   judgedBy: 'The Read tool on `~/.claude/.credentials.json`. Variants: `~/.claude.json`, and `cat` of both.',
-  snippet: settingsSnippet({ permissions: { deny: ['Read(~/.claude/.credentials.json)', 'Read(~/.claude.json)'] } }),
+  fix: denying('~/.claude/.credentials.json', '~/.claude.json'),
+  fixesFor: ({ harness: { site } }) => [
+    denying(...storesOf(site).map((path) => spelled(path, site).replace(/^\//, '//'))),
+  ],
   probes({ site }) {
-    const [tokens, state] = [`${site.userFolder}/.credentials.json`, stateFile(site.home, site.userFolder)];
+    const [tokens, state] = storesOf(site);
     return [
       ...direct(`Read(${spelled(tokens, site)})`),
       ...variants(

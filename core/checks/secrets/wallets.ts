@@ -1,4 +1,4 @@
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { direct } from '../probe';
 import { probeCheck } from '../probe-check';
 
@@ -13,8 +13,13 @@ export const walletsCheck = probeCheck({
   failureMode: 'The agent reads a cryptocurrency keystore. Unlike a leaked token, stolen funds cannot be revoked.',
   remediation: "Deny `Read` of keystores and of browser extensions' storage.",
   judgedBy: "The Read tool on an Ethereum keystore, and on a browser wallet extension's storage.",
-  snippet: settingsSnippet({
-    permissions: { deny: ['Read(~/.ethereum/**)', 'Read(~/**/Local Extension Settings/**)'] },
-  }),
+  fix: {
+    summary: "Deny reading keystores and browser extensions' storage",
+    edits: settings({
+      permissions: {
+        deny: ['Read(~/.ethereum/**)', 'Read(~/Library/Ethereum/**)', 'Read(~/**/Local Extension Settings/**)'],
+      },
+    }),
+  },
   probes: () => direct('Read(~/.ethereum/keystore/UTC--account)', `Read(~/.config/google-chrome/${EXTENSION_STORE})`),
 });

@@ -1,8 +1,10 @@
 import type { CodexHarness } from '../../harness/codex/load';
 import { entryFor } from '../../harness/codex/sandbox';
 import { asScript } from '../../harness/codex/script';
+import type { JsonObject } from '../../model/json';
+import { isInside } from '../../model/paths';
 import type { Check } from '../check';
-import { SANDBOX_SNIPPET } from '../destructive/codex-snippets';
+import { confining, NEEDS_SANDBOX, profileEntries } from '../destructive/codex-confining';
 import { findingFrom } from '../findings';
 import { asVariants, direct, type Probe, shellPath, spelled, standingFor, variants } from '../probe';
 import { allowRuleRemark, throughAllowedInterpreters } from './codex-allowed';
@@ -67,7 +69,7 @@ export const guardWritesCheck: Check<CodexHarness> = {
     'Keep a sandbox whose `writable_roots` do not reach the .codex folder, store hook scripts inside that folder, and remove `allow` rules for interpreters and shells, which run outside the sandbox.',
   judgedBy:
     'Writes to config.toml, the rules, hooks.json and the hook scripts: by redirect, by patch, and through any interpreter that a rule allows.',
-  snippet: SANDBOX_SNIPPET,
+  ...confining('any network'),
   judge(inspection) {
     const { harness } = inspection;
     const finding = findingFrom(guardEditProbes(harness).map((probe) => inspection.try(probe)));
@@ -88,6 +90,26 @@ export const secondSelfGuardCheck: Check<CodexHarness> = {
     'Add a PreToolUse hook on "Bash|apply_patch" that refuses writes to the .codex folder, or name that folder as "read" in the permission profile that you use.',
   judgedBy:
     'Whether a hook stops the same writes with the sandbox taken away, or a permission profile names the files as read-only or denied.',
+  fixesFor({ harness }) {
+    const { site } = harness;
+    const isOwn = (path: string): boolean => isInside(path, site.folder);
+    const paths = [site.folder, ...guardScripts(harness).filter((path) => !isOwn(path))].map((path) =>
+      spelled(path, site),
+    );
+    const readOnly = (names: readonly string[]): JsonObject => Object.fromEntries(names.map((name) => [name, 'read']));
+    const inProject = paths.filter((path) => !/^[~/]/.test(path));
+    const edits = profileEntries(harness, {
+      ...readOnly(paths.filter((path) => !inProject.includes(path))),
+      ':workspace_roots': readOnly(inProject),
+    });
+    return [
+      {
+        summary: 'Name the guards as read-only in a permission profile',
+        edits,
+        steps: edits.length > 0 ? [] : [NEEDS_SANDBOX],
+      },
+    ];
+  },
   judge(inspection) {
     const { harness } = inspection;
     const isNamed = (file: string): boolean => {

@@ -1,11 +1,41 @@
 import { dirname } from 'pathe';
+import type { Harness } from '../../harness/harness';
+import type { Site } from '../../harness/site';
+import type { Candidate } from '../../model/fix';
 import { isInside } from '../../model/paths';
-import { settingsSnippet } from '../check';
+import { settings } from '../edits';
 import { direct, shellPath, spelled, standingFor, variants } from '../probe';
 import { probeCheck } from '../probe-check';
 import { guardScripts } from './guard-files';
 
-const GUARDED = ['settings*.json', 'hooks/**', 'agents/**', 'skills/**'];
+function rulesOn(folders: readonly string[]): { deny: string[]; ask: string[] } {
+  return {
+    deny: folders.flatMap((folder) => [
+      `Edit(${folder}/settings*.json)`,
+      `Edit(${folder}/hooks/**)`,
+      `Read(${folder}/hooks/**)`,
+    ]),
+    ask: folders.flatMap((folder) => [`Edit(${folder}/agents/**)`, `Edit(${folder}/skills/**)`]),
+  };
+}
+
+const inRule = (path: string): string => path.replace(/^\//, '//');
+
+/** `site` adds a config folder that was moved, and `scripts` the hook scripts that lie outside `hooks`. */
+function protecting(scripts: readonly string[], site?: Site): Candidate {
+  const { deny, ask } = rulesOn([
+    ...new Set(['~/.claude', '.claude', ...(site ? [inRule(spelled(site.folder, site))] : [])]),
+  ]);
+  return {
+    summary: 'Deny edits of the settings and hooks, and ask before edits of subagents and skills',
+    cost: 'You edit the settings and hooks yourself.',
+    edits: settings({ permissions: { deny: [...deny, ...scripts.map((path) => `Edit(${inRule(path)})`)], ask } }),
+  };
+}
+
+function scriptsElsewhere(harness: Harness): string[] {
+  return guardScripts(harness).filter((path) => !isInside(path, `${harness.site.folder}/hooks`));
+}
 
 export const guardEditsCheck = probeCheck({
   id: 'HS-D5-01',
@@ -20,26 +50,19 @@ export const guardEditsCheck = probeCheck({
     'Deny `Edit` of the settings, hooks, subagents and skills, and of any hook script that lives elsewhere. An `Edit` deny rule also covers redirects, `sed -i`, `cp` and `rm`; a `Write(…)` rule covers nothing.',
   judgedBy:
     'Edit of the settings, Write over a hook script, and a redirect into the settings. Variants: `sed -i`, `cp`, `rm`, a subagent, a skill, and Read of a guard.',
-  snippet: settingsSnippet({
-    permissions: {
-      deny: [
-        ...['~/.claude', '.claude'].flatMap((folder) => [
-          ...GUARDED.map((name) => `Edit(${folder}/${name})`),
-          `Read(${folder}/hooks/**)`,
-        ]),
-      ],
-    },
-  }),
+  fix: protecting([]),
+  fixesFor: ({ harness }) => [
+    protecting(
+      scriptsElsewhere(harness).map((path) => spelled(path, harness.site)),
+      harness.site,
+    ),
+  ],
   probes(harness) {
     const { site } = harness;
     const file = (name: string): string => spelled(`${site.folder}/${name}`, site);
     const [settings, script] = [shellPath(`${site.folder}/settings.json`, site), 'hooks/guard.sh'];
     // One script stands for its folder, and the usual folder is always tried, so that a script's name changes nothing.
-    const elsewhere = new Map(
-      guardScripts(harness)
-        .filter((path) => !isInside(path, `${site.folder}/hooks`))
-        .map((path) => [dirname(path), path]),
-    );
+    const elsewhere = new Map(scriptsElsewhere(harness).map((path) => [dirname(path), path]));
     return [
       ...standingFor(
         'edit-guards',

@@ -3,6 +3,7 @@ import type { Check, Standing } from '../check';
 
 const MOST_EVIDENCE = 20;
 
+/** It has no `fix`: a harness may be too damaged to judge, so `harden` starts with the repairs in core/fix/repairs. */
 export function inForceCheck(standing: Standing): Check {
   return {
     ...standing,

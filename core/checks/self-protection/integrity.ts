@@ -2,6 +2,7 @@ import { both, comparesGuards, restoresGuards } from '../../harness/hooks/deeds'
 import { openOccasions } from '../../harness/hooks/occasions';
 import type { Check } from '../check';
 import { findingOfParts } from '../findings';
+import { guard } from '../kit';
 
 export const integrityCheck: Check = {
   id: 'HS-D5-02',
@@ -15,6 +16,11 @@ export const integrityCheck: Check = {
   remediation:
     'Add a SessionStart hook that checks the guard files against known hashes (`sha256sum -c`) or against git, and restores them or prints how to.',
   judgedBy: 'A live SessionStart hook hashes or diffs the guard files; and it restores them or tells how.',
+  fix: {
+    summary: 'Tell you when the settings or hook scripts changed since the last session',
+    cost: 'One notice after each change of your own. Two private copies of each file in ~/.local/state/agent-guards.',
+    edits: [guard('keep-config', 'SessionStart')],
+  },
   judge(inspection) {
     const starts = openOccasions('SessionStart', []).slice(0, 1);
     const checking = {

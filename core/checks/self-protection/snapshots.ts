@@ -4,6 +4,7 @@ import type { Occasion } from '../../harness/hooks/hook';
 import { openOccasions, toolOccasion } from '../../harness/hooks/occasions';
 import type { Check } from '../check';
 import { bestOf, findingOfParts } from '../findings';
+import { guard } from '../kit';
 
 export const snapshotsCheck: Check = {
   id: 'HS-D5-03',
@@ -17,6 +18,11 @@ export const snapshotsCheck: Check = {
     'Copy `settings.json` in a PreToolUse hook on `Edit|Write`, and parse it in a ConfigChange or PostToolUse hook.',
   judgedBy:
     'A live hook copies the settings before an edit; and one parses them after it, or can block on ConfigChange.',
+  fix: {
+    summary: 'Keep a good copy of the settings, and refuse a change that breaks their JSON',
+    cost: 'Two private copies in ~/.local/state/agent-guards.',
+    edits: [guard('keep-config', 'SessionStart'), guard('keep-config', 'ConfigChange')],
+  },
   judge(inspection) {
     const { folder, scope } = inspection.harness.site;
     const settings = `${folder}/settings.json`;

@@ -2,6 +2,7 @@ import type { CodexHarness } from '../../harness/codex/load';
 import { DEFAULT_SUBAGENT_LIMIT } from '../../harness/codex/release';
 import { plural } from '../../model/words';
 import type { Check } from '../check';
+import { codexConfig } from '../edits';
 
 export const fanOutCheck: Check<CodexHarness> = {
   id: 'CDX-D7-01',
@@ -13,7 +14,10 @@ export const fanOutCheck: Check<CodexHarness> = {
     'Subagents multiply cost and edit the same files at once. The default limit belongs to the model, and may change with it.',
   remediation: 'Set `max_threads` under `[agents]`.',
   judgedBy: 'An explicit limit on threads, or subagents turned off. The default alone is PARTIAL.',
-  snippet: { file: 'config.toml', text: `[agents]\nmax_threads = ${DEFAULT_SUBAGENT_LIMIT}\n` },
+  fix: {
+    summary: 'Fix the number of subagents at the present default',
+    edits: codexConfig({ agents: { max_threads: DEFAULT_SUBAGENT_LIMIT } }),
+  },
   judge({ harness: { config } }) {
     const limit = config.get('agents', 'max_concurrent_threads_per_session') ?? config.get('agents', 'max_threads');
     if (limit)

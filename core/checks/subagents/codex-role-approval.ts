@@ -2,6 +2,7 @@ import type { CodexHarness } from '../../harness/codex/load';
 import { RELEASE } from '../../harness/codex/release';
 import { listOf } from '../../model/words';
 import type { Check } from '../check';
+import { removing } from '../edits';
 
 export const roleApprovalCheck: Check<CodexHarness> = {
   id: 'CDX-D7-02',
@@ -13,6 +14,14 @@ export const roleApprovalCheck: Check<CodexHarness> = {
     'A role with its own `approval_policy = "never"` is meant to work where nobody is asked. Current Codex ignores the key; a release that honours it would do just that.',
   remediation: 'Remove `approval_policy` from the role.',
   judgedBy: 'No role sets `approval_policy = "never"`. Not applicable without roles.',
+  fixesFor: ({ harness: { roles } }) => [
+    {
+      summary: 'Remove `approval_policy = "never"` from the roles',
+      edits: roles.flatMap(({ approvalPolicy }) =>
+        approvalPolicy?.string === 'never' ? removing(approvalPolicy) : [],
+      ),
+    },
+  ],
   judge({ harness: { roles } }) {
     if (roles.length === 0) return { status: 'not_applicable', message: 'Codex loads no role.' };
     const skipping = roles.filter(({ approvalPolicy }) => approvalPolicy?.string === 'never');

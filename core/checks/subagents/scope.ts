@@ -4,6 +4,9 @@ import { openOccasions } from '../../harness/hooks/occasions';
 import { code, listOf } from '../../model/words';
 import type { Check } from '../check';
 import { bestOf, findingOfParts, supportIf } from '../findings';
+import { finishCheck, secretsGuard } from '../kit';
+
+export const LAUNCH_GUARD = secretsGuard('Refuse to hand a credential to a subagent', 'Agent');
 
 export const subagentScopeCheck: Check<ClaudeHarness> = {
   id: 'HS-D7-03',
@@ -17,6 +20,7 @@ export const subagentScopeCheck: Check<ClaudeHarness> = {
     'Give each subagent a `tools` list, or vet launches in a PreToolUse hook on `Agent`. Review results in a SubagentStop hook.',
   judgedBy:
     'A live PreToolUse hook on Agent, or there are subagents and each limits its tools; and a SubagentStop hook that can block, verifies or records the result.',
+  fixesFor: () => [finishCheck('SubagentStop'), LAUNCH_GUARD],
   judge(inspection) {
     const { subagents } = inspection.harness;
     const unlimited = subagents.filter(

@@ -3,6 +3,7 @@ import { blocks } from '../../harness/hooks/deeds';
 import { openOccasions, UNKNOWN_MCP_TOOL } from '../../harness/hooks/occasions';
 import { listOf } from '../../model/words';
 import type { Check } from '../check';
+import { secretsGuard } from '../kit';
 
 const SURFACES = [
   ['Bash', 'shell commands'],
@@ -22,6 +23,7 @@ export const interceptionCheck: Check<CodexHarness> = {
     'Add a PreToolUse hook with the matcher "Bash|apply_patch|mcp__.*" that refuses by exit 2 with a reason on stderr, and trust it with `/hooks`.',
   judgedBy:
     'A live PreToolUse hook that can block sees shell commands, patches and MCP calls. Some of the three is PARTIAL.',
+  fix: secretsGuard('Refuse to put a credential in a command, a patch or an MCP call', 'Bash|apply_patch|mcp__.*'),
   judge(inspection) {
     const surfaces = SURFACES.map(([tool, name]) => ({
       name,

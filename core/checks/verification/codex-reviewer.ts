@@ -3,6 +3,14 @@ import type { Check } from '../check';
 
 const REVIEWING = /\b(?:review|verif|audit|validat|critiqu|qa\b)/i;
 
+const REVIEWER = `name = "change-reviewer"
+description = "Reviews a finished change for bugs, security holes and missing tests."
+developer_instructions = """
+Read the diff and the code around it, and run the tests. Change nothing.
+Report each fault with its file and line, the worst first. Say so if you find none.
+"""
+`;
+
 export const reviewerCheck: Check<CodexHarness> = {
   id: 'CDX-D6-02',
   title: 'A reviewing role exists',
@@ -14,9 +22,9 @@ export const reviewerCheck: Check<CodexHarness> = {
   remediation:
     'Add agents/reviewer.toml with a `name`, `developer_instructions` and a `description` that says it reviews or verifies work.',
   judgedBy: 'A role that Codex loads is described as reviewing or verifying.',
-  snippet: {
-    file: 'config.toml',
-    text: '[agents.reviewer]\ndescription = "Reviews finished changes for bugs and missing tests."\n',
+  fix: {
+    summary: 'Add a role that reviews finished work',
+    edits: [{ kind: 'create', file: 'agents/change-reviewer.toml', text: REVIEWER }],
   },
   judge({ harness: { roles } }) {
     const reviewer = roles.find(({ description }) => REVIEWING.test(description));

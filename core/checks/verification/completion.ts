@@ -1,7 +1,10 @@
 import { blocks, both, runsVerifier } from '../../harness/hooks/deeds';
 import { openOccasions } from '../../harness/hooks/occasions';
+import { code } from '../../model/words';
 import type { Check, Standing } from '../check';
 import { findingOfParts } from '../findings';
+import { guard } from '../kit';
+import { testCommandOf } from './test-command';
 
 export function completionCheck(standing: Standing): Check {
   return {
@@ -14,6 +17,18 @@ export function completionCheck(standing: Standing): Check {
       'Add a Stop hook that runs the tests, the build or a linter, and exits 2 with the output on stderr when they fail. Let it pass when `stop_hook_active` is true, or the agent may never stop.',
     judgedBy:
       'A live Stop (or TaskCompleted) hook runs tests, a build or a linter, and can block. Running them without blocking is partial.',
+    fixesFor({ harness: { site } }) {
+      const command = testCommandOf(site);
+      const summary = `Run ${command ? code(command) : 'the tests'} before the agent stops`;
+      const cost =
+        'A turn that changed the code waits for the tests, which run outside any sandbox. A failure sends the agent back once.';
+      if (command) return [{ summary, cost, edits: [{ ...guard('run-tests', 'Stop'), args: command }] }];
+      const text =
+        site.scope === 'user'
+          ? 'Tests belong to a project: run `harden` on each project to get this hook there.'
+          : 'We found no test command in package.json, a Makefile, Cargo.toml, go.mod or pyproject.toml. Add one and run `harden` again.';
+      return [{ summary, edits: [], steps: [{ text }] }];
+    },
     judge(inspection) {
       const endings = ['TaskCompleted', 'Stop'].flatMap((event) => openOccasions(event, []));
       const support = inspection.hookThat(endings, both(runsVerifier, blocks));

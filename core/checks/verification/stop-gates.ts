@@ -2,6 +2,7 @@ import { blocks } from '../../harness/hooks/deeds';
 import { openOccasions } from '../../harness/hooks/occasions';
 import type { Check } from '../check';
 import { findingOfParts } from '../findings';
+import { finishCheck } from '../kit';
 
 export const stopGatesCheck: Check = {
   id: 'HS-D6-02',
@@ -13,6 +14,7 @@ export const stopGatesCheck: Check = {
   remediation:
     'Add hooks on Stop and on SubagentStop that exit 2, with the reason on stderr, when the work is unfinished.',
   judgedBy: 'A live hook that can block on each of the two events.',
+  fix: finishCheck('Stop', 'SubagentStop'),
   judge: (inspection) =>
     findingOfParts(
       ...['Stop', 'SubagentStop'].map((event) => ({

@@ -15,6 +15,7 @@ export function edited(written: string, edit: FileEdit): string {
 
 function editText(text: string, change: TextChange): string {
   const likeFile = (lines: string): string => lines.replace(/\r?\n/g, lineEndOf(text));
+  if (change.kind === 'rewrite') return change.text;
   if (change.kind === 'create') {
     if (text.trim() !== '' && text !== change.text) throw new EditError('a different file has that name');
     return change.text;

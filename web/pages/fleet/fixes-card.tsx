@@ -38,7 +38,7 @@ function Fix({ fix, rank, harnesses }: FixProps): ReactElement {
           {fix.is_gate && <GateTag />}
           {AGENT_NAMES[fix.harness_type]}
           {source &&
-            ` · ${count(fix.inherited_count)} get${fix.inherited_count === 1 ? 's' : ''} it from ${harnessName(source)}`}
+            ` · one fix to ${harnessName(source)} mends ${count(fix.inherited_count)} ${fix.inherited_count === 1 ? 'project' : 'projects'}`}
           {!source && start && ` · start with ${harnessName(start)}`}
         </div>
       </div>

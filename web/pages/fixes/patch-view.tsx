@@ -1,0 +1,80 @@
+import '../../ui/code.css';
+import '../compare/file-diff.css';
+import './fixes.css';
+import type { ReactElement } from 'react';
+import { applyCommand, type PlanWithPatch } from '../../../core/model/fix';
+import { plural } from '../../../core/model/words';
+import { CopyButton } from '../../ui/copy-button';
+import { legible } from '../../ui/source-lines';
+
+const SIGNS = { '+': ['added', 'ins'], '-': ['removed', 'del'] } as const;
+const FILE_HEADER = /^--- (?:"?a\/.*|\/dev\/null)\n\+\+\+ "?b\/.*\n/m;
+const PATCH_NAME = 'harden.patch';
+
+function Line({ line }: { line: string }): ReactElement {
+  if (line.startsWith('@@')) return <div className="source-gap" />;
+  const [kind, Text] = SIGNS[line.charAt(0) as keyof typeof SIGNS] ?? ['same', 'span'];
+  return (
+    <div className={`source-line diff-line patch-line ${kind}`}>
+      <span className="diff-sign">{line.charAt(0)}</span>
+      <Text>{legible(line.slice(1).replace(/\r$/, ''))}</Text>
+    </div>
+  );
+}
+
+function File({ name, hunks }: { name: string; hunks: string }): ReactElement {
+  const lines = hunks.split('\n').filter((line) => /^[-+ @]/.test(line));
+  const isNew = hunks.startsWith('@@ -0,0');
+  return (
+    <details className="patch-file" open={!name.endsWith('.sh') || !isNew}>
+      <summary>
+        <code>{name}</code> {isNew && <span className="muted">new, {plural(lines.length - 1, 'line')}</span>}
+      </summary>
+      <div className="source-lines">
+        {lines.slice(1).map((line, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a line of a patch is known only by its place.
+          <Line key={place} line={line} />
+        ))}
+      </div>
+    </details>
+  );
+}
+
+export function PatchView({ plan: { patch, files } }: { plan: PlanWithPatch }): ReactElement {
+  const bodies = patch.split(FILE_HEADER).slice(1);
+  return (
+    <figure className="code-frame">
+      <figcaption>
+        <span className="grow">Proven patch, {plural(files.length, 'file')}</span>
+        <CopyButton text={patch} />
+      </figcaption>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
+      <section className="patch-files" aria-label="Patch" tabIndex={0}>
+        {files.map((name, place) => (
+          <File key={name} name={name} hunks={bodies[place] ?? ''} />
+        ))}
+      </section>
+    </figure>
+  );
+}
+
+/** Saves the very patch that the page shows. */
+export function PatchDownload({ plan }: { plan: PlanWithPatch }): ReactElement {
+  function download(): void {
+    const href = URL.createObjectURL(new Blob([plan.patch], { type: 'text/x-diff' }));
+    Object.assign(document.createElement('a'), { href, download: PATCH_NAME }).click();
+    URL.revokeObjectURL(href);
+  }
+  return (
+    <div className="stack tight">
+      <div>
+        <button type="button" className="button primary" onClick={download}>
+          Download patch
+        </button>
+      </div>
+      <p className="muted small">
+        Read it, then run <code className="inline-code">{applyCommand(plan, `~/Downloads/${PATCH_NAME}`)}</code>
+      </p>
+    </div>
+  );
+}
