@@ -1,3 +1,4 @@
+import { dirname } from 'pathe';
 import { escapePath, globSync, isDynamicPattern } from 'tinyglobby';
 import type { TargetRequest } from '../../core/harness/target';
 import type { Machine } from '../../core/model/machine';
@@ -8,14 +9,14 @@ import { requestFor } from './machine';
 export function requestsFor(typed: string, machine: Machine): TargetRequest[] {
   const literal = requestFor(typed, machine);
   if (!isDynamicPattern(typed) || machine.files.stat(literal.path)) return [literal];
-  const pattern = expandHome(typed, escapePath(machine.home));
-  const matches = globSync(pattern, {
-    onlyDirectories: true,
+  const pattern = expandHome(typed, escapePath(machine.home)).replace(/\/+$/, '');
+  // tinyglobby enters a link to a folder but never lists it, so folders are found by their entries.
+  const entries = globSync([`${pattern}/*`, `${pattern}/.*`], {
+    onlyFiles: false,
     expandDirectories: false,
     absolute: pattern.startsWith('/'),
     ignore: typed.includes('**') ? ['**/node_modules/**'] : [],
   });
-  return matches.length > 0
-    ? matches.map((match) => requestFor(match, machine)).sort((one, other) => (one.label < other.label ? -1 : 1))
-    : [literal];
+  const folders = [...new Set(entries.map(dirname))].sort();
+  return folders.length > 0 ? folders.map((folder) => requestFor(folder, machine)) : [literal];
 }

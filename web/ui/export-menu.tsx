@@ -27,7 +27,9 @@ export function ExportMenu({ harnessId }: { harnessId?: string }): ReactElement 
   useEffect(() => {
     if (!isOpen) return undefined;
     const listening = new AbortController();
-    const leave = ({ target }: Event): void => setOpen(menu.current?.contains(target as Node) === true);
+    const leave = ({ target }: Event): void => {
+ if (!menu.current?.contains(target as Node)) setOpen(false);
+};
     document.addEventListener('pointerdown', leave, listening);
     document.addEventListener('focusin', leave, listening);
     document.addEventListener('keydown', ({ key }) => key === 'Escape' && close(), listening);
