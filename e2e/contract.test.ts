@@ -103,7 +103,12 @@ test.describe('fleet', () => {
   });
 
   test('lists a bad policy, unreadable config and another agent under errors, and goes on', ({ computer }) => {
-    computer.write({ 'a/settings.json': '{}', 'a/.harness-scorecard.toml': 'waiver = 3', 'b/settings.json': '', 'c/.claude/settings.json/folder': '' });
+    computer.write({
+      'a/settings.json': '{}',
+      'a/.harness-scorecard.toml': 'waiver = 3',
+      'b/settings.json': '',
+      'c/.claude/settings.json/folder': '',
+    });
     writeFileSync(join(computer.home, 'b/settings.json'), Buffer.from('\uFEFF{}', 'utf16le'));
     const run = computer.run('fleet', 'a', 'b', 'c', 'lib', 'app', '--type', 'claude-code', '--format', 'json');
     expect(pathsOf(run)).toEqual([['app'], ['a', 'b', 'c', 'lib']]);

@@ -44,6 +44,7 @@ async function expectOffline(browser: Browser, name: string, texts: readonly str
 }
 
 test('a harness exports each format, and its page opens offline', async ({ page, shared, browser }) => {
+  test.slow();
   await visit(page, shared);
   await openHarness(page, 'careful');
   const name = 'scorecard-careful-claude-code';

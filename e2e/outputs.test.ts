@@ -49,7 +49,8 @@ test('the page and the summary show waivers, credits, notes and the grade withou
 test('no file passes off a grade that an unreadable config has left in doubt', ({ computer }) => {
   computer.write({ 'app/.claude/settings.local.json/folder': '' });
   expect(computer.run('scan', 'app', '--min-grade', 'F', ...ALL).status).toBe(2);
-  for (const file of ['r.html', 'r.md', 'r.sarif']) expect(textAt(computer, file)).toContain('do not rely on this grade');
+  for (const file of ['r.html', 'r.md', 'r.sarif'])
+    expect(textAt(computer, file)).toContain('do not rely on this grade');
   expect(textAt(computer, 'r.svg')).toContain('>unknown<');
 });
 

@@ -40,6 +40,7 @@ export async function fleet(paths: readonly string[], flags: FleetFlags): Promis
       wanted.map((kind) => ({ path: flags[kind] ?? '', text: FLEET_DOCUMENTS[kind](surveyed) })),
     );
   }
+  if (flags.sarif !== undefined) await noteOmissions(result);
   const below = harnessesBelow(result, flags.minGrade).length;
   print(flags.format === 'json' ? toJson(result) : consoleFleet(result, { bar: flags.minGrade, below }, paint));
   if (below > 0) process.exitCode = EXIT_BELOW_BAR;
@@ -60,6 +61,18 @@ function discovered(machine: Machine, grading: Grading, flags: FleetFlags): Prom
       if (stderr.isTTY) stderr.write(done < total ? `${CLEAR_LINE}Graded ${done} of ${total}` : CLEAR_LINE);
     },
   });
+}
+
+async function noteOmissions({ harnesses }: Fleet): Promise<void> {
+  const { MOST_RESULTS } = await import('../../core/report/sarif');
+  const counts = new Map(
+    harnesses.map(({ id, failing, partial, waived }) => [id, failing.length + partial.length + waived.length]),
+  );
+  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
+  if (total > MOST_RESULTS)
+    process.stderr.write(
+      `note: code scanning takes ${MOST_RESULTS} results, so the SARIF has the gravest of ${total}\n`,
+    );
 }
 
 function whyEmpty({ errors }: Fleet): string {

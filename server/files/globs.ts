@@ -15,7 +15,8 @@ export function requestsFor(typed: string, machine: Machine): TargetRequest[] {
     onlyFiles: false,
     expandDirectories: false,
     absolute: pattern.startsWith('/'),
-    ignore: typed.includes('**') ? ['**/node_modules/**'] : [],
+    // Without `dot`, it misses `a/.claude` for `a/**/.claude`.
+    ...(typed.includes('**') && { dot: true, ignore: ['**/node_modules/**', '**/.git/**'] }),
   });
   const folders = [...new Set(entries.map(dirname))].sort();
   return folders.length > 0 ? folders.map((folder) => requestFor(folder, machine)) : [literal];

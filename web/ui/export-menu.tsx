@@ -28,8 +28,8 @@ export function ExportMenu({ harnessId }: { harnessId?: string }): ReactElement 
     if (!isOpen) return undefined;
     const listening = new AbortController();
     const leave = ({ target }: Event): void => {
- if (!menu.current?.contains(target as Node)) setOpen(false);
-};
+      if (!menu.current?.contains(target as Node)) setOpen(false);
+    };
     document.addEventListener('pointerdown', leave, listening);
     document.addEventListener('focusin', leave, listening);
     document.addEventListener('keydown', ({ key }) => key === 'Escape' && close(), listening);
