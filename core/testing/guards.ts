@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { deadline } from '../../server/files/deadline';
-import { type Evaluation, evaluate } from '../guards/evaluate';
+import { type Evaluation, evaluate, type Goal } from '../guards/evaluate';
 import { writeJson } from '../guards/json-text';
 import { isUncertain } from '../guards/unknown';
 import type { World } from '../guards/world';
@@ -41,6 +41,7 @@ export function evaluateGuard(
   stdin: string,
   project = '/work/app',
   surroundings: Partial<World> = {},
+  goal?: Goal,
 ): Evaluation {
   const tree = Object.fromEntries(
     Object.entries(files).map(([name, text]) => [`${project}/${name}`, { text, executable: true }]),
@@ -64,7 +65,7 @@ export function evaluateGuard(
     at: { file: 'settings.json', line: 1 },
     command: commandIn(stdin),
   };
-  return regexes.supervise(() => evaluate(invocation, world));
+  return regexes.supervise(() => evaluate(invocation, world, goal));
 }
 
 /** Evaluates a bash script, stored as `guard.sh`, on a call to run `command`. */

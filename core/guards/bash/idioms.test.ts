@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { bashIdioms } from '../../testing/guard-samples';
 import { compareWithReality, payloadOf } from '../../testing/guards';
 
 const NEIGHBOURS = {
@@ -11,21 +11,13 @@ const NEIGHBOURS = {
 };
 const PAYLOAD = JSON.stringify(payloadOf('Bash', { command: 'git push origin "main"' }));
 
-/** One script a line. A line that starts with `> ` continues the script before it; one with `#` is a heading. */
-function scriptsIn(name: string): string[] {
-  return readFileSync(new URL(`idioms/${name}.txt`, import.meta.url), 'utf8')
-    .split(/\n(?!> )/)
-    .filter((script) => script !== '' && !script.startsWith('#'))
-    .map((script) => `${script.replaceAll('\n> ', '\n')}\n`);
-}
-
 describe.each([
   { name: 'words', floor: 0.9 },
   { name: 'control', floor: 0.9 },
   { name: 'tools', floor: 0.65 },
 ])('the idioms in $name.txt', ({ name, floor }) => {
   test('end as they do under real bash, or are unknown', () => {
-    const results = scriptsIn(name).flatMap((script) =>
+    const results = bashIdioms(name).flatMap((script) =>
       compareWithReality({ command: 'bash guard.sh', files: { ...NEIGHBOURS, 'guard.sh': script } }, [PAYLOAD]).map(
         ({ real, predicted }) => ({ script, real, predicted }),
       ),
