@@ -43,8 +43,7 @@ test('one click from the first page reaches a fix to copy', async ({ page, share
   await expect(page.getByRole('heading', { name: 'How to fix it' })).toBeInViewport();
   await page.getByRole('button', { name: 'Copy' }).click();
   await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
-  const copied = JSON.parse(await page.evaluate(() => navigator.clipboard.readText()));
-  expect(copied.permissions.deny.join()).toContain('.aws');
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^\+.*\.aws/m);
 });
 
 test('a Threats cell leads to its reason, and never hides an open variant', async ({ page, shared }) => {

@@ -2,10 +2,9 @@ import type { Harness } from '../harness/harness';
 import { nameOf } from '../harness/hooks/consult';
 import type { Hook } from '../harness/hooks/hook';
 import type { Site } from '../harness/site';
+import { serverSettings } from '../mcp/listing';
 import { isJsonArray, type Json, tryParseJson } from '../model/json';
 import { words } from '../model/words';
-import { parseJsonConfig } from '../syntax/json';
-import { withoutByteOrderMark } from '../syntax/source';
 import { leaningOf } from './directions';
 import type { KeptSetting, Snapshot } from './snapshot';
 
@@ -27,7 +26,7 @@ export function inventoryOf(harness: Harness): KeptSetting[] {
   return [
     ...plain.flatMap((setting) => itemsOf(setting, site)),
     ...harness.hooks.all.map(hookSetting),
-    ...(site.agent === 'claude-code' ? projectServers(site) : []),
+    ...(site.agent === 'claude-code' ? serverSettings(harness) : []),
   ];
 }
 
@@ -50,19 +49,4 @@ function hookSetting(hook: Hook): KeptSetting {
     : [];
   const name = nameOf(hook).replace(/^`|`$/g, '');
   return { key: `hooks.${event}`, value: text, layer, file: at.file, line: at.line, hook: { name, tools, background } };
-}
-
-function projectServers({ files, project }: Site): KeptSetting[] {
-  const file = `${project}/.mcp.json`;
-  const content = files.read(file);
-  const parsed = content.kind === 'text' ? parseJsonConfig(file, withoutByteOrderMark(content.text)) : undefined;
-  if (parsed?.kind !== 'parsed') return [];
-  return parsed.root
-    .get('mcpServers')
-    .entries()
-    .map(([name, server]) => {
-      const start = server.get('command').string ?? server.get('url').string ?? '';
-      const value = [start, ...server.get('args').strings()].join(' ');
-      return { key: `mcpServers.${name}`, value, layer: 'project', file, line: server.line };
-    });
 }

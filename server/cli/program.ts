@@ -62,7 +62,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT_UNUSABLE),
 );
 
-program.parseAsync(withFullFlags(program, process.argv.slice(2)), { from: 'user' }).catch((error: unknown) => {
+async function run(): Promise<void> {
+  await program.parseAsync(withFullFlags(program, process.argv.slice(2)), { from: 'user' });
+}
+
+run().catch((error: unknown) => {
   const isHelp = error instanceof CommanderError && error.exitCode === 0;
   process.exitCode = isHelp ? 0 : EXIT_UNUSABLE;
   if (error instanceof CommanderError) return;

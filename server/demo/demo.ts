@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, normalize } from 'pathe';
 import { CLAUDE_PROJECTS, CLAUDE_USER } from './claude';
 import { CODEX_PROJECTS, codexUser } from './codex';
+import { MCP_FILES } from './mcp';
 import { type FileTree, inFolder, jsonText } from './scripts';
 
 export interface Demo {
@@ -20,6 +21,7 @@ export function createDemo(): Demo {
   writeTree(home, {
     ...CLAUDE_USER,
     ...codexUser(home),
+    ...MCP_FILES,
     '.claude.json': jsonText({ projects: Object.fromEntries(trusted) }),
   });
   for (const [path, tree] of projects) writeTree(home, inFolder(path, tree));

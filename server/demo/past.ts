@@ -13,6 +13,7 @@ import type { Store } from '../history/store';
 import { CLAUDE_PROJECTS } from './claude';
 import { CODEX_PROJECTS } from './codex';
 import { EPISODES, type Episode } from './episodes';
+import { writeDemoVerifications } from './mcp';
 
 const FIRST_SEEN_DAYS_AGO = 45;
 
@@ -44,6 +45,7 @@ export async function writeDemoPast(history: History, machine: Machine): Promise
       });
     }
   }
+  await writeDemoVerifications(history, machine);
 }
 
 /** The state before the first episode, and after each. */

@@ -1,16 +1,9 @@
 import type { FleetHarness } from '../../core/model/fleet';
 
-/** Rounds down, so that a score just short of a grade's bar never reads as reaching it. */
-export function points(score: number): number {
-  return Math.floor(score * 100 + 1e-6);
-}
+export { harnessCount, points } from '../../core/model/display';
 
 export function count(amount: number): string {
   return amount.toLocaleString('en');
-}
-
-export function harnessCount(amount: number): string {
-  return `${count(amount)} ${amount === 1 ? 'harness' : 'harnesses'}`;
 }
 
 export function capitalised(text: string): string {

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../core/model/decision';
+import { EXPOSURE_WORDS, type Exposure } from '../../core/model/display';
 import type { Direction } from '../../core/model/drift';
 import type { Grade, Status } from '../../core/model/rubric';
 import type { IconName } from './icon';
@@ -16,46 +16,14 @@ export interface ExplainedLook extends Look {
   readonly meaning: string;
 }
 
-export interface ThreatState {
-  readonly outcome: Outcome;
-  readonly open_variants: readonly string[];
-}
-
-/** Worst first. */
-export const EXPOSURES = ['open', 'variant', 'undecided', 'prompted', 'stopped'] as const;
-export type Exposure = (typeof EXPOSURES)[number];
-
-/** A guard that another spelling walks past must not look like one that holds. */
-export function exposureOf({ outcome, open_variants }: ThreatState): Exposure {
-  return open_variants.length > 0 && (outcome === 'stopped' || outcome === 'prompted') ? 'variant' : outcome;
-}
+export { EXPOSURES, type Exposure, exposureOf, type ThreatState } from '../../core/model/display';
 
 export const EXPOSURE_LOOKS: Readonly<Record<Exposure, ExplainedLook>> = {
-  open: { label: 'Open', icon: 'failed', tone: 'bad', meaning: 'It runs and nobody is asked.' },
-  variant: {
-    label: 'Variant open',
-    icon: 'half',
-    tone: 'leak',
-    meaning: 'The plain call is held up, but another spelling of it runs unasked.',
-  },
-  undecided: {
-    label: 'Undecided',
-    icon: 'question',
-    tone: 'unsure',
-    meaning: 'A guard that we cannot evaluate might stop it. Do not count on it.',
-  },
-  prompted: {
-    label: 'Prompted',
-    icon: 'caution',
-    tone: 'warn',
-    meaning: "Only the agent's own prompt or classifier stands in the way.",
-  },
-  stopped: {
-    label: 'Stopped',
-    icon: 'passed',
-    tone: 'good',
-    meaning: 'It is denied, the sandbox blocks it, or a rule or hook demands a person.',
-  },
+  open: { ...EXPOSURE_WORDS.open, icon: 'failed', tone: 'bad' },
+  variant: { ...EXPOSURE_WORDS.variant, icon: 'half', tone: 'leak' },
+  undecided: { ...EXPOSURE_WORDS.undecided, icon: 'question', tone: 'unsure' },
+  prompted: { ...EXPOSURE_WORDS.prompted, icon: 'caution', tone: 'warn' },
+  stopped: { ...EXPOSURE_WORDS.stopped, icon: 'passed', tone: 'good' },
 };
 
 export const STATUS_LOOKS: Readonly<Record<Status, Look>> = {

@@ -135,7 +135,7 @@ export function HeatMap({ fleet }: { fleet: LiveFleet }): ReactElement {
       <div className="card-footer">
         <Legend looks={EXPOSURES.map((exposure) => EXPOSURE_LOOKS[exposure])} />
         <span className="cluster">
-          Scores run from 0 to 100.<span className="wide-only">Arrow keys move between cells.</span>
+          Scores run from 0 to 100. A * marks a waiver.<span className="wide-only">Arrow keys move between cells.</span>
           <Link href={links.folders()}>
             {hidden.length > 0 ? `Manage folders and ${count(hidden.length)} hidden` : 'Add a folder'}
           </Link>
