@@ -137,7 +137,7 @@ test.describe('fleet', () => {
       '~/code/linked/.claude',
     ]);
     expect(fleet('code/b/**/.claude', '{app,lib}/')[0]).toEqual(['code/b/.claude', 'app', 'lib']);
-    expect(fleet('../home/ap?', '[al]*')[0]).toEqual(['../home/app', '[al]*']);
+    expect(fleet('../home/ap?', '[al]*')[0]).toEqual(['app', '[al]*']);
   });
 });
 
