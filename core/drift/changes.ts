@@ -1,6 +1,7 @@
 import { type Change, DIRECTIONS } from '../model/drift';
 import { behaviourChanges } from './behaviour-changes';
 import { type ExposureChange, exposureOf } from './exposures';
+import { extensionChanges } from './extension-changes';
 import { faultChanges, isRewritten, loadingChanges, textChanges } from './file-changes';
 import { hookChanges } from './hook-changes';
 import { policyChanges } from './policy-changes';
@@ -50,6 +51,8 @@ function betweenGraded(old: Snapshot, next: Snapshot, lastSound: Snapshot | unde
   const known = new Set(exposuresOf(before).map(identityOf));
   const didScriptsChange = pairs.some(({ old, next }) => (next ?? old)?.role === 'script');
   const behaviour = behaviourChanges(old, next, didScriptsChange);
+  const extensions = extensionChanges(next.agent, pairs);
+  const explained = new Set([...behaviour, ...extensions].map(({ file }) => file));
   const told = [
     ...loadingChanges(old, next),
     ...exposuresOf(after).filter((exposure) => !known.has(identityOf(exposure))),
@@ -57,7 +60,8 @@ function betweenGraded(old: Snapshot, next: Snapshot, lastSound: Snapshot | unde
     ...settingChanges(next.agent, sideOf(old, before), sideOf(next, after)),
     ...behaviour,
     ...faultChanges(old, next),
-    ...textChanges(pairs.filter(({ file }) => !behaviour.some((change) => change.file === file))),
+    ...extensions,
+    ...textChanges(pairs.filter(({ file }) => !explained.has(file))),
     ...trustChanges(old, next, pairs),
   ];
   // A waiver accounts for no move of a check, so it is not among what is told.

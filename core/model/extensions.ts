@@ -44,6 +44,10 @@ export interface Overlap {
   readonly collides: boolean;
 }
 
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
 export interface SkillSummary extends Location {
   readonly name: string;
   readonly description: string;
@@ -60,6 +64,10 @@ export interface SkillSummary extends Location {
   readonly allowed_tools: readonly string[];
   /** An estimate of what its name and description cost in each conversation. */
   readonly listing_tokens: number;
+}
+
+export function faultsOfSkill({ errors, extension_errors, warnings }: SkillSummary): Fault[] {
+  return [...errors, ...extension_errors, ...warnings];
 }
 
 export interface SkillListing {

@@ -9,7 +9,7 @@ import { code, listOf, plural } from '../model/words';
 import { ConfigNode } from '../syntax/config-node';
 import { Source } from '../syntax/source';
 import { DEFAULTS, type EvalConfig } from './config';
-import { adviceOnTool, covers, grantedTools, isKnownTool } from './tools';
+import { covers, grantedTools, isKnownTool, noSuchTools } from './tools';
 
 // The static and schema suites of agent-eval-harness: one team's conventions for writing subagents.
 
@@ -107,7 +107,7 @@ function nameProblem(agent: Subagent, valid: readonly string[] | undefined): str
   );
   const unlisted = granted.filter((entry) => valid && !valid.some((tool) => covers(tool, entry)));
   return [
-    ...unknown.map((entry) => `${code(entry)} is not a tool. ${adviceOnTool(entry)}`),
+    ...(unknown.length > 0 ? [noSuchTools(unknown)] : []),
     ...unlisted.map((entry) => `${code(entry)} is not among \`validTools\`.`),
   ].join(' ');
 }

@@ -1,14 +1,14 @@
 import { basename, dirname } from 'pathe';
 import { offered, type Subagent } from '../harness/claude/subagents';
 import { RETIRED_TOOLS } from '../harness/claude/vocabulary';
-import { cutDescription, describeFlaw, locateIn } from '../harness/definitions';
+import { cutDescription, locateIn } from '../harness/definitions';
 import { nearest } from '../harness/shapes';
 import type { Layered } from '../harness/skills';
-import { errorAt, type Fault, type SubagentSummary, warningAt } from '../model/extensions';
+import { errorAt, type Fault, percent, type SubagentSummary, warningAt } from '../model/extensions';
 import { MODES } from '../model/machine';
 import { code, listOf, words } from '../model/words';
 import { COLLIDING, collides, similarPairs } from './overlap';
-import { adviceOnTool, grantedTools, isKnownTool } from './tools';
+import { grantedTools, isKnownTool, noSuchTools } from './tools';
 
 const KEYS = words(`
   name description tools disallowedTools model permissionMode maxTurns skills mcpServers hooks memory background effort
@@ -17,19 +17,19 @@ const KEYS = words(`
 /** What is wrong with each of the subagents that are offered together. House style is no fault. */
 export function faultsAmong<T extends Subagent>(subagents: readonly T[]): Map<T, Fault[]> {
   const faults = new Map(subagents.map((subagent) => [subagent, faultsOf(subagent)]));
-  const inForce = offered(subagents);
-  const byName = new Map(inForce.map((subagent) => [subagent.name, subagent]));
+  const rivals = offered(subagents);
+  const byName = new Map(rivals.map((subagent) => [subagent.name, subagent]));
   for (const subagent of subagents) {
     const winner = byName.get(subagent.name);
     if (!subagent.notLoaded && winner && winner !== subagent) faults.get(subagent)?.push(namesake(subagent, winner));
   }
   // A group of n alike has n² pairs, and n - 1 of them say it all.
   const told = new Set<T>();
-  for (const pair of similarPairs(inForce, COLLIDING)) {
+  for (const pair of similarPairs(rivals, COLLIDING)) {
     const { one, other, jaccard } = pair;
     if (told.has(other) || !collides(pair)) continue;
     told.add(other);
-    const message = `Its description shares ${Math.round(jaccard * 100)}% of its words with that of ${code(one.name)}, so the model has little to choose by. Say in each when to use it and not the other, or merge them.`;
+    const message = `Its description shares ${percent(jaccard)} of its words with that of ${code(one.name)}, so the model has little to choose by. Say in each when to use it and not the other, or merge them.`;
     faults.get(other)?.push(errorAt(other.header.get('description'), 'description-collides', message));
   }
   return faults;
@@ -46,33 +46,26 @@ function faultsOf(subagent: Subagent): Fault[] {
   if (notLoaded) return [errorAt(notLoaded.at, 'not-loaded', `Claude Code does not load it: ${notLoaded.reason}`)];
   const repeats = flaws
     .filter(({ kind }) => kind === 'repeated')
-    .map((flaw) => warningAt({ file, line: flaw.line }, 'repeated-key', `The last one wins: ${describeFlaw(flaw)}`));
+    .map(({ line, key }) =>
+      warningAt({ file, line }, 'repeated-key', `${code(key)} is written twice, and only this one counts. Remove one.`),
+    );
   return [...toolFaults(subagent), ...keyFaults(subagent), ...repeats, ...cutDescription(subagent)];
 }
 
 function toolFaults(subagent: Subagent): Fault[] {
   const { header, tools = [], disallowedTools } = subagent;
-  const [listed, denied] = [header.get('tools'), header.get('disallowedTools')];
-  const unknown = tools.filter((entry) => !isKnownTool(entry));
+  const listed = header.get('tools');
+  const unknownIn = (key: string, entries: readonly string[], effect: string): Fault[] => {
+    const unknown = entries.filter((entry) => !isKnownTool(entry));
+    if (unknown[0] === undefined) return [];
+    return [errorAt(locateIn(subagent, header.get(key), unknown[0]), 'unknown-tool', noSuchTools(unknown, effect))];
+  };
+  const bans = disallowedTools.filter((entry) => !RETIRED_TOOLS.has(entry));
   const isLeftWithNone = tools.length > 0 && !grantedTools(subagent)?.some(isKnownTool);
   const isEmpty = listed.exists && tools.length === 0 && !String(listed.value).includes('*');
   return [
-    ...unknown.map((entry) =>
-      errorAt(
-        locateIn(subagent, listed, entry),
-        'unknown-tool',
-        `${code(entry)} is not a tool, so the subagent goes without it. ${adviceOnTool(entry)}`,
-      ),
-    ),
-    ...disallowedTools
-      .filter((entry) => !isKnownTool(entry) && !RETIRED_TOOLS.has(entry))
-      .map((entry) =>
-        errorAt(
-          locateIn(subagent, denied, entry),
-          'unknown-tool',
-          `${code(entry)} is not a tool, so disallowing it takes nothing away. ${adviceOnTool(entry)}`,
-        ),
-      ),
+    ...unknownIn('tools', tools, ', so the subagent goes without'),
+    ...unknownIn('disallowedTools', bans, ', so the ban takes nothing away'),
     ...(isLeftWithNone ? [errorAt(listed, 'no-tools', 'No tool is left to it, so it fails to launch.')] : []),
     ...(isEmpty ? [warningAt(listed, 'empty-tools', EMPTY_TOOLS)] : []),
   ];
@@ -94,12 +87,11 @@ function keyFaults({ header }: Subagent): Fault[] {
   });
 }
 
-/** A harness's subagents with their faults. One of the project's takes the place of the user's of the same name. */
-export function faultsInHarness(subagents: readonly Layered<Subagent>[]): Map<Layered<Subagent>, Fault[]> {
+/** A project's subagent takes the place of the user's of the same name. The project's come last. */
+export function inForce(subagents: readonly Layered<Subagent>[]): Layered<Subagent>[] {
   const own = subagents.filter(({ layer }) => layer === 'project');
   const taken = new Set(offered(own).map(({ name }) => name));
-  const inherited = subagents.filter(({ layer, name }) => layer !== 'project' && !taken.has(name));
-  return faultsAmong([...inherited, ...own]);
+  return [...subagents.filter(({ layer, name }) => layer !== 'project' && !taken.has(name)), ...own];
 }
 
 export function summaryOf(subagent: Subagent, faults: readonly Fault[]): SubagentSummary {

@@ -6,6 +6,9 @@ import { stemsOf } from './words';
 export const OVERLAPPING = 0.2;
 export const COLLIDING = 0.5;
 
+/** Descriptions from one template make thousands of pairs, and nobody reads past the closest. */
+export const MOST_OVERLAPS = 200;
+
 export interface Pair<T> {
   readonly one: T;
   readonly other: T;
@@ -45,7 +48,9 @@ export function collides({ one, other, jaccard }: Pair<Described>): boolean {
 function hasOwnSubject({ name, description }: Described, rival: Described): boolean {
   const wordsOf = (text: string): string[] => text.toLowerCase().split(/[^\p{L}\p{N}]+/u);
   const [own, rivals] = [wordsOf(description), wordsOf(`${rival.name} ${rival.description}`)];
-  return wordsOf(name).some((word) => own.includes(word) && !rivals.includes(word));
+  // `golang-pro` writes "Go".
+  const isInName = (word: string): boolean => word.length > 1 && wordsOf(name).some((part) => part.startsWith(word));
+  return own.some((word) => isInName(word) && !rivals.includes(word));
 }
 
 export function overlapOf(pair: Pair<Described>): Overlap {

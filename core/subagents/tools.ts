@@ -1,7 +1,7 @@
 import type { Subagent } from '../harness/claude/subagents';
 import { RETIRED_TOOLS, TOOLS } from '../harness/claude/vocabulary';
 import { nearest } from '../harness/shapes';
-import { code } from '../model/words';
+import { code, listOf } from '../model/words';
 
 /** The last two exist only where agent teams are switched on. */
 const KNOWN_TOOLS = [...TOOLS, 'TeamCreate', 'TeamDelete'];
@@ -17,7 +17,7 @@ const SUCCESSORS: Readonly<Record<string, string>> = {
 };
 
 /** `Bash` of `Bash(git diff:*)`. `Task` is the older name of `Agent`. */
-export function toolName(entry: string): string {
+function toolName(entry: string): string {
   const [name = ''] = entry.split('(');
   return name === 'Task' ? 'Agent' : name;
 }
@@ -49,9 +49,15 @@ function withSameLetters(name: string): string | undefined {
   return KNOWN_TOOLS.find((tool) => letters(tool) === letters(name));
 }
 
-export function adviceOnTool(entry: string): string {
-  const meant = meantTool(entry);
-  if (RETIRED_TOOLS.has(toolName(entry)))
-    return meant ? `It was retired, and ${code(meant)} does its job.` : 'It was retired; remove it.';
-  return meant ? `Did you mean ${code(meant)}?` : 'Remove it, or write an MCP server as `mcp__server`.';
+const MOST_NAMED = 8;
+
+/** Says that these are no tools, with what `effect`, and what to write instead. */
+export function noSuchTools(entries: readonly string[], effect = ''): string {
+  const advice = entries.slice(0, MOST_NAMED).map((entry) => {
+    const meant = meantTool(entry);
+    if (RETIRED_TOOLS.has(entry)) return `${code(entry)} was retired; ${meant ? `use ${code(meant)}` : 'remove it'}.`;
+    return meant ? `Did you mean ${code(meant)}?` : 'An MCP server is written `mcp__server`; remove anything else.';
+  });
+  const subject = `${listOf(entries.map(code), MOST_NAMED)} ${entries.length === 1 ? 'is not a tool' : 'are not tools'}`;
+  return [`${subject}${effect}.`, ...new Set(advice)].join(' ');
 }

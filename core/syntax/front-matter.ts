@@ -49,10 +49,6 @@ export function readFrontMatter(file: string, text: string): FrontMatter | undef
   };
 }
 
-export function parseFrontMatter(file: string, text: string): ConfigNode | undefined {
-  return readFrontMatter(file, text)?.header;
-}
-
 /** Every project inherits the user's skills and subagents, so a header is read once. */
 const readHeader = memoize((yaml): Reading => {
   const lines = yaml.split(/\r\n?|\n/);

@@ -5,7 +5,7 @@ import { RETIRED_TOOLS } from '../../harness/claude/vocabulary';
 import { isError } from '../../model/extensions';
 import type { FileEdit } from '../../model/fix';
 import { plural } from '../../model/words';
-import { faultsInHarness } from '../../subagents/faults';
+import { faultsAmong, inForce } from '../../subagents/faults';
 import { isKnownTool, meantTool } from '../../subagents/tools';
 import type { Check } from '../check';
 import { editsOrSteps, type NamedFault, rewriteKey, shortfall, yamlText } from '../faults';
@@ -42,7 +42,7 @@ export const subagentDefinitionsCheck: Check<ClaudeHarness> = {
 };
 
 function errorsIn({ subagentFiles }: ClaudeHarness): NamedFault[] {
-  return [...faultsInHarness(subagentFiles)].flatMap(([{ name }, faults]) =>
+  return [...faultsAmong(inForce(subagentFiles))].flatMap(([{ name }, faults]) =>
     faults.filter(isError).map((fault) => ({ ...fault, owner: name })),
   );
 }
