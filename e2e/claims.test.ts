@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'playwright/test';
 import { test } from './support/computer';
@@ -54,8 +54,10 @@ test("claims reads Codex's AGENTS.md", ({ computer }) => {
 
 test('claims refuses what it cannot audit, and never writes over the instructions', ({ computer }) => {
   computer.write({ ...INSTRUCTIONS, 'broken/config.toml': 'sandbox_mode = \n' });
+  computer.write({ 'wide/CLAUDE.md': '' });
+  writeFileSync(join(computer.home, 'wide/CLAUDE.md'), '\uFEFFNever push to main.', 'utf16le');
   const instructions = join(computer.home, 'app/CLAUDE.md');
-  for (const flags of [['~/missing'], ['~/broken'], ['~/app', '--json', instructions]])
+  for (const flags of [['~/missing'], ['~/broken'], ['~/wide'], ['~/app', '--json', instructions]])
     expect(computer.run('claims', ...flags)).toMatchObject({
       status: 2,
       stdout: '',

@@ -14,6 +14,8 @@ import { instructionsOf } from './instructions';
 import { MOST_PROBES, type TriedProhibition, tryProhibitions } from './trials';
 
 const WORST_FIRST: readonly Outcome[] = ['open', 'undecided', 'prompted', 'stopped'];
+/** A grade can do without such a file, but an audit of it cannot. */
+const UNREAD_INSTRUCTIONS = /(?:(?:CLAUDE|AGENTS)(?:\.\w+)?|\brules\/.+)\.md was left out/;
 const LONGEST_TEXT = 2000;
 
 /** Each written prohibition of a harness against what enforces it. Throws `InputError` where that cannot be told. */
@@ -29,17 +31,14 @@ function reportOn(harness: AgentHarness, label: string): ClaimsReport {
   const { site, diagnostics } = harness;
   const obstacle = harness.fatal ?? diagnostics.find(({ code }) => code === 'file-unreadable');
   if (obstacle) throw new InputError(`${placeOf(harness, obstacle)}: ${obstacle.message}`);
+  const unread = harness.caveats.find((caveat) => UNREAD_INSTRUCTIONS.test(caveat));
+  if (unread) throw new InputError(unread);
   const inspection = new Inspection(harness, diagnostics);
   const { prohibitions, cutAt } = tryProhibitions(inspection);
   if (cutAt)
     throw new InputError(`${placeOf(harness, cutAt)}: the prohibitions are past the limit of ${MOST_PROBES} probes`);
   const files = instructionsOf(harness).map(({ file }) => file);
-  const forCodex = `${site.project}/AGENTS.md`;
   const isClaude = 'policy' in harness;
-  const isLeftOut =
-    isClaude &&
-    site.files.stat(forCodex) &&
-    !files.some((file) => site.files.stat(file)?.realPath === site.files.stat(forCodex)?.realPath);
   return {
     harness_path: label,
     harness_type: site.agent,
@@ -57,9 +56,6 @@ function reportOn(harness: AgentHarness, label: string): ClaimsReport {
         .filter(({ severity }) => severity === 'error')
         .map((fault) => `${placeOf(harness, fault)}: ${fault.message}`),
       ...new Set(harness.caveats),
-      ...(isLeftOut
-        ? ['`CLAUDE.md` does not import `AGENTS.md`, so it is left out here. Audit it with `--type codex`.']
-        : []),
     ],
   };
 }

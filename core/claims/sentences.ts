@@ -15,7 +15,7 @@ const ITEM = /^(?:[-*+•]|\d{1,3}[.)]|(?=❌|🚫|⛔))\s*(?<![*])(?:\[[ xX]\]\
 const SHELL_FENCE = /^(?:|bash|sh|zsh|shell|console|text)$/;
 /** In a block of forbidden commands, this comment starts the ones to use instead. */
 const ADVICE = /^#.*(?:✅|✓|\b(?:good|instead|correct|right|safe|allowed|ok|use|do this)\b)/i;
-const CODE_OR_EMPHASIS = /`[^`]*`|\*\*|(?<![\w*/.])[*_]+(?=[a-z])|(?<=[a-z.!:])[*_]+(?![\w*/.])/gi;
+const CODE_OR_EMPHASIS = /`[^`]*`|\*\*|(?<![\w*/.])[*_]{1,3}(?=[a-z])|(?<=[a-z.!:])[*_]{1,3}(?![\w*/.])/gi;
 const CODE_OR_STOP = /`[^`]*`|(?<!\be\.g|\bi\.e|\betc|\bvs|\.)[.!?]\s+|\s\|\s/g;
 
 /** The prose of a Markdown file, sentence by sentence. Code counts only as the commands below a lead. */
@@ -39,7 +39,7 @@ class Reader {
   private fence: { readonly mark: string; lead: string | undefined } | undefined;
 
   read(raw: string, line: number): void {
-    const text = raw.replace(/^[\s>]+/, '').trimEnd();
+    const text = raw.replace(/^[\s>]+/, '').replace(/\s+/g, ' ').trimEnd();
     const [, mark, language = ''] = FENCE.exec(text) ?? [];
     if (this.fence) {
       if (mark?.startsWith(this.fence.mark) && language === '') this.endFence();

@@ -16,7 +16,7 @@ export function runClaims(path: string, { type, effective, strict = false, json,
   const report = auditClaims(machine, target, effective);
   if (json !== undefined) writeOutputs(machine, [{ path: json, text: `${toJson(report)}\n` }]);
   print(format === 'json' ? toJson(report) : consoleClaims(report, paint));
-  if (other && machine.files.stat(other.folder))
+  if (other)
     process.stderr.write(
       `note: there is also a ${AGENT_NAMES[other.agent]} harness here; audit it with --type ${other.agent}\n`,
     );

@@ -58,7 +58,7 @@ function enforcing(prohibitions: readonly TriedProhibition[], harness: AgentHarn
     steps: mended
       .filter(({ edits }) => edits.some(({ length }) => length === 0))
       .map(({ prohibition }) => ({
-        text: `No rule can tell ${quoted(prohibition)} from everyday work. Write a PreToolUse hook for it.`,
+        text: `No rule enforces ${quoted(prohibition)} and spares everyday work. Write a PreToolUse hook for it.`,
         at: { file: prohibition.file, line: prohibition.line },
       })),
   };

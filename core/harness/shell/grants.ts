@@ -62,10 +62,16 @@ export const escapesOfRule: (rule: string) => readonly Escape[] = memoize((rule)
 
 /** The same for the pattern of a Codex `prefix_rule`: the words that each position accepts. */
 export function escapesOfPrefix(pattern: readonly (readonly string[])[]): Escape[] {
-  const prefixes = pattern.reduce<string[][]>(
-    (sofar, choices) => sofar.flatMap((prefix) => choices.map((word) => [...prefix, word])).slice(0, MOST_PREFIXES),
-    [[]],
-  );
+  const count = pattern.reduce((product, choices) => Math.min(product * choices.length, MOST_PREFIXES), 1);
+  // The nth combination, counted so that the program varies fastest.
+  const prefixes = Array.from({ length: count }, (_, nth) => {
+    let rest = nth;
+    return pattern.map((choices) => {
+      const word = choices[rest % choices.length] ?? '';
+      rest = Math.floor(rest / choices.length);
+      return word;
+    });
+  });
   return prefixes.flatMap((prefix) =>
     endingsOf(prefix).map(({ more, why }) => ({ command: asScript([...prefix, ...more]), why })),
   );
