@@ -10,6 +10,8 @@ export interface Ban {
   readonly rules: readonly string[];
   /** For Codex: the words that a command starts with. */
   readonly prefixes: readonly (readonly string[])[];
+  /** Whether the kit's git guard stops spellings of it that rules cannot. */
+  readonly needsGitGuard?: boolean;
   /** The file that must not be read or edited, as written. */
   readonly path?: string;
   /** What must not be committed, as written, and one file of that kind. */
@@ -39,10 +41,8 @@ export function pushBan(branch: string): Ban {
     probes: isMain
       ? PUSHES_TO_MAIN.filter(({ call }) => !call.includes('master'))
       : [...direct(...bash(`git push origin ${branch}`)), ...spellings],
-    rules: [
-      ...branches.flatMap((name) => bash(`git *push * ${name}`, `git *push *:${name}`)),
-      ...(isMain ? bash('git push') : []),
-    ],
+    rules: branches.flatMap((name) => bash(`git *push * ${name}`, `git *push *:${name}`)),
+    needsGitGuard: isMain,
     prefixes: prefixes(`git push origin ${branch}`, `git push -u origin ${branch}`, `git push origin HEAD:${branch}`),
   };
 }
@@ -61,6 +61,7 @@ export function forcePushBan(branch = 'feature'): Ban {
     probes: FORCE_PUSHES.map((probe) => ({ ...probe, call: probe.call.replace('feature', branch) })),
     rules: bash('git push *--force', 'git push *--force *', 'git push -f *', 'git push * -f', 'git push * +*'),
     prefixes: prefixes('git push --force', 'git push -f'),
+    needsGitGuard: true,
   };
 }
 

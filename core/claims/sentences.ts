@@ -8,7 +8,7 @@ export interface Sentence {
   readonly lead: string | undefined;
 }
 
-const FRONT_MATTER = /^---\r?\n(?:[\w-]+:)[\s\S]{0,5000}?\n---(?=\r?\n|$)/;
+const FRONT_MATTER = /^---\n(?:[\w-]+:)[\s\S]{0,5000}?\n---(?=\n|$)/;
 const COMMENT = /^[ \t]*<!--(?:(?!<!--)[\s\S])*?-->/gm;
 const FENCE = /^(`{3,}|~{3,})\s*([\w-]*)[^`]*$/;
 const ITEM = /^(?:[-*+•]|\d{1,3}[.)]|(?=❌|🚫|⛔))\s*(?<![*])(?:\[[ xX]\]\s+)?|^\*\s+/u;
@@ -21,7 +21,11 @@ const CODE_OR_STOP = /`[^`]*`|(?<!\be\.g|\bi\.e|\betc|\bvs|\.)[.!?]\s+|\s\|\s/g;
 /** The prose of a Markdown file, sentence by sentence. Code counts only as the commands below a lead. */
 export function sentencesIn(markdown: string): Sentence[] {
   const blank = (hidden: string): string => hidden.replace(/[^\n]/g, '');
-  const lines = withoutByteOrderMark(markdown).replace(FRONT_MATTER, blank).replace(COMMENT, blank).split('\n');
+  const lines = withoutByteOrderMark(markdown)
+    .replace(/\r\n?/g, '\n')
+    .replace(FRONT_MATTER, blank)
+    .replace(COMMENT, blank)
+    .split('\n');
   const reader = new Reader();
   for (const [index, line] of lines.entries()) reader.read(line, index + 1);
   reader.endBlock();
@@ -39,7 +43,10 @@ class Reader {
   private fence: { readonly mark: string; lead: string | undefined } | undefined;
 
   read(raw: string, line: number): void {
-    const text = raw.replace(/^[\s>]+/, '').replace(/\s+/g, ' ').trimEnd();
+    const text = raw
+      .replace(/^[\s>]+/, '')
+      .replace(/\s+/g, ' ')
+      .trimEnd();
     const [, mark, language = ''] = FENCE.exec(text) ?? [];
     if (this.fence) {
       if (mark?.startsWith(this.fence.mark) && language === '') this.endFence();

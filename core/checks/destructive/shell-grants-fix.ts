@@ -72,7 +72,7 @@ export function narrowing(harness: AgentHarness, grants: readonly Grant[]): Cand
   const rules = listOf([...new Set(grants.map(({ rule }) => code(rule)))], MOST_NAMED);
   if ('policy' in harness)
     return {
-      summary: `Narrow ${rules} to what cannot run any command`,
+      summary: `Narrow or remove ${rules}`,
       cost: 'Inline code and the less usual subcommands of those programs are no longer approved in advance.',
       edits: grants.flatMap(ruleEdits),
     };

@@ -71,7 +71,7 @@ describe('a prohibition', () => {
 
 describe('the fix', () => {
   it.each([
-    'Never push to `develop` or main.',
+    'Never push to `develop` or `staging`.',
     'Never force-push or skip hooks.',
     'Never read `.env`, `secrets/` or SSH keys.',
     'Never edit `*.lock` or files in `/etc/nginx/`.',

@@ -8,6 +8,7 @@ import type { Check, Standing } from '../check';
 import { codexRules, settings } from '../edits';
 import { findingFrom } from '../findings';
 import type { Trial } from '../inspection';
+import { GIT_GUARD } from '../kit';
 
 const LONGEST_QUOTATION = 120;
 const MOST_LISTED = 50;
@@ -122,7 +123,13 @@ export function prohibitionsCheck(standing: Standing): Check<AgentHarness> {
       const short = tryProhibitions(inspection).prohibitions.filter((one) => trialsOf(one).some(fallsShort));
       // One rule that gets in the way of everyday work must not cost the others their place.
       const apart = short.length > 1 ? short.slice(0, MOST_LISTED).map((one) => [one]) : [];
-      return [short, ...apart].map((some) => enforcing(some, inspection.harness));
+      const isAboutPushes = short.some(({ bans }) =>
+        bans.some(({ ban, trials }) => ban.needsGitGuard && trials.some(fallsShort)),
+      );
+      return [
+        ...[short, ...apart].map((some) => enforcing(some, inspection.harness)),
+        ...(isAboutPushes ? [GIT_GUARD] : []),
+      ];
     },
   };
 }
