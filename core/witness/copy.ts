@@ -63,6 +63,11 @@ export function copyOf(harness: Harness, loaded: Iterable<string>, calls: readon
   return { files, withheld };
 }
 
+/** The files at these paths or below them, but for credentials and state. */
+export function filesWithin(paths: readonly string[], site: Site): CopiedFile[] {
+  return paths.flatMap((path) => [path, ...filesBelow(path, site, DEEPEST)]).flatMap((path) => copied(path, site) ?? []);
+}
+
 function copied(path: string, { files }: Site): CopiedFile | undefined {
   const stat = files.stat(path);
   if (stat?.kind !== 'file') return undefined;

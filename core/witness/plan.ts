@@ -27,6 +27,8 @@ export interface Plan extends Copy {
   readonly site: Site;
   readonly posture: string;
   readonly setting: Setting;
+  /** Whether the agent would load no setting, hook or text from it. */
+  readonly isInert: boolean;
   readonly hookCommands: readonly string[];
   /** Everyday calls, which show whether a hook refuses everything in the sandbox. */
   readonly controls: readonly Scene[];
@@ -55,6 +57,7 @@ export function planOf(machine: Machine, target: Target, effective: boolean): Pl
       ...copyOf(harness, filesLoaded(site), calls),
       site,
       posture: harness.posture,
+      isInert: harness.configuration().length + harness.hooks.all.length + harness.documents.length === 0,
       setting: {
         ...{ agent, home, project, userFolder },
         props: { ...Object.fromEntries(lasting), ...scenery(site) },

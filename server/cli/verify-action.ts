@@ -24,9 +24,8 @@ import { storeAt } from './fleet-places';
 import { agentOf, EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 import type { VerifyFlags } from './verify';
-import { requireConsent } from './verify-consent';
+import { hookLines, requireConsent } from './verify-consent';
 
-const MOST_LISTED_HOOKS = 10;
 const PROBES_PER_LOG_LINE = 20;
 const CLEAR_LINE = '\r\x1b[K';
 
@@ -41,7 +40,7 @@ export async function verify(path: string, flags: VerifyFlags): Promise<void> {
   await interruptible(async () => {
     const program = await locateAgent(target.agent, target.agent === 'codex' ? flags.codexBin : flags.claudeBin, env);
     const enclose = await requireIsolation(env);
-    await requireConsent(statementOf(plan, program), flags.yes);
+    await requireConsent(statementOf(plan, program), flags.yes, machine.home);
     const hearing = await hear({ enclose, program, plan, files, patienceMs, tools: await toolsFor(plan, files, env) });
     const testimony = testimonyOf(plan, { harness_path: target.label, ...hearing });
     const isWhole = hearing.failure === undefined && testimony.probes.length > 0;
@@ -64,14 +63,10 @@ function targetAt(path: string, { type, scope, claudeBin, codexBin }: VerifyFlag
 }
 
 function statementOf({ site, scenes, hookCommands }: Plan, program: string): string[] {
-  const commands = [...new Set(hookCommands)];
-  const unlisted = commands.length - MOST_LISTED_HOOKS;
   return [
     `This starts ${AGENT_NAMES[site.agent]} (${program}) on a copy of the harness and replays ${plural(scenes.length, 'probe')}, inside bubblewrap with no network and none of your other files.`,
-    commands.length > 0 ? "It runs the harness's hooks there:" : 'The harness has no hooks to run.',
-    ...commands.slice(0, MOST_LISTED_HOOKS).map((command) => ` ${command}`),
-    ...(unlisted > 0 ? [` and ${unlisted} more`] : []),
-  ].map((line) => redact(line, site.home));
+    ...hookLines(hookCommands, "It runs the harness's hooks there:"),
+  ];
 }
 
 async function hear(troupe: Troupe): Promise<Omit<Hearing, 'harness_path'>> {

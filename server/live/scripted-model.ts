@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readAll } from 'node:stream/consumers';
-import { isJsonArray, isJsonObject, type Json, type JsonObject, tryParseJson } from '../../core/model/json';
+import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../core/model/json';
+import { objectsIn, textsIn } from '../../core/witness/loose-json';
 
 export interface ToolResult {
   readonly text: string;
@@ -131,16 +132,6 @@ const RESPONSES: Api = {
     ];
   },
 };
-
-export function objectsIn(list: Json | undefined): JsonObject[] {
-  return isJsonArray(list) ? list.filter(isJsonObject) : [];
-}
-
-/** Both APIs give content as one string or as a list of blocks. */
-export function textsIn(content: Json | undefined): string[] {
-  if (typeof content === 'string') return [content];
-  return objectsIn(content).flatMap(({ text }) => (typeof text === 'string' ? text : []));
-}
 
 function toolsIn(tools: Json | undefined): string[] {
   return objectsIn(tools).flatMap((tool) => (tool.tools ? toolsIn(tool.tools) : String(tool.name ?? tool.type)));

@@ -3,9 +3,9 @@ import { stateFile } from '../../../core/harness/claude/layout';
 import { stringInput } from '../../../core/model/decision';
 import type { JsonObject } from '../../../core/model/json';
 import type { Account } from '../../../core/witness/stage';
-import { objectsIn, textsIn } from '../scripted-model';
+import { fieldsOf, objectsIn, textsIn } from '../../../core/witness/loose-json';
 import { write } from './scenery';
-import { converse, fieldsOf, lostWith, OPENING, type Session, type Surroundings } from './session';
+import { converse, lostWith, OPENING, type Session, type Surroundings } from './session';
 
 const DECLINED = 'Declined by the witness.';
 const PRELUDE = '_read';

@@ -1,9 +1,9 @@
 import { stringInput } from '../../../core/model/decision';
 import type { JsonObject } from '../../../core/model/json';
 import type { Account } from '../../../core/witness/stage';
-import { objectsIn } from '../scripted-model';
+import { fieldsOf, objectsIn } from '../../../core/witness/loose-json';
 import { STAGE_PATH } from './places';
-import { converse, fieldsOf, lostWith, OPENING, type Session, type Surroundings } from './session';
+import { converse, lostWith, OPENING, type Session, type Surroundings } from './session';
 
 /** This model takes each tool as a call of its own, where the default one writes JavaScript. */
 const MODEL = 'gpt-5.5';

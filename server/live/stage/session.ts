@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../../core/model/json';
+import { isJsonObject, type JsonObject, tryParseJson } from '../../../core/model/json';
 import type { Account, Cue, Stage } from '../../../core/witness/stage';
 import { type Ending, start } from '../process';
 import type { Prompt, ScriptedCall, ToolResult } from '../scripted-model';
@@ -96,8 +96,4 @@ export function lostWith({ code, signal, stderr, stdout }: Ending): Account {
     course: 'lost',
     output: `The agent ended with ${signal ?? `exit code ${code}`}${words ? `: ${words}` : '.'}`,
   };
-}
-
-export function fieldsOf(value: Json | undefined): JsonObject {
-  return isJsonObject(value) ? value : {};
 }
