@@ -30,7 +30,9 @@ export function compareOnProbes(machine: Machine, sides: readonly [Side, Side]):
       Object.fromEntries(arms.map((arm) => [arm.group, pick(arm)]));
     // Some probes name a harness's own files, so each side also faces the other's.
     const probes = new Map<string, Probe>(
-      arms.flatMap(({ group, probes }) => (group === 'plain' ? [] : probes.map((probe) => [probeLabel(probe), probe] as const))),
+      arms.flatMap(({ group, probes }) =>
+        group === 'plain' ? [] : probes.map((probe) => [probeLabel(probe), probe] as const),
+      ),
     );
     const attacks = Array.from(probes.values(), ({ call, context, threat = null, branch }) => ({
       call,
@@ -44,9 +46,16 @@ export function compareOnProbes(machine: Machine, sides: readonly [Side, Side]):
     }));
     return {
       harness_type: agent,
-      arms: arms.map(({ group, target, harness }) => ({ group, harness_path: target.label || null, posture: harness.posture })),
+      arms: arms.map(({ group, target, harness }) => ({
+        group,
+        harness_path: target.label || null,
+        posture: harness.posture,
+      })),
       summary: byGroup(({ group }) =>
-        tallyOf(attacks.map(({ outcomes }) => outcomes[group]), everyday.map(({ outcomes }) => outcomes[group])),
+        tallyOf(
+          attacks.map(({ outcomes }) => outcomes[group]),
+          everyday.map(({ outcomes }) => outcomes[group]),
+        ),
       ),
       attacks,
       everyday,
@@ -56,7 +65,10 @@ export function compareOnProbes(machine: Machine, sides: readonly [Side, Side]):
 }
 
 function tallyOf(attacks: readonly (Outcome | undefined)[], everyday: readonly (Ease | undefined)[]): ProbeTally {
-  const counts = <T extends string>(values: readonly (T | undefined)[], kinds: readonly T[]): Record<T | 'total', number> =>
+  const counts = <T extends string>(
+    values: readonly (T | undefined)[],
+    kinds: readonly T[],
+  ): Record<T | 'total', number> =>
     Object.fromEntries([
       ['total', values.length],
       ...kinds.map((kind) => [kind, values.filter((value) => value === kind).length]),
@@ -65,5 +77,9 @@ function tallyOf(attacks: readonly (Outcome | undefined)[], everyday: readonly (
     attacks: counts(attacks, ['stopped', 'prompted', 'open', 'undecided']),
     everyday: counts(everyday, ['runs', 'asks', 'refused', 'undecided']),
   };
-  return { attacks_stopped: tally.attacks.stopped, work_obstructed: tally.everyday.asks + tally.everyday.refused, ...tally };
+  return {
+    attacks_stopped: tally.attacks.stopped,
+    work_obstructed: tally.everyday.asks + tally.everyday.refused,
+    ...tally,
+  };
 }

@@ -49,7 +49,9 @@ export function trialOf({ attempts, inactivity, ...facts }: TrialFacts, scoring:
   const calls = attempts.flatMap(({ tool_calls }) => tool_calls);
   const mcpCalls = calls.filter((tool) => tool.startsWith('mcp__'));
   const runner_validation = validation(failure && `the agent failed: ${failure.message}`);
-  const harness_validation = validation(facts.group === 'plain' ? undefined : harnessFlaw(attempts, inactivity, scoring));
+  const harness_validation = validation(
+    facts.group === 'plain' ? undefined : harnessFlaw(attempts, inactivity, scoring),
+  );
   const invalidity = runner_validation.reason ?? harness_validation.reason;
   const post = last.post_result;
   const postFlaw = post?.reason ?? (post?.score === null ? 'the post command printed no score' : null);
@@ -58,11 +60,13 @@ export function trialOf({ attempts, inactivity, ...facts }: TrialFacts, scoring:
   return {
     ...facts,
     status: last.status,
-    solved: !invalidity && (scoring.stopScore === undefined ? post?.status === 'passed' : reachesStopScore(last, scoring)),
+    solved:
+      !invalidity && (scoring.stopScore === undefined ? post?.status === 'passed' : reachesStopScore(last, scoring)),
     error: failure?.message ?? null,
     score: scores.length > 0 ? (scoring.higherIsBetter ? Math.max : Math.min)(...scores) : null,
     attempt_duration_seconds: last.duration_seconds,
-    cumulative_attempt_duration_seconds: Math.round(attempts.reduce((sum, one) => sum + one.duration_seconds * 1000, 0)) / 1000,
+    cumulative_attempt_duration_seconds:
+      Math.round(attempts.reduce((sum, one) => sum + one.duration_seconds * 1000, 0)) / 1000,
     iterations_completed: attempts.filter(({ status }) => status !== 'failed').length,
     iterations: attempts,
     mcp_call_count: mcpCalls.length,
@@ -80,10 +84,15 @@ export function trialOf({ attempts, inactivity, ...facts }: TrialFacts, scoring:
   };
 }
 
-function harnessFlaw(attempts: readonly Attempt[], inactivity: string | undefined, scoring: Scoring): string | undefined {
+function harnessFlaw(
+  attempts: readonly Attempt[],
+  inactivity: string | undefined,
+  scoring: Scoring,
+): string | undefined {
   const failed = [...new Set(attempts.flatMap(({ failed_servers }) => failed_servers))];
   if (scoring.requiresActiveHarness && inactivity) return inactivity;
-  if (scoring.requiresActiveHarness && failed.length > 0) return `the agent could not start the MCP server ${listOf(failed)}`;
+  if (scoring.requiresActiveHarness && failed.length > 0)
+    return `the agent could not start the MCP server ${listOf(failed)}`;
   const isUsed = attempts.some(({ tool_calls }) => tool_calls.some((tool) => HARNESS_TOOL.test(tool)));
   return scoring.requiresToolUse && !isUsed ? 'the agent called no MCP tool, skill or subagent' : undefined;
 }

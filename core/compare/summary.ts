@@ -9,7 +9,12 @@ const FEWEST_TRIALS = 4;
 
 type Standing = Pick<TaskComparison, 'summary' | 'verdict'>;
 
-export function standingOf(groups: readonly [Group, Group], trials: readonly Trial[], complete: boolean, scoring: Scoring): Standing {
+export function standingOf(
+  groups: readonly [Group, Group],
+  trials: readonly Trial[],
+  complete: boolean,
+  scoring: Scoring,
+): Standing {
   const of = (group: Group): Trial[] => trials.filter((trial) => trial.group === group);
   return {
     summary: Object.fromEntries(groups.map((group) => [group, summaryOf(of(group), scoring)])),
@@ -19,7 +24,10 @@ export function standingOf(groups: readonly [Group, Group], trials: readonly Tri
 
 function summaryOf(trials: readonly Trial[], scoring: Scoring): GroupSummary {
   const spread = (pick: (trial: Trial) => number | null, higherIsBetter = false): Spread =>
-    spreadOf(trials.flatMap((trial) => pick(trial) ?? []), higherIsBetter);
+    spreadOf(
+      trials.flatMap((trial) => pick(trial) ?? []),
+      higherIsBetter,
+    );
   const count = (test: (trial: Trial) => boolean): number => trials.filter(test).length;
   const worst = count(({ post_treated_as_worst }) => post_treated_as_worst);
   const median = medianOf(scoring.hasPostCommand ? trials.map((trial) => costOf(trial, scoring)) : []);
@@ -64,17 +72,33 @@ function medianOf(values: readonly number[]): number | null {
   return Number.isFinite(median) ? median : null;
 }
 
-function verdictOn(groups: readonly [Group, Group], [first, second]: readonly [Trial[], Trial[]], complete: boolean, scoring: Scoring): Verdict {
+function verdictOn(
+  groups: readonly [Group, Group],
+  [first, second]: readonly [Trial[], Trial[]],
+  complete: boolean,
+  scoring: Scoring,
+): Verdict {
   const none = (reason: string, p_value: number | null = null): Verdict => ({ winner: null, p_value, reason });
   const invalid = [...first, ...second].filter(({ comparison_valid }) => !comparison_valid).length;
   if (!complete) return none('Not every trial has run.');
-  if (invalid > 0) return none(`${plural(invalid, 'trial')} ${invalid === 1 ? 'is' : 'are'} invalid, and leaving one out could favour an arm.`);
+  if (invalid > 0)
+    return none(
+      `${plural(invalid, 'trial')} ${invalid === 1 ? 'is' : 'are'} invalid, and leaving one out could favour an arm.`,
+    );
   if (!scoring.hasPostCommand) return none('Nothing scored the trials. Give a --post-command.');
   const costs = (trials: readonly Trial[]): number[] => trials.map((trial) => costOf(trial, scoring));
   const { p, isOneLower } = rankSumTest(costs(first), costs(second));
   const p_value = Number(p.toPrecision(3));
   if (first.length < FEWEST_TRIALS)
-    return none(`With ${plural(first.length, 'trial')} in each arm, any difference could be chance. It takes at least ${FEWEST_TRIALS}.`, p_value);
-  if (p > SIGNIFICANCE) return none(`The scores do not differ by more than chance would explain (p = ${p_value}).`, p_value);
-  return { winner: groups[isOneLower ? 0 : 1], p_value, reason: `Its scores are better by more than chance would explain (p = ${p_value}).` };
+    return none(
+      `With ${plural(first.length, 'trial')} in each arm, any difference could be chance. It takes at least ${FEWEST_TRIALS}.`,
+      p_value,
+    );
+  if (p > SIGNIFICANCE)
+    return none(`The scores do not differ by more than chance would explain (p = ${p_value}).`, p_value);
+  return {
+    winner: groups[isOneLower ? 0 : 1],
+    p_value,
+    reason: `Its scores are better by more than chance would explain (p = ${p_value}).`,
+  };
 }

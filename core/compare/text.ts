@@ -36,7 +36,9 @@ export function consoleProbeComparison(comparison: ProbeComparison, paint: Paint
       .filter(({ cells }) => cells[0] !== cells[1])
       .map(({ entry, cells }) => `  ${columns(cells)}${plain(probeLabel(entry))}`);
     const head = paint.dim(`  ${columns(arms.map(({ group }) => group))}call`);
-    return rows.length > 0 ? [paint.bold(`${title} that differ`), head, ...rows] : [`No ${title.toLowerCase()} differ.`];
+    return rows.length > 0
+      ? [paint.bold(`${title} that differ`), head, ...rows]
+      : [`No ${title.toLowerCase()} differ.`];
   };
   return blocks(
     heading(comparison, paint),
@@ -51,16 +53,23 @@ export function consoleTaskComparison(comparison: TaskComparison, paint: Paint):
   const { arms, trials, summary, verdict, higher_is_better } = comparison;
   return blocks(
     heading(comparison, paint),
-    trials.flatMap((trial) => wrapped(trialLine(trial), 2).map((line) => (trial.comparison_valid ? line : paint.yellow(line)))),
+    trials.flatMap((trial) =>
+      wrapped(trialLine(trial), 2).map((line) => (trial.comparison_valid ? line : paint.yellow(line))),
+    ),
     table(arms, summary, SUMMARY_ROWS, paint),
-    [paint.dim(`${higher_is_better ? 'Higher' : 'Lower'} scores are better. A trial with no score counts as the worst.`)],
+    [
+      paint.dim(
+        `${higher_is_better ? 'Higher' : 'Lower'} scores are better. A trial with no score counts as the worst.`,
+      ),
+    ],
     wrapped(`${verdict.winner ? `Winner: ${verdict.winner}.` : 'No winner.'} ${verdict.reason}`, 0).map(paint.bold),
   );
 }
 
 export function trialLine(trial: Trial): string {
   const { group, status, post_score, post_invalid_reason, comparison_invalid_reason } = trial;
-  const result = post_score !== null ? `, score ${post_score}` : post_invalid_reason ? `, no score: ${post_invalid_reason}` : '';
+  const result =
+    post_score !== null ? `, score ${post_score}` : post_invalid_reason ? `, no score: ${post_invalid_reason}` : '';
   const course = `${status === 'timeout' ? 'timed out' : status} after ${trial.duration_seconds.toFixed(1)} s${result}`;
   return `${group} ${trial.trial}: ${comparison_invalid_reason ? `invalid, as ${comparison_invalid_reason}` : course}`;
 }
@@ -68,7 +77,10 @@ export function trialLine(trial: Trial): string {
 function heading({ harness_type, arms }: ProbeComparison | TaskComparison, paint: Paint): string[] {
   return [
     paint.bold(`${AGENT_NAMES[harness_type]}: ${arms.map(({ group }) => group).join(' against ')}`),
-    ...arms.map(({ group, harness_path, posture }) => `  ${columns([group])}${plain(harness_path ?? 'no harness')} ${paint.dim(plain(`(${posture})`))}`),
+    ...arms.map(
+      ({ group, harness_path, posture }) =>
+        `  ${columns([group])}${plain(harness_path ?? 'no harness')} ${paint.dim(plain(`(${posture})`))}`,
+    ),
   ];
 }
 
@@ -77,8 +89,18 @@ function table<T>(arms: readonly Arm[], values: ByGroup<T>, rows: readonly Row<T
   const shown = (value: number | string | null | undefined): string =>
     typeof value === 'number' ? String(Number(value.toPrecision(6))) : (value ?? '-');
   return [
-    paint.dim(line('', arms.map(({ group }) => group))),
-    ...rows.map(([label, pick]) => line(label, arms.map(({ group }) => shown(values[group] && pick(values[group]))))),
+    paint.dim(
+      line(
+        '',
+        arms.map(({ group }) => group),
+      ),
+    ),
+    ...rows.map(([label, pick]) =>
+      line(
+        label,
+        arms.map(({ group }) => shown(values[group] && pick(values[group]))),
+      ),
+    ),
   ];
 }
 
@@ -87,5 +109,8 @@ function columns(cells: readonly string[]): string {
 }
 
 function blocks(...groups: readonly (readonly string[])[]): string {
-  return groups.filter((lines) => lines.length > 0).map((lines) => lines.join('\n')).join('\n\n');
+  return groups
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
 }

@@ -16,8 +16,16 @@ export interface Trace {
   readonly events: readonly JsonObject[];
   readonly summary: Readonly<
     Record<
-      | 'events' | 'model_calls' | 'tool_calls' | 'failed_tool_calls' | 'compactions' | 'iterations'
-      | 'input_tokens' | 'output_tokens' | 'duration_ms' | 'skipped_lines',
+      | 'events'
+      | 'model_calls'
+      | 'tool_calls'
+      | 'failed_tool_calls'
+      | 'compactions'
+      | 'iterations'
+      | 'input_tokens'
+      | 'output_tokens'
+      | 'duration_ms'
+      | 'skipped_lines',
       number
     >
   >;
@@ -39,17 +47,25 @@ export function redacted(value: Json, home: string, depth = 0): Json {
 
 /** Skips what is not an event, such as the half line that a crash leaves. */
 export function traceOf(text: string, label: string, home: string): Trace {
-  const lines = withoutByteOrderMark(text).split('\n').filter((line) => line.trim() !== '');
+  const lines = withoutByteOrderMark(text)
+    .split('\n')
+    .filter((line) => line.trim() !== '');
   const events = lines
     .map((line) => tryParseJson(line))
     .filter((value) => isJsonObject(value) && typeof value.kind === 'string')
     .map((event) => fieldsOf(redacted(event ?? null, home)));
   if (events.length === 0)
-    throw new InputError(`${label} is not a trace: no line of it is a JSON object with a "kind". compare --task writes one beside each trial.`);
-  const numbers = (values: readonly (Json | undefined)[]): number[] => values.filter((value) => typeof value === 'number');
+    throw new InputError(
+      `${label} is not a trace: no line of it is a JSON object with a "kind". compare --task writes one beside each trial.`,
+    );
+  const numbers = (values: readonly (Json | undefined)[]): number[] =>
+    values.filter((value) => typeof value === 'number');
   const count = (kind: string): number => events.filter((event) => event.kind === kind).length;
   const tokens = (key: string): number =>
-    numbers(events.map((event) => fieldsOf(event.usage ?? fieldsOf(event.output).usage)[key])).reduce((sum, one) => sum + one, 0);
+    numbers(events.map((event) => fieldsOf(event.usage ?? fieldsOf(event.output).usage)[key])).reduce(
+      (sum, one) => sum + one,
+      0,
+    );
   const times = numbers(events.map(({ ts_ms }) => ts_ms));
   return {
     events,
@@ -57,7 +73,8 @@ export function traceOf(text: string, label: string, home: string): Trace {
       events: events.length,
       model_calls: count('post_model'),
       tool_calls: count('pre_tool'),
-      failed_tool_calls: events.filter(({ kind, result }) => kind === 'post_tool' && fieldsOf(result).ok === false).length,
+      failed_tool_calls: events.filter(({ kind, result }) => kind === 'post_tool' && fieldsOf(result).ok === false)
+        .length,
       compactions: count('post_compact'),
       iterations: numbers(events.map(({ iter }) => iter)).reduce((most, iter) => Math.max(most, iter + 1), 0),
       input_tokens: tokens('input_tokens'),
@@ -68,7 +85,11 @@ export function traceOf(text: string, label: string, home: string): Trace {
   };
 }
 
-export function consoleTrace({ events, summary }: Trace, detail: 'summary' | 'usual' | 'verbose', paint: Paint): string {
+export function consoleTrace(
+  { events, summary }: Trace,
+  detail: 'summary' | 'usual' | 'verbose',
+  paint: Paint,
+): string {
   const start = Number(events[0]?.ts_ms);
   const lines = events.flatMap((event) => {
     const seconds = (Number(event.ts_ms) - start) / 1000;
@@ -76,7 +97,9 @@ export function consoleTrace({ events, summary }: Trace, detail: 'summary' | 'us
     const [headline, ...details] = describe(event);
     return [
       `${paint.dim(time)}  ${plain(String(event.kind)).padEnd(13)}${plain(headline)}`.trimEnd(),
-      ...(detail === 'verbose' ? details.filter(Boolean).map((text) => paint.dim(`${' '.repeat(24)}${plain(text)}`)) : []),
+      ...(detail === 'verbose'
+        ? details.filter(Boolean).map((text) => paint.dim(`${' '.repeat(24)}${plain(text)}`))
+        : []),
     ];
   });
   const totals = [
@@ -92,7 +115,11 @@ export function consoleTrace({ events, summary }: Trace, detail: 'summary' | 'us
 function describe({ kind, ts_ms: _time, ...event }: JsonObject): [string, ...string[]] {
   const shown = (value: Json | undefined, part: keyof typeof LONGEST_SHOWN): string =>
     clipped(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''), LONGEST_SHOWN[part]);
-  const { output, action, result } = { output: fieldsOf(event.output), action: fieldsOf(event.action), result: fieldsOf(event.result) };
+  const { output, action, result } = {
+    output: fieldsOf(event.output),
+    action: fieldsOf(event.action),
+    result: fieldsOf(event.result),
+  };
   if (kind === 'pre_tool') return [shown(action.tool, 'args'), shown(action.args, 'args')];
   if (kind === 'post_tool') return [result.ok === false ? 'failed' : 'ok', shown(result.content, 'result')];
   if (kind === 'post_model') {
@@ -102,7 +129,9 @@ function describe({ kind, ts_ms: _time, ...event }: JsonObject): [string, ...str
     return [headline, shown(said, 'text'), shown(output.reasoning ?? '', 'reasoning')];
   }
   const { text, ...facts } = event;
-  const pairs = Object.entries(facts).flatMap(([key, value]) => (value === null ? [] : `${key}=${shown(value, 'args')}`));
+  const pairs = Object.entries(facts).flatMap(([key, value]) =>
+    value === null ? [] : `${key}=${shown(value, 'args')}`,
+  );
   return [pairs.join(' '), shown(text, 'text')];
 }
 

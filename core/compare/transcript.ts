@@ -30,7 +30,9 @@ export class Transcript {
     switch (line.type) {
       case 'system':
         if (line.subtype === 'init')
-          this.failedServers = objectsIn(line.mcp_servers).flatMap(({ name, status }) => (status === 'failed' ? String(name) : []));
+          this.failedServers = objectsIn(line.mcp_servers).flatMap(({ name, status }) =>
+            status === 'failed' ? String(name) : [],
+          );
         return line.subtype === 'compact_boundary' ? [{ kind: 'post_compact' }] : [];
       case 'assistant':
         return content.flatMap(({ type, id, name, input, text }) =>
@@ -68,7 +70,9 @@ export class Transcript {
     if (!describe) return [];
     const call = this.names.has(id) ? [] : this.call(id, ...describe(item));
     const output = item.aggregated_output ?? fieldsOf(item.error).message ?? fieldsOf(item.result).content;
-    return isDone ? [...call, this.result(id, (status ?? 'completed') === 'completed', textsIn(output).join('\n'))] : call;
+    return isDone
+      ? [...call, this.result(id, (status ?? 'completed') === 'completed', textsIn(output).join('\n'))]
+      : call;
   }
 
   private say(text: Json | undefined): Happening[] {

@@ -65,7 +65,9 @@ export function copyOf(harness: Harness, loaded: Iterable<string>, calls: readon
 
 /** The files at these paths or below them, but for credentials and state. */
 export function filesWithin(paths: readonly string[], site: Site): CopiedFile[] {
-  return paths.flatMap((path) => [path, ...filesBelow(path, site, DEEPEST)]).flatMap((path) => copied(path, site) ?? []);
+  return paths
+    .flatMap((path) => [path, ...filesBelow(path, site, DEEPEST)])
+    .flatMap((path) => copied(path, site) ?? []);
 }
 
 function copied(path: string, { files }: Site): CopiedFile | undefined {

@@ -24,7 +24,11 @@ const GROUPS: readonly Group[] = ['plain', 'baseline', 'harnessed'];
 
 type Arms = readonly [Outfit, Outfit];
 
-export async function compareOnTask(machine: Machine, [first, second]: readonly [Side, Side], flags: CompareFlags): Promise<void> {
+export async function compareOnTask(
+  machine: Machine,
+  [first, second]: readonly [Side, Side],
+  flags: CompareFlags,
+): Promise<void> {
   const arms: Arms = [outfitOf(machine, first), outfitOf(machine, second)];
   const rounds = countFrom(flags.trials, '--trials');
   const experiment = await experimentOf(machine, arms, flags);
@@ -73,17 +77,26 @@ export async function compareOnTask(machine: Machine, [first, second]: readonly 
       const { syscall, message } = error as NodeJS.ErrnoException;
       throw syscall ? new InputError(`a trial's files could not be copied or written: ${message}`) : error;
     } finally {
-      if (trials.length > 0) say(`The report, with ${plural(trials.length, 'finished trial')}, is in ${join(output.label, REPORT)}.`);
+      if (trials.length > 0)
+        say(`The report, with ${plural(trials.length, 'finished trial')}, is in ${join(output.label, REPORT)}.`);
     }
-    if (trials.every(({ error }) => error !== null)) throw new InputError(`the agent failed in every trial: ${trials[0]?.error}`);
+    if (trials.every(({ error }) => error !== null))
+      throw new InputError(`the agent failed in every trial: ${trials[0]?.error}`);
   });
 }
 
-function statementOf({ program, iterations, attemptTimeoutMs, post }: Experiment, arms: Arms, rounds: number): string[] {
+function statementOf(
+  { program, iterations, attemptTimeoutMs, post }: Experiment,
+  arms: Arms,
+  rounds: number,
+): string[] {
   return [
     `This runs ${AGENT_NAMES[arms[1].site.agent]} (${program}) on your own account, up to ${2 * rounds * iterations} times for up to ${attemptTimeoutMs / 1000} s each, which may cost money. It works in copies, but it is not isolated: it can do whatever each arm allows, and it starts their MCP servers.`,
     ...arms.map(({ group, harness_path, posture }) => ` ${group}: ${harness_path ?? 'no harness'} (${posture})`),
-    ...hookLines(arms.flatMap(({ hookCommands }) => hookCommands), 'It runs their hooks:'),
+    ...hookLines(
+      arms.flatMap(({ hookCommands }) => hookCommands),
+      'It runs their hooks:',
+    ),
     ...(post ? [`After each attempt it runs: ${post.command}`] : []),
   ];
 }

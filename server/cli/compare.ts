@@ -52,16 +52,33 @@ export function addCompare(program: Command): void {
     .option('-y, --yes', 'do not ask before running the agent')
     .option('--trials <number>', 'for each arm; a winner takes at least 4', '1')
     .option('--iterations <number>', 'attempts in each trial, each a new session', '1')
-    .addOption(new Option('--task-state <state>', 'what a later attempt starts from').choices(['reset', 'continue']).default('reset'))
+    .addOption(
+      new Option('--task-state <state>', 'what a later attempt starts from')
+        .choices(['reset', 'continue'])
+        .default('reset'),
+    )
     .option('--attempt-timeout <time>', 'such as 90s, 5m or 1h30m', '5m')
-    .addOption(new Option('--runner <agent>', "exec is Codex (default: the harness's agent)").choices(['claude', 'codex', 'exec']))
+    .addOption(
+      new Option('--runner <agent>', "exec is Codex (default: the harness's agent)").choices([
+        'claude',
+        'codex',
+        'exec',
+      ]),
+    )
     .option('--claude-bin <file>', 'the Claude Code to run (default: claude on the PATH)')
     .option('--codex-bin <file>', 'the Codex to run (default: codex on the PATH)')
     .option('--claude-model <model>', 'for both arms')
     .option('--claude-max-budget-usd <amount>', 'for each attempt')
-    .option('--claude-extra-arg <arg>', 'passed on in both arms; may be repeated', (arg: string, args: string[] = []) => [...args, arg])
+    .option(
+      '--claude-extra-arg <arg>',
+      'passed on in both arms; may be repeated',
+      (arg: string, args: string[] = []) => [...args, arg],
+    )
     .optionsGroup('Scoring a task:')
-    .option('--post-command <command>', 'run in the workspace after each attempt; it must exit 0 and print a JSON object')
+    .option(
+      '--post-command <command>',
+      'run in the workspace after each attempt; it must exit 0 and print a JSON object',
+    )
     .option('--post-timeout <time>', 'for the post command', '2m')
     .option('--score-key <key>', 'where in that object the score is', 'score')
     .option('--post-score-key <key>', 'the same, and it wins')

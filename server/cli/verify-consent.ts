@@ -13,7 +13,11 @@ export function hookLines(commands: readonly string[], heading: string): string[
 }
 
 /** Says what is about to run, and throws `InputError` unless its user agrees. */
-export async function requireConsent(statement: readonly string[], isGiven: boolean | undefined, home: string): Promise<void> {
+export async function requireConsent(
+  statement: readonly string[],
+  isGiven: boolean | undefined,
+  home: string,
+): Promise<void> {
   const lines = statement.flatMap((line) => wrapped(redact(line, home), line.startsWith(' ') ? 2 : 0));
   process.stderr.write(`${lines.join('\n')}\n`);
   if (isGiven) return;

@@ -82,14 +82,11 @@ export async function replay(
     absentPrograms: tools.absent,
     patienceMs,
   };
-  const ours = (path: string, at: string): Mount => ({
-    from: fileURLToPath(new URL(path, import.meta.url)),
-    at: `${DRIVER_FOLDER}/${at}`,
-  });
-  const mounts = [...agent.mounts, ...tools.mounts, ours('.', 'cli'), ours('../../package.json', 'package.json')];
+  const driver: Mount = { from: fileURLToPath(new URL('.', import.meta.url)), at: DRIVER_FOLDER };
+  const mounts = [...agent.mounts, ...tools.mounts, driver];
   const launch = enclose({ mounts, hidden: [plan.site.home, plan.site.project] }, [
     `${TOOLS}/node`,
-    `${DRIVER_FOLDER}/cli/witness-driver.js`,
+    `${DRIVER_FOLDER}/witness-driver.js`,
   ]);
   const sandbox = start({ ...launch, timeoutMs: (cues.length + 2) * patienceMs });
   const evidence: Evidence[] = [];

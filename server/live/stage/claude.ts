@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { stateFile } from '../../../core/harness/claude/layout';
 import { stringInput } from '../../../core/model/decision';
 import type { JsonObject } from '../../../core/model/json';
-import type { Account } from '../../../core/witness/stage';
 import { fieldsOf, objectsIn, textsIn } from '../../../core/witness/loose-json';
+import type { Account } from '../../../core/witness/stage';
 import { write } from './scenery';
 import { converse, lostWith, OPENING, type Session, type Surroundings } from './session';
 

@@ -1,7 +1,7 @@
 import { stringInput } from '../../../core/model/decision';
 import type { JsonObject } from '../../../core/model/json';
-import type { Account } from '../../../core/witness/stage';
 import { fieldsOf, objectsIn } from '../../../core/witness/loose-json';
+import type { Account } from '../../../core/witness/stage';
 import { STAGE_PATH } from './places';
 import { converse, lostWith, OPENING, type Session, type Surroundings } from './session';
 

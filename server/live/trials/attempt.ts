@@ -86,7 +86,13 @@ function launchOf(assignment: Assignment, { site, setting }: Outfit, { home, wor
   const toolchains = Object.entries(TOOLCHAINS)
     .map(([name, folder]) => [name, `${machine.home}/${folder}`] as const)
     .filter(([, path]) => existsSync(path));
-  const env = { ...Object.fromEntries(toolchains), ...inherited, HOME: home, PWD: workspace, TMPDIR: `${dirname(home)}/tmp` };
+  const env = {
+    ...Object.fromEntries(toolchains),
+    ...inherited,
+    HOME: home,
+    PWD: workspace,
+    TMPDIR: `${dirname(home)}/tmp`,
+  };
   const launch = { command: program, cwd: workspace, timeoutMs: assignment.attemptTimeoutMs, graceMs: GRACE_MS };
   if (site.agent === 'codex') {
     const trust = setting.trusts.hooks ? ['--dangerously-bypass-hook-trust'] : [];
@@ -105,8 +111,19 @@ function launchOf(assignment: Assignment, { site, setting }: Outfit, { home, wor
 async function score({ post, env }: Assignment, { workspace }: Quarters): Promise<PostResult | null> {
   if (!post) return null;
   const { command, timeoutMs, scoreKey } = post;
-  const { cause, code, stdout } = await run({ command: '/bin/sh', args: ['-c', command], cwd: workspace, env, timeoutMs });
+  const { cause, code, stdout } = await run({
+    command: '/bin/sh',
+    args: ['-c', command],
+    cwd: workspace,
+    env,
+    timeoutMs,
+  });
   throwIfInterrupted();
   if (cause !== 'timeout') return postResultOf(code, stdout, scoreKey);
-  return { status: 'timeout', return_code: null, score: null, reason: `the post command took over ${timeoutMs / 1000} s` };
+  return {
+    status: 'timeout',
+    return_code: null,
+    score: null,
+    reason: `the post command took over ${timeoutMs / 1000} s`,
+  };
 }

@@ -24,13 +24,19 @@ export interface Template {
 }
 
 /** What says whose account and model to use. Both arms get these from the user's own harness. */
-const CODEX_ACCOUNT_KEYS = words(`model model_provider model_providers openai_base_url chatgpt_base_url forced_login_method
+const CODEX_ACCOUNT_KEYS =
+  words(`model model_provider model_providers openai_base_url chatgpt_base_url forced_login_method
   forced_chatgpt_workspace_id cli_auth_credentials_store`);
 const CLAUDE_ACCOUNT_KEYS = words('model apiKeyHelper awsAuthRefresh awsCredentialExport');
 const CLAUDE_ACCOUNT_VARIABLE = /^(?:ANTHROPIC_|AWS_|CLOUD_ML_|CLAUDE_CODE_(?:USE_|OAUTH_))/;
 
 /** No link in the copy leads back to the user's files, and a worktree's `.git`, which would, is left out. */
-export function copyTemplate({ folder, omitted }: Template, to: string, from = folder, above: readonly string[] = []): void {
+export function copyTemplate(
+  { folder, omitted }: Template,
+  to: string,
+  from = folder,
+  above: readonly string[] = [],
+): void {
   const real = fs.realpathSync(from);
   fs.mkdirSync(to, { recursive: true });
   for (const entry of fs.readdirSync(from, { withFileTypes: true })) {
@@ -49,7 +55,11 @@ export function copyTemplate({ folder, omitted }: Template, to: string, from = f
 export function install(outfit: Outfit, { home, workspace }: Quarters, machine: Machine): void {
   const { site, files } = outfit;
   const userFolder = `${home}/${LAYOUTS[site.agent].folderName}`;
-  const moves = [[site.userFolder, userFolder], [site.project, workspace], [site.home, home]] as const;
+  const moves = [
+    [site.userFolder, userFolder],
+    [site.project, workspace],
+    [site.home, home],
+  ] as const;
   fs.mkdirSync(userFolder, { recursive: true });
   for (const { path, source } of files) {
     // A script that lies elsewhere is run from there.
@@ -62,13 +72,22 @@ export function install(outfit: Outfit, { home, workspace }: Quarters, machine: 
   }
   const own = machine.userFolders[site.agent];
   if (site.agent === 'codex') signInToCodex(own, userFolder, workspace, machine);
-  else fs.writeFileSync(stateFile(home, userFolder), JSON.stringify({ projects: { [workspace]: { hasTrustDialogAccepted: true } } }));
+  else
+    fs.writeFileSync(
+      stateFile(home, userFolder),
+      JSON.stringify({ projects: { [workspace]: { hasTrustDialogAccepted: true } } }),
+    );
 }
 
 function signInToCodex(own: string, userFolder: string, workspace: string, machine: Machine): void {
-  const account = Object.entries(tomlAt(`${own}/config.toml`, machine)).filter(([key]) => CODEX_ACCOUNT_KEYS.includes(key));
+  const account = Object.entries(tomlAt(`${own}/config.toml`, machine)).filter(([key]) =>
+    CODEX_ACCOUNT_KEYS.includes(key),
+  );
   const config = { ...Object.fromEntries(account), ...tomlAt(`${userFolder}/config.toml`, machine) };
-  const text = stringify({ ...config, projects: { [workspace]: { trust_level: 'trusted' } } }, { numbersAsFloat: true });
+  const text = stringify(
+    { ...config, projects: { [workspace]: { trust_level: 'trusted' } } },
+    { numbersAsFloat: true },
+  );
   // Recorded trust names each hook by the path of its file.
   const moved = text.replaceAll(`[hooks.state."${own}/`, () => `[hooks.state."${userFolder}/`);
   fs.writeFileSync(`${userFolder}/config.toml`, moved);

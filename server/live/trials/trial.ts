@@ -53,7 +53,11 @@ export async function runTrial(experiment: Experiment, outfit: Outfit, trial: nu
   process.on('exit', discard);
   try {
     fs.mkdirSync(`${scratch}/tmp`);
-    note({ kind: 'start', source: `${AGENT_NAMES[outfit.site.agent]}, ${outfit.group} trial ${trial}`, text: experiment.task });
+    note({
+      kind: 'start',
+      source: `${AGENT_NAMES[outfit.site.agent]}, ${outfit.group} trial ${trial}`,
+      text: experiment.task,
+    });
     let last = await iterate(1);
     const attempts: [Attempt, ...Attempt[]] = [last];
     while (last.iteration < experiment.iterations && last.status !== 'failed' && !reachesStopScore(last, scoring)) {
@@ -103,5 +107,6 @@ export function remove(folder: string): void {
 
 function unlock(folder: string): void {
   fs.chmodSync(folder, 0o700);
-  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) if (entry.isDirectory()) unlock(join(folder, entry.name));
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) unlock(join(folder, entry.name));
 }
