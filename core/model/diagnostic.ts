@@ -27,6 +27,7 @@ export type DiagnosticCode =
   | 'hook-crashes'
   | 'hook-needs-bash'
   | 'hook-opens-stdin'
+  | 'hook-unreadable'
   | 'hook-never-blocks'
   | 'hook-exit-1'
   | 'hook-block-lost'

@@ -2,13 +2,14 @@ import { dirname } from 'pathe';
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../core/model/json';
 import { memoize } from '../../core/model/memo';
 import { words } from '../../core/model/words';
+import { withoutByteOrderMark } from '../../core/syntax/source';
 
 /** The keys of `~/.claude.json`, at its top and under a project, that can bear on a grade. The rest are caches. */
 const USED_KEYS = words(`
   hasTrustDialogAccepted mcpServers enabledMcpjsonServers disabledMcpjsonServers disabledMcpServers
   enableAllProjectMcpServers permissions allowedTools ignorePatterns hooks`);
 
-const parseState = memoize(tryParseJson, 1);
+const parseState = memoize((text) => tryParseJson(withoutByteOrderMark(text)), 1);
 
 /** The part of Claude Code's state file that can change the report of a project, given by each of its paths. */
 export function usedState(text: string, projectPaths: readonly string[]): string {

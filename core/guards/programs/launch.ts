@@ -1,3 +1,4 @@
+import { note } from '../../model/diagnostic';
 import { memoize } from '../../model/memo';
 import { BYTE_ORDER_MARK } from '../../syntax/source';
 import { testStatus } from '../bash/conditions';
@@ -6,7 +7,7 @@ import { Disk } from '../disk';
 import { runJavaScript } from '../js/program';
 import { complain, type Process, type Program } from '../process';
 import { runPython } from '../python/program';
-import { DOWNLOADED, isUncertain, type Status } from '../unknown';
+import { DOWNLOADED, hasWildHole, isUncertain, type Status } from '../unknown';
 import { awk } from './awk/program';
 import { FILE_TOOLS } from './file-tools';
 import { git } from './git';
@@ -137,6 +138,14 @@ function executeFile(process: Process, command: string, args: readonly string[])
   }
   if (kindOfText(script.text) !== 'code') {
     if (run.trace(script.text).includes(DOWNLOADED)) run.record({ kind: 'run-download' });
+    if (hasWildHole(script.text) && run.world.files.stat(script.file))
+      run.faults.push(
+        note(
+          'hook-unreadable',
+          `We cannot evaluate ${run.doubtAbout(script.text).reason}, so it earns nothing.`,
+          run.here(),
+        ),
+      );
     return runUnmodelled(process);
   }
   if (executable === undefined && !run.assume(`whether ${name} is executable`, true))

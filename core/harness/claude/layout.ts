@@ -1,4 +1,5 @@
 import { isJsonObject, tryParseJson } from '../../model/json';
+import { withoutByteOrderMark } from '../../syntax/source';
 import type { Layout } from '../layout';
 
 const CONFIG_FILES = ['settings.json', 'settings.local.json'];
@@ -16,7 +17,7 @@ export const CLAUDE_LAYOUT: Layout = {
   holdsConfig: (files, folder) => CONFIG_FILES.some((name) => files.stat(`${folder}/${name}`)),
   recordedProjects({ files, home, userFolders }) {
     const content = files.read(stateFile(home, userFolders['claude-code']));
-    const state = content.kind === 'text' ? tryParseJson(content.text) : undefined;
+    const state = content.kind === 'text' ? tryParseJson(withoutByteOrderMark(content.text)) : undefined;
     return isJsonObject(state) && isJsonObject(state.projects) ? Object.keys(state.projects) : [];
   },
 };

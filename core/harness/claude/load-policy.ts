@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, tryParseJson } from '../../model/json';
+import { whyNotText } from '../../model/files';
 import type { Location } from '../../model/location';
 import { memoize } from '../../model/memo';
 import { absolutePath, below } from '../../model/paths';
@@ -65,25 +65,29 @@ export function loadPolicy(
   return { policy, awaitsTrust: !trusted };
 }
 
-/** The file is large and shared by every project, so only the one fact that we need is kept of it. */
-const trustedProjects = memoize((text): ReadonlySet<string> => {
-  const state = tryParseJson(text);
-  const projects: [string, Json][] =
-    isJsonObject(state) && isJsonObject(state.projects) ? Object.entries(state.projects) : [];
-  return new Set(
-    projects.filter(([, entry]) => isJsonObject(entry) && entry.hasTrustDialogAccepted === true).map(([path]) => path),
-  );
+/** The file is large and shared by every project, so only the one fact that we need is kept of it. Or why it is of no use. */
+const trustedProjects = memoize((text): ReadonlySet<string> | string => {
+  const parsed = parseClaudeJson('', text);
+  if (parsed.kind !== 'parsed')
+    return parsed.kind === 'damaged' ? `line ${parsed.at.line} has ${parsed.problem}` : 'it nests too deep';
+  const trusted = parsed.root
+    .get('projects')
+    .entries()
+    .filter(([, entry]) => entry.get('hasTrustDialogAccepted').value === true);
+  return new Set(trusted.map(([path]) => path));
 }, 1);
 
-function isTrusted(loader: Loader): boolean {
-  const { site } = loader;
-  const record = site.usesRecordedTrust ? site.files.read(stateFile(site.home, site.userFolder)) : undefined;
+function isTrusted({ site, caveats }: Loader): boolean {
+  const file = stateFile(site.home, site.userFolder);
+  const record = site.usesRecordedTrust ? site.files.read(file) : undefined;
   if (record?.kind === 'missing') return false;
-  if (record?.kind === 'text')
+  const trusted = record && (record.kind === 'text' ? trustedProjects(record.text) : whyNotText(record));
+  if (typeof trusted === 'object')
     return [site.project, site.files.stat(site.project)?.realPath ?? '', repositoryRoot(site)].some((path) =>
-      trustedProjects(record.text).has(path),
+      trusted.has(path),
     );
-  loader.caveats.push('The project is assumed to be trusted, so its allow rules count.');
+  if (trusted) caveats.push(`The record of trusted projects in ${site.shown(file)} could not be read: ${trusted}.`);
+  caveats.push('The project is assumed to be trusted, so its allow rules count.');
   return true;
 }
 
