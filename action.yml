@@ -39,7 +39,7 @@ runs:
     - name: Build harness-scorecard
       shell: bash
       run: |
-        cd "$GITHUB_ACTION_PATH"
+        cd "$GITHUB_ACTION_PATH" || exit
         if [ ! -f dist/cli/main.js ]; then
           npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel error
           node_modules/.bin/vite build --logLevel warn --ssr server/cli/main.ts

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { expect } from 'playwright/test';
 import type { Log, Result } from 'sarif';
 import { CLI, test } from './support/computer';
@@ -137,6 +137,16 @@ test('an alert outlives an edit that moves its line', ({ computer }) => {
   const after = pushOf(sarifFrom(computer, '.', 'scan', '~/app'));
   expect([placeOf(before), placeOf(after)]).toEqual(['app/.claude/settings.json:5', 'app/.claude/settings.json:7']);
   expect(after?.partialFingerprints).toEqual(before?.partialFingerprints);
+});
+
+test('a path never spells out the home folder', ({ computer }) => {
+  computer.write({ '.claude/settings.json': LOOSE });
+  const sarif = sarifFrom(computer, relative(computer.home, '/usr'), 'scan', '~/.claude');
+  expect(sarif).not.toContain(computer.home);
+  expect(pushOf(sarif)?.locations?.[0]?.physicalLocation?.artifactLocation).toEqual({
+    uri: '.claude/settings.json',
+    uriBaseId: 'HOME',
+  });
 });
 
 test('a harness with no settings file points at a file that it has', ({ computer }) => {

@@ -58,14 +58,15 @@ export function sarifMessage(text: string): Sarif.Message {
   return { text: line.includes('](') ? line.replace(/[[\]\\]/g, '\\$&') : line };
 }
 
-/** `path` is relative, with forward slashes. */
+/** `path` has forward slashes, and is relative or starts with `~/`. */
 export function sarifLocation(path: string, region: Sarif.Region): Sarif.Location {
   const uri = path
     .replace(/\p{Cs}/gu, '\uFFFD')
     .split('/')
     .map(encodeURIComponent)
     .join('/');
-  return { physicalLocation: { artifactLocation: { uri }, region } };
+  const artifactLocation = uri.startsWith('~/') ? { uri: uri.slice(2), uriBaseId: 'HOME' } : { uri };
+  return { physicalLocation: { artifactLocation, region } };
 }
 
 export function fingerprint(...parts: readonly string[]): string {

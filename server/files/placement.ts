@@ -25,12 +25,17 @@ export function placementOf(machine: Machine, target: Target, report: Report, ba
   const files = withoutCredentials(machine.files);
   const root = target.project ?? target.folder;
   const [realBase, realRoot] = [realPath(files, base), realPath(files, root)];
+  const realHome = realPath(files, machine.home);
   const absolute = (shown: string): string => resolve(expandHome(shown, machine.home));
   const named = (path: string): string => {
     const unlinked = isInside(path, root) ? join(realRoot, relative(root, path)) : path;
     // A link has no lines of its own, but one that leaves the repository is all that the repository has.
     const real = realPath(files, path);
-    return redact(relative(realBase, isInside(real, realBase) ? real : unlinked) || '.', machine.home);
+    const file = isInside(real, realBase) ? real : unlinked;
+    const fromBase = relative(realBase, file) || '.';
+    // A way that climbs to the root and down again would spell out the home folder.
+    const spellsHome = isInside(file, realHome) && `/${fromBase}/`.includes(`${realHome}/`);
+    return redact(spellsHome ? join('~', relative(realHome, file)) : fromBase, machine.home);
   };
   const fileOf = memoize((shown) => {
     // The report's paths may be redacted. What they share with the harness's own path cancels out.
