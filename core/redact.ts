@@ -85,7 +85,11 @@ function holdsSecret(key: string, value: string): boolean {
  * A copy fit to show: files named as the user knows them, and every string redacted.
  * What stands under the keys in `ownWording` is the product's own text, and is not looked at.
  */
-export function publish<T>(value: T, site: Site, ownWording: ReadonlySet<string> = new Set()): T {
+export function publish<T>(
+  value: T,
+  site: Pick<Site, 'home' | 'shown'>,
+  ownWording: ReadonlySet<string> = new Set(),
+): T {
   const hide = redactorFor(site.home);
   const shown = memoize((file) => hide(withEllipses(site.shown(file))));
   // A probe's result stands under its check and under its threat, and many of them share one step.

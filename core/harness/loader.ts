@@ -4,6 +4,7 @@ import { whyNotText } from '../model/files';
 import { MAX_NESTING, MAX_RULES } from '../model/limits';
 import type { Location } from '../model/location';
 import type { ParsedConfig } from '../syntax/config-node';
+import { filesBelow } from './definitions';
 import type { Site } from './site';
 
 export type ReadConfig = Exclude<ParsedConfig, { kind: 'too-deep' }>;
@@ -68,12 +69,6 @@ export class Loader {
 
   /** The files below a folder whose names pass `wanted`, down to `depth` levels of subfolders. */
   filesIn(folder: string, wanted: (name: string) => boolean, depth = 0): string[] {
-    const { files } = this.site;
-    return files.list(folder).flatMap((name) => {
-      const path = `${folder}/${name}`;
-      if (name.startsWith('.') || name === 'node_modules') return [];
-      if (files.stat(path)?.kind !== 'directory') return wanted(name) ? [path] : [];
-      return depth > 0 ? this.filesIn(path, wanted, depth - 1) : [];
-    });
+    return filesBelow(this.site.files, folder, wanted, depth);
   }
 }

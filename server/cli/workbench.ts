@@ -1,5 +1,4 @@
 import { resolve } from 'pathe';
-import type { Site } from '../../core/harness/site';
 import { withoutCredentials } from '../../core/harness/site-files';
 import type { Machine } from '../../core/model/machine';
 import { below } from '../../core/model/paths';
@@ -26,6 +25,6 @@ export function workbench(): Workbench {
     cwd,
     pathOf: (typed) => requestFor(typed, machine).path,
     shown,
-    published: (value) => publish(value, { home: machine.home, shown } as Site),
+    published: (value) => publish(value, { home: machine.home, shown }),
   };
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, normalize } from 'pathe';
 import { CLAUDE_PROJECTS, CLAUDE_USER } from './claude';
 import { CODEX_PROJECTS, codexUser } from './codex';
+import { EXTENSIONS } from './extensions';
 import { MCP_FILES } from './mcp';
 import { type FileTree, inFolder, jsonText } from './scripts';
 
@@ -22,6 +23,7 @@ export function createDemo(): Demo {
     ...CLAUDE_USER,
     ...codexUser(home),
     ...MCP_FILES,
+    ...EXTENSIONS,
     '.claude.json': jsonText({ projects: Object.fromEntries(trusted) }),
   });
   for (const [path, tree] of projects) writeTree(home, inFolder(path, tree));

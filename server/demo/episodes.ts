@@ -91,6 +91,13 @@ const EDITS: readonly Episode[] = [
   },
   { daysAgo: 7.3, file: 'work/data-pipeline/.claude/settings.json', before: withoutRules('allow', /psql/) },
   {
+    daysAgo: 4.7,
+    file: 'work/data-pipeline/.claude/agents/query-tuner.md',
+    before: (after) => after.replace(', Bash', ''),
+    commit: 'Let the tuner run EXPLAIN',
+  },
+  { daysAgo: 2.8, file: 'work/data-pipeline/.claude/skills/profile-table/SKILL.md', before: () => undefined },
+  {
     daysAgo: 1.6,
     file: 'play/scraper/.codex/config.toml',
     before: (after) => after.replace('danger-full-access', 'workspace-write'),

@@ -1,15 +1,12 @@
 import { dirname } from 'pathe';
 import { absolutePath } from '../../model/paths';
 import type { Document } from '../harness';
-import { skillScripts } from '../helpers';
-import type { Hook } from '../hooks/hook';
 import type { Loader } from '../loader';
-import type { ConfigFolder, Layers } from './layers';
+import type { Layers } from './layers';
 import { DEFAULT_INSTRUCTION_BYTES } from './release';
 import { projectFolders } from './trust';
 
 const INSTRUCTION_NAMES = ['AGENTS.override.md', 'AGENTS.md'];
-const MAX_SKILL_DEPTH = 3;
 
 /** The instruction files that Codex reads: the user's, then one for each folder down to the working directory. */
 export function loadInstructions(loader: Loader, { config, trust }: Layers): Document[] {
@@ -61,22 +58,4 @@ export function loadPrompts(loader: Loader, { config }: Layers, roleFiles: reado
     ? [absolutePath(replacement.string, dirname(replacement.file), loader.site.home)]
     : [];
   return [...new Set([...roleFiles, ...named])].flatMap((file) => documentAt(loader, file));
-}
-
-export interface Skill extends Document {
-  readonly scripts: readonly Hook[];
-}
-
-export function loadSkills(loader: Loader, { folders }: Layers): Skill[] {
-  const { site } = loader;
-  const shared: ConfigFolder[] = [
-    ...(site.effective ? [{ layer: 'user', path: `${site.home}/.agents` } as const] : []),
-    ...projectFolders(site).map((folder) => ({ layer: 'project', path: `${folder}/.agents` }) as const),
-  ];
-  return [...folders, ...shared].flatMap(({ layer, path }) =>
-    loader
-      .filesIn(`${path}/skills`, (name) => name === 'SKILL.md', MAX_SKILL_DEPTH)
-      .flatMap((file) => documentAt(loader, file))
-      .map((skill) => ({ ...skill, scripts: skillScripts(loader, dirname(skill.file), layer) })),
-  );
 }
