@@ -6,6 +6,7 @@ import type { Change } from '../model/drift';
 import type { Agent } from '../model/machine';
 import { listOf } from '../model/words';
 import { covers, grantedTools, isKnownTool } from '../subagents/tools';
+import { MOST_LISTED_APART } from './file-changes';
 import type { FilePair } from './snapshot';
 import { MOST_NAMED, quoted } from './wording';
 
@@ -16,18 +17,22 @@ type Told = Pick<Change, 'summary' | 'direction'> & { readonly line?: number };
  * any stored snapshot can be compared.
  */
 export function extensionChanges(agent: Agent, pairs: readonly FilePair[]): Change[] {
-  return pairs.flatMap((pair) => {
-    const { file } = pair;
-    const folder = agent === 'claude-code' && file.match(/(?<=^|\/)(?:agents|commands|rules)(?=\/.*\.md$)/g)?.at(-1);
-    const isSkill = file.endsWith(`/${SKILL_FILE}`);
-    const told =
-      isSkill || folder === 'commands'
-        ? skillChanges(pair, !isSkill)
-        : folder === 'agents'
-          ? subagentChanges(pair)
-          : [];
-    return told.map(({ line = null, ...change }): Change => ({ ...change, kind: 'file', file, line }));
-  });
+  const changes = pairs.flatMap((pair) =>
+    changesIn(agent, pair).map(
+      ({ line = null, ...told }): Change => ({ ...told, kind: 'file', file: pair.file, line }),
+    ),
+  );
+  // A whole collection that is installed at once is counted with the other files, but for what it approves.
+  const telling = changes.filter(({ direction }) => direction !== 'neutral');
+  return changes.length - telling.length > MOST_LISTED_APART ? telling : changes;
+}
+
+function changesIn(agent: Agent, pair: FilePair): Told[] {
+  if (pair.file.endsWith(`/${SKILL_FILE}`)) return skillChanges(pair, false);
+  // A project may itself be named `agents`.
+  if (agent !== 'claude-code' || /\/CLAUDE(?:\.local)?\.md$/.test(pair.file)) return [];
+  const folder = pair.file.match(/(?<=^|\/)(?:agents|commands|rules)(?=\/.*\.md$)/g)?.at(-1);
+  return folder === 'commands' ? skillChanges(pair, true) : folder === 'agents' ? subagentChanges(pair) : [];
 }
 
 function named(tools: readonly string[]): string {

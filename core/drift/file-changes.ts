@@ -4,7 +4,7 @@ import { plural } from '../model/words';
 import { droppedFiles, type FilePair, type Snapshot } from './snapshot';
 import { fileName, phrase } from './wording';
 
-const MOST_LISTED_APART = 10;
+export const MOST_LISTED_APART = 10;
 
 /** Files that the agent has stopped loading, or loads again. */
 export function loadingChanges(old: Snapshot, next: Snapshot): Change[] {

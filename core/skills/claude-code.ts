@@ -31,7 +31,8 @@ export const ADDED_KEYS: Readonly<Record<string, Shape>> = {
 /** The added keys that a skill has, and `allowed-tools` where it is written as a list or with commas. */
 export function extensionsOf({ header }: Skill): SkillSummary['extensions'] {
   return header.entries().flatMap(([key, node]) => {
-    const isLoose = key === 'allowed-tools' && (isJsonArray(node.value) || /,(?![^(]*\))/.test(node.string ?? ''));
+    const isLoose =
+      key === 'allowed-tools' && (isJsonArray(node.value) || node.string?.replace(/\([^()]*\)/g, '').includes(','));
     return isLoose || Object.hasOwn(ADDED_KEYS, key) ? { key, line: node.line } : [];
   });
 }

@@ -1,4 +1,5 @@
 import type { Overlap } from '../model/extensions';
+import { memoize } from '../model/memo';
 import type { Described } from './routing';
 import { stemsOf } from './words';
 
@@ -8,6 +9,8 @@ export const COLLIDING = 0.5;
 
 /** Descriptions from one template make thousands of pairs, and nobody reads past the closest. */
 export const MOST_OVERLAPS = 200;
+
+const OTHER_SCRIPT_PAIR = /(?=([^\P{L}\p{Script=Latin}]{2}))/gu;
 
 export interface Pair<T> {
   readonly one: T;
@@ -32,25 +35,38 @@ export function similarPairs<T extends Described>(agents: readonly T[], least: n
     }
     for (let index = 0; index < position; index += 1) {
       const count = shared[index] ?? 0;
-      const jaccard = count / (stems.size + (sizes[index] ?? 0) - count);
-      if (jaccard >= least) pairs.push({ one: agents[index] as T, other, jaccard });
+      const all = stems.size + (sizes[index] ?? 0) - count;
+      const one = agents[index] as T;
+      const jaccard = all > 0 ? count / all : Number(one.description !== '' && one.description === other.description);
+      if (jaccard >= least) pairs.push({ one, other, jaccard });
     }
     sizes.push(stems.size);
   });
   return pairs.sort((first, second) => second.jaccard - first.jaccard);
 }
 
-/** `python-reviewer` and `go-reviewer` may share most words, yet each description names its own subject. */
+/** Whether too little is left to tell two subagents apart. */
 export function collides({ one, other, jaccard }: Pair<Described>): boolean {
-  return jaccard >= COLLIDING && !(hasOwnSubject(one, other) && hasOwnSubject(other, one));
+  if (jaccard < COLLIDING || (hasOwnSubject(one, other) && hasOwnSubject(other, one))) return false;
+  // Words are matched in a-z alone, so two Japanese descriptions that both say "API" share all of theirs.
+  const [ones, others] = [otherScriptOf(one.description), otherScriptOf(other.description)];
+  const shared = [...ones].filter((pair) => others.has(pair)).length;
+  return shared >= COLLIDING * (ones.size + others.size - shared);
 }
 
+const otherScriptOf = memoize((text) => new Set(Array.from(text.matchAll(OTHER_SCRIPT_PAIR), ([, pair]) => pair)));
+const wordsOf = memoize((text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu)));
+
+/** `golang-pro` and `rust-pro` may come from one template, yet one writes "Go" and the other "Rust". */
 function hasOwnSubject({ name, description }: Described, rival: Described): boolean {
-  const wordsOf = (text: string): string[] => text.toLowerCase().split(/[^\p{L}\p{N}]+/u);
-  const [own, rivals] = [wordsOf(description), wordsOf(`${rival.name} ${rival.description}`)];
-  // `golang-pro` writes "Go".
-  const isInName = (word: string): boolean => word.length > 1 && wordsOf(name).some((part) => part.startsWith(word));
-  return own.some((word) => isInName(word) && !rivals.includes(word));
+  const [own, rivals, rivalsName] = [wordsOf(description), wordsOf(rival.description), wordsOf(rival.name)];
+  for (const part of wordsOf(name)) {
+    for (let length = part.length; length >= Math.min(2, part.length); length -= 1) {
+      const word = part.slice(0, length);
+      if (own.has(word) && !rivals.has(word) && !rivalsName.has(word)) return true;
+    }
+  }
+  return false;
 }
 
 export function overlapOf(pair: Pair<Described>): Overlap {

@@ -29,6 +29,12 @@ describe(ID, () => {
     ['a retired tool', [tuner('tools: Read, MultiEdit')], 'retired', 4],
     ['a misspelt ban', [tuner('disallowedTools: Wirte')], 'takes nothing away', 4],
     ['every tool disallowed', [tuner('tools: Bash\ndisallowedTools: Bash')], 'fails to launch', 4],
+    [
+      'one Japanese description twice',
+      ['a', 'b'].map((name) => `name: ${name}\ndescription: 設計を確認する`),
+      'shares',
+      3,
+    ],
     ['one name twice', [tuner(''), 'name: tuner\ndescription: Drafts notes.'], 'same name', 2],
     ['one description twice', [tuner(''), `name: helper\ndescription: ${TUNES}`], 'shares 100%', 3],
   ])('fails on %s', (_, headers, message, line) => {
@@ -42,6 +48,10 @@ describe(ID, () => {
   it.each([
     ['a colon that Claude Code reads past', ['name: tuner\ndescription: Use when: slow']],
     ['newer and MCP tools', [tuner('tools: Agent(worker, scout) Skill mcp__db Bash(git diff:*)')]],
+    [
+      'descriptions that differ in another script',
+      ['name: a\ndescription: API の設計を確認する', 'name: b\ndescription: API の障害を調査して報告'],
+    ],
     ['every tool', [tuner('tools: *')]],
     [
       'one template for different subjects',
