@@ -28,12 +28,15 @@ const ON_DEMAND = {
   typescript: /\/node_modules\/(?:sucrase|ts-interface-checker|lines-and-columns|@jridgewell)\//,
   yaml: /\/node_modules\/yaml\//,
   toml: /\/node_modules\/(?:smol-toml|toml-eslint-parser|eslint-visitor-keys)\//,
+  // Fastify can log, inject requests and compile schemas, and we ask for none of it.
+  fastify:
+    /\/node_modules\/(?:pino[\w-]*|@pinojs|sonic-boom|thread-stream|light-my-request|ajv[\w-]*|fast-uri|@fastify\/[\w-]+-compiler|fast-json-stringify(?!\/lib\/serializer))\//,
   hashes: /\/node_modules\/@noble\//,
 };
 
 export const BUNDLING: SSROptions = {
   noExternal: true,
-  external: ['fastify', '@fastify/static', 'open', 'playwright', '@modelcontextprotocol/sdk', 'gpt-tokenizer'],
+  external: ['open', 'playwright', '@modelcontextprotocol/sdk', 'gpt-tokenizer'],
 };
 
 // One bundle starts several times faster than the same modules loaded one by one, and only CommonJS takes a code cache.

@@ -9,6 +9,8 @@ export interface ServerStatus {
   readonly found: number;
   /** Harnesses that wait for their first grade or a new one. */
   readonly pending: number;
+  /** Of those, the ones that are shown with a grade from the last run, until their files are found unchanged. */
+  readonly unconfirmed: number;
   readonly watching: 'events' | 'polling';
   /** What the user should know, such as why files are polled or that the walk stopped at its bound. */
   readonly notices: readonly string[];

@@ -1,18 +1,23 @@
 import { randomBytes } from 'node:crypto';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../core/model/errors';
 import { plain } from '../../core/report/terminal';
 import { createDemo } from '../demo/demo';
 import { writeDemoPast } from '../demo/past';
+import { userTarget } from '../files/discovery-places';
 import { requestFor, thisMachine } from '../files/machine';
 import { Dashboard } from '../fleet/dashboard';
 import { ThreadedEngine } from '../fleet/threaded-engine';
+import { createApp, LOOPBACK, listen } from '../http/app';
 import { FolderWatcher } from '../watch/folder-watcher';
 import { rootsFrom, storeAt } from './fleet-places';
 import type { ServeFlags } from './serve';
 
 const TOKEN_BYTES = 24;
+/** The first page has the cores to itself for so long. */
+const START_MILLISECONDS = 2000;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** Relative to the bundle's folder. */
 const PAGE_FOLDER = '../web';
@@ -21,8 +26,6 @@ const PAGE_FOLDER = '../web';
 export async function serve(paths: readonly string[], flags: ServeFlags): Promise<void> {
   if (flags.demo && (paths.length > 0 || flags.root || flags.dataDir))
     throw new InputError('--demo shows only its made-up fleet, so it takes no paths, --root or --data-dir');
-  // Left alone, V8 lets the heap grow to four times what is in use, and this process runs all day.
-  setFlagsFromString('--heap-growing-percent=30');
   const stopped = new Promise((resolve) => {
     for (const signal of STOP_SIGNALS) process.once(signal, resolve);
   });
@@ -38,10 +41,9 @@ export async function serve(paths: readonly string[], flags: ServeFlags): Promis
     isDemo: flags.demo === true,
     prelude: demo && ((history) => writeDemoPast(history, machine)),
     watcher: new FolderWatcher(),
-    engine: new ThreadedEngine(env),
+    // This thread needs a core too.
+    engine: new ThreadedEngine(env, availableParallelism() - 1),
   });
-  // The grading thread starts up while Fastify loads.
-  const { createApp, LOOPBACK, listen } = await import('../http/app');
   const token = randomBytes(TOKEN_BYTES).toString('hex');
   const app = createApp({ dashboard, token, pageFolder: fileURLToPath(new URL(PAGE_FOLDER, import.meta.url)) });
   try {
@@ -55,10 +57,18 @@ export async function serve(paths: readonly string[], flags: ServeFlags): Promis
     tell(`${flags.demo ? 'Showing a made-up fleet' : 'Watching your harnesses'}. Press Ctrl+C to stop.`);
     relayNotices(dashboard);
     if (flags.open) void openBrowser(address);
+    setTimeout(() => settleIn(dashboard), START_MILLISECONDS).unref();
     await stopped;
   } finally {
     await Promise.all([app.close(), dashboard.close()]);
   }
+}
+
+/** Starts the grading thread ahead of the first edit, and before a new flag makes V8 reject the code cache. */
+async function settleIn({ options: { engine, machine } }: Dashboard): Promise<void> {
+  await engine.run('configuration', userTarget(machine, 'claude-code')).catch(() => {});
+  // Left alone, V8 lets the heap grow to four times what is in use, and this process runs all day.
+  setFlagsFromString('--heap-growing-percent=30');
 }
 
 function tell(message: string): void {

@@ -20,11 +20,14 @@ import { RUBRIC_VERSION } from '../../core/model/rubric';
 import { redact } from '../../core/redact';
 import { Answers } from '../history/answers';
 import { type LiveHistoryOptions, liveHistory } from '../history/live';
+import { thisRelease } from '../history/release';
+import { GradeCache } from '../store/grade-cache';
 import type { PreferenceStore } from '../store/preferences';
 import { checksByAgent } from './checks';
 import { type Engine, inlineEngine, jobsOn } from './jobs';
 import { type Harness, Monitor, type MonitorOptions } from './monitor';
 import { rosterOf } from './roster';
+import { keepSaving } from './saved-grades';
 import { sourceOf } from './source';
 
 /** Each announcement makes every open page fetch the fleet, so routine ones are spaced by its size. */
@@ -36,7 +39,7 @@ const QUICK_SCAN_MILLISECONDS = 1000;
 
 export class NotFound extends Error {}
 
-export interface DashboardOptions extends MonitorOptions, Pick<LiveHistoryOptions, 'prelude'> {
+export interface DashboardOptions extends MonitorOptions, Pick<LiveHistoryOptions, 'prelude' | 'release'> {
   readonly store: PreferenceStore;
   /** Absolute paths of harnesses to list wherever they lie. */
   readonly paths: readonly string[];
@@ -51,6 +54,8 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   readonly drift: Answers;
   readonly rubric: Rubric = { rubric_version: RUBRIC_VERSION, checks: checksByAgent(), modes: MODES };
   private readonly roots: readonly string[];
+  private readonly cache: GradeCache;
+  private readonly saveGrades: () => void;
   private readonly changed = new Set<string>();
   private readonly rowJson = new WeakMap<FleetHarness, Buffer>();
   private cachedFleet: Buffer[] | undefined;
@@ -66,6 +71,8 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
     this.monitor.on('harness', (id) => this.changed.add(id));
     this.monitor.on('update', (isUrgent) => this.noteUpdate(isUrgent));
     const { machine, store } = options;
+    this.cache = new GradeCache(store.folder, machine, options.release ?? thisRelease());
+    this.saveGrades = keepSaving(this.monitor, this.cache);
     const history = liveHistory(this.monitor, { ...options, dataFolder: store.folder });
     this.drift = new Answers(history, machine, () => store.current.hidden.map(({ id }) => id));
     history.on('change', () => this.noteDrift());
@@ -73,11 +80,11 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
 
   start(): void {
     const { paths, store } = this.options;
-    this.monitor.start(paths, this.roots);
-    for (const folder of store.current.folders) this.monitor.addFolder(folder);
+    this.monitor.start(paths, this.roots, store.current.folders, this.cache.load());
   }
 
   async close(): Promise<void> {
+    this.saveGrades();
     this.monitor.removeAllListeners();
     this.drift.history.removeAllListeners().close();
     clearTimeout(this.timer);
@@ -103,8 +110,10 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
 
   /** A `Report` as JSON. */
   async reportJson(id: string): Promise<Buffer> {
+    this.monitor.confirm(id);
     this.monitor.hurry(id);
-    while (!this.harness(id).verdict) await new Promise((resolve) => this.once('change', resolve));
+    while (!this.harness(id).verdict || this.monitor.unconfirmed.has(id))
+      await new Promise((resolve) => this.once('change', resolve));
     const { verdict } = this.harness(id);
     if (verdict && 'report' in verdict) return inflateRawSync(verdict.report);
     throw new InputError(verdict?.failure);
@@ -170,6 +179,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   }
 
   harness(id: string): Harness {
+    this.monitor.confirm(id);
     const harness = this.monitor.harnesses.get(id);
     if (!harness) throw new NotFound('There is no such harness in the fleet.');
     return harness;

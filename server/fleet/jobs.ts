@@ -14,8 +14,10 @@ import { effectiveConfiguration, tryCalls } from '../../core/scan';
 import type { Scanned } from '../history/history';
 import { type PastJobs, pastJobsOn } from '../history/jobs';
 import { pack as packSnapshot } from '../history/packing';
+import type { Provenance } from '../store/grade-cache';
 import { type PackedObservations, pack } from '../watch/footprints';
 import { type Observation, record } from '../watch/observations';
+import { namesSecret } from '../watch/secret-paths';
 import { type ExtensionJobs, extensionJobsOn } from './extension-jobs';
 import { type FixJobs, fixJobsOn } from './fix-jobs';
 import { grade } from './grade';
@@ -30,6 +32,8 @@ export interface Grading {
   readonly verdict: Verdict;
   readonly footprints: readonly PackedObservations[];
   readonly milliseconds: number;
+  /** Undefined where the verdict must not be kept for a later run. */
+  readonly provenance?: Provenance;
 }
 
 /** The work that runs the engine. Arguments and results can cross between threads. */
@@ -41,6 +45,8 @@ export interface Jobs extends PastJobs, WitnessJobs, McpJobs, ExtensionJobs, Fix
 
 export interface Engine {
   run<Name extends keyof Jobs>(name: Name, ...args: Parameters<Jobs[Name]>): Promise<ReturnType<Jobs[Name]>>;
+  /** Gets ready for so many scans, and tells how many to run at once. */
+  lanesFor?(backlog: number): number;
   close(): Promise<void>;
 }
 
@@ -52,24 +58,29 @@ export function jobsOn(machine: Machine): Jobs {
     ...mcpJobsOn(machine),
     ...witnessJobsOn(machine),
     grade(id, target) {
-      const [start, startedAt] = [performance.now(), Date.now()];
+      const [start, startedAt, day] = [performance.now(), Date.now(), machine.today()];
       const file = stateFile(machine.home, machine.userFolders['claude-code']);
       const { files, observations } = record(machine.files, { file, project: target.project ?? '' });
       const { graded, snapshot } = capture({ ...machine, files }, target, {
         effective: true,
         grade: (watched) => grade(watched, target, { effective: true }),
       });
+      const seen = observations();
       const rest = {
         packed: packSnapshot(snapshot),
         startedAt,
         at: Date.now(),
-        footprints: footprintsOf(observations(), target),
+        footprints: footprintsOf(seen, target),
         milliseconds: performance.now() - start,
       };
       if ('failure' in graded) return { verdict: graded, ...rest };
       // The copy leaves zlib's larger buffer behind.
       const report = new Uint8Array(deflateRawSync(JSON.stringify(graded.report)));
-      return { verdict: { summary: summarise(id, graded.report), report }, ...rest };
+      const kept = snapshot.files.map(({ text }) => text);
+      const provenance = namesSecret(seen, { ...machine, files }, kept)
+        ? undefined
+        : { day, snapshot: rest.packed.digest };
+      return { verdict: { summary: summarise(id, graded.report), report }, provenance, ...rest };
     },
     configuration: (target) => effectiveConfiguration(machine, target),
     tryCall: (target, { call, mode }) => tryCalls(machine, target, [parseCall(call)], { mode })[0] as Answer,

@@ -5,8 +5,9 @@ import type { FleetError } from '../../core/model/fleet';
 import type { Machine } from '../../core/model/machine';
 import { POLICY_FILE } from '../../core/model/policy';
 import { redact } from '../../core/redact';
-import { harnessId, idOf } from '../files/discovery-places';
+import { harnessId, idOf, isPresent } from '../files/discovery-places';
 import type { Scanned } from '../history/history';
+import type { Provenance, SavedGrade } from '../store/grade-cache';
 import type { FolderWatcher } from '../watch/folder-watcher';
 import { Footprints, pack } from '../watch/footprints';
 import { ABSENT, type Observation, record } from '../watch/observations';
@@ -14,7 +15,7 @@ import { Poller } from '../watch/poller';
 import { failureOf } from './grade';
 import { GradingQueue } from './grading-queue';
 import type { Engine, Grading, Verdict } from './jobs';
-import { Scout } from './scout';
+import { RECORDS, Scout } from './scout';
 
 /** A change that reaches no more harnesses than this is someone's edit, and they are waiting to see it. */
 const MOST_URGENT = 3;
@@ -22,7 +23,10 @@ const POLL_MILLISECONDS = 1000;
 const POLLED_SEARCH_MILLISECONDS = 10_000;
 const FRESH_SEARCH_MILLISECONDS = 60_000;
 const CALENDAR_MILLISECONDS = 60_000;
-const GIVEN = 'given';
+/** So few saved grades are confirmed before the first answer. */
+const FEW_SAVED = 50;
+const FIRST_PAGE_MILLISECONDS = 1000;
+const givenSource = (path: string): string => `given ${path}`;
 
 const OUT_OF_WATCHES =
   'The system has run out of file watches, so files are polled and changes show a little later. On Linux, raise fs.inotify.max_user_watches and max_user_instances.';
@@ -33,6 +37,7 @@ export interface Harness {
   /** The roots, records and arguments that led to it. It leaves the fleet with the last of them. */
   readonly sources: Set<string>;
   verdict?: Verdict;
+  provenance?: Provenance;
   /** How long its last scan took. */
   milliseconds: number;
 }
@@ -47,6 +52,8 @@ interface Events {
   /** A harness has a new verdict, or has left the fleet. */
   harness: [id: string];
   scanned: [harness: Harness, scanned: Scanned];
+  /** A verdict of an earlier run still holds, so there will be no scan. */
+  confirmed: [harness: Harness, snapshot: string];
   /** Anything may have changed. With `isUrgent`, someone is waiting to see it. */
   update: [isUrgent: boolean];
 }
@@ -56,6 +63,10 @@ export class Monitor extends EventEmitter<Events> {
   readonly harnesses = new Map<string, Harness>();
   /** By path: those given on the command line that hold no harness yet. */
   readonly barrenPaths = new Map<string, FleetError>();
+  /** Those whose verdict is from an earlier run, and is not yet known to hold. */
+  readonly unconfirmed = new Set<string>();
+  /** Those of an earlier run that this run's search has not come to yet. */
+  private readonly undiscovered = new Set<string>();
   private readonly queue: GradingQueue;
   private readonly footprints: Footprints;
   private readonly scout: Scout;
@@ -70,12 +81,18 @@ export class Monitor extends EventEmitter<Events> {
 
   constructor(private readonly options: MonitorOptions) {
     super();
-    const { machine, watcher } = options;
+    const { machine, watcher, engine } = options;
     this.queue = new GradingQueue(
       (id) => this.regrade(id),
       (wasUrgent) => this.emit('update', wasUrgent),
+      (pending) => engine.lanesFor?.(pending) ?? 1,
     );
-    this.footprints = new Footprints({ ...machine, watcher, onStale: (owners) => this.refresh(owners) });
+    this.footprints = new Footprints({
+      ...machine,
+      watcher,
+      onStale: (owners) => this.refresh(owners),
+      onConfirmed: (id) => this.noteConfirmed(id),
+    });
     this.scout = new Scout({
       machine,
       watcher,
@@ -92,21 +109,54 @@ export class Monitor extends EventEmitter<Events> {
     return {
       discovering: this.scout.isSearching && !this.isRepeatSearch,
       found: this.harnesses.size,
-      pending: this.queue.pending,
+      pending: this.queue.pending + this.unconfirmed.size,
+      unconfirmed: this.unconfirmed.size,
       watching: this.pollingNotice ? 'polling' : 'events',
       notices: [...(this.pollingNotice ? [this.pollingNotice] : []), ...this.scout.notices],
     };
   }
 
   get isBusy(): boolean {
-    return this.queue.pending > 0 || (this.scout.isSearching && !this.isRepeatSearch);
+    return this.queue.pending + this.unconfirmed.size > 0 || (this.scout.isSearching && !this.isRepeatSearch);
   }
 
-  start(paths: readonly string[], roots: readonly string[]): void {
+  /** `folders` are those added in the page. */
+  start(
+    paths: readonly string[],
+    roots: readonly string[],
+    folders: readonly string[],
+    saved: readonly SavedGrade[],
+  ): void {
+    const sources = new Set([RECORDS, ...paths.map(givenSource), ...roots, ...folders]);
     for (const root of roots) this.scout.addRoot(root);
     this.lastSearch = performance.now();
-    void this.scout.search();
+    this.recall(saved.filter((grade) => grade.sources.some((source) => sources.has(source))));
+    void this.scout.search().then(() => {
+      if (!this.isClosed) for (const id of this.undiscovered) this.drop(id);
+    });
     for (const path of paths) this.admitGiven(path);
+    for (const folder of folders) this.addFolder(folder);
+  }
+
+  savedGrades(): SavedGrade[] {
+    return [...this.harnesses.values()].flatMap(({ id, target, sources, verdict, provenance, milliseconds }) =>
+      verdict && 'report' in verdict && provenance
+        ? {
+            id,
+            target,
+            sources: [...sources],
+            footprints: this.footprints.partsOf(id),
+            milliseconds,
+            ...verdict,
+            ...provenance,
+          }
+        : [],
+    );
+  }
+
+  /** Keeps a verdict of an earlier run if it holds, and withdraws it if not, without waiting for its turn. */
+  confirm(id: string): void {
+    if (this.unconfirmed.has(id)) this.footprints.confirm(id);
   }
 
   /** Finds what was made beyond the watched folders. It runs when a page opens, so that an idle server does nothing. */
@@ -128,13 +178,8 @@ export class Monitor extends EventEmitter<Events> {
 
   removeFolder(path: string): void {
     this.scout.removeRoot(path);
-    for (const { id, sources } of this.harnesses.values()) {
-      if (!sources.delete(path) || sources.size > 0) continue;
-      this.harnesses.delete(id);
-      this.queue.remove(id);
-      this.footprints.track(id, []);
-      this.emit('harness', id);
-    }
+    for (const { id, sources } of this.harnesses.values())
+      if (sources.delete(path) && sources.size === 0) this.drop(id);
   }
 
   /** Someone is looking at this harness, so it should not wait for the rest. */
@@ -143,7 +188,7 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   scanAgain(id: string): void {
-    if (this.harnesses.has(id) && !this.isClosed) this.queue.add(id, false);
+    if (this.harnesses.has(id) && !this.unconfirmed.has(id) && !this.isClosed) this.queue.add(id, false);
   }
 
   /** The files whose text the last scan of a harness asked for and found. The agent's state file is not one. */
@@ -177,9 +222,57 @@ export class Monitor extends EventEmitter<Events> {
     await Promise.all([this.options.watcher.close(), this.options.engine.close()]);
   }
 
+  private recall(saved: readonly SavedGrade[]): void {
+    for (const { id, target, sources, summary, report, day, snapshot, milliseconds } of saved) {
+      const [verdict, provenance] = [
+        { summary, report },
+        { day, snapshot },
+      ];
+      this.harnesses.set(id, { id, target, sources: new Set(sources), verdict, provenance, milliseconds });
+      this.unconfirmed.add(id);
+      this.undiscovered.add(id);
+    }
+    this.footprints.recall(new Map(saved.map(({ id, footprints }) => [id, footprints])));
+    if (saved.length <= FEW_SAVED) for (const { id } of saved) this.confirm(id);
+    else this.options.watcher.pause(FIRST_PAGE_MILLISECONDS);
+  }
+
+  private noteConfirmed(id: string): void {
+    const harness = this.harnesses.get(id);
+    if (!harness?.provenance || !this.unconfirmed.has(id)) return;
+    if (harness.provenance.day !== this.options.machine.today() && this.hasPolicy(id)) this.refresh([id]);
+    else {
+      this.unconfirmed.delete(id);
+      this.emit('confirmed', harness, harness.provenance.snapshot);
+      this.emit('update', false);
+    }
+  }
+
+  /** A verdict of an earlier run is not shown once it is known to be out of date. */
+  private withdraw(harness: Harness): void {
+    const { machine } = this.options;
+    const { id, target } = harness;
+    harness.verdict = undefined;
+    const isGone = this.undiscovered.has(id) && (!isPresent(machine, target) || harnessId(machine, target) !== id);
+    if (isGone) this.drop(id);
+    else this.emit('harness', id);
+  }
+
+  private drop(id: string): void {
+    for (const ids of [this.harnesses, this.unconfirmed, this.undiscovered]) ids.delete(id);
+    this.queue.remove(id);
+    this.footprints.track(id, []);
+    this.emit('harness', id);
+    this.emit('update', false);
+  }
+
   private admit(target: Target, source: string, isUrgent: boolean): void {
     if (this.isClosed) return;
     const id = harnessId(this.options.machine, target);
+    const recalled = this.undiscovered.delete(id) ? this.harnesses.get(id) : undefined;
+    recalled?.sources.clear();
+    // Reached by another path, it has another report.
+    if (recalled && JSON.stringify(recalled.target) !== JSON.stringify(target)) this.drop(id);
     const known = this.harnesses.get(id);
     if (known) {
       known.sources.add(source);
@@ -196,7 +289,7 @@ export class Monitor extends EventEmitter<Events> {
     const { files, observations } = record(machine.files);
     try {
       for (const target of requireTargets({ ...machine, files }, { path, label: path }))
-        this.admit(target, GIVEN, true);
+        this.admit(target, givenSource(path), true);
       this.barrenPaths.delete(path);
     } catch (error) {
       const isListed = [...this.harnesses.values()].some(({ target }) => target.path === path);
@@ -212,15 +305,20 @@ export class Monitor extends EventEmitter<Events> {
     const today = this.options.machine.today();
     if (today === this.day) return;
     this.day = today;
-    for (const id of this.harnesses.keys())
-      if (this.filesRead(id).some((file) => file.endsWith(POLICY_FILE))) this.scanAgain(id);
+    for (const id of this.harnesses.keys()) if (this.hasPolicy(id)) this.scanAgain(id);
+  }
+
+  private hasPolicy(id: string): boolean {
+    return this.filesRead(id).some((file) => file.endsWith(POLICY_FILE));
   }
 
   private refresh(owners: readonly string[]): void {
     for (const owner of owners) {
       const harness = this.harnesses.get(owner);
-      if (harness) this.queue.add(owner, owners.length <= MOST_URGENT || harness.target.scope === 'user');
-      else this.admitGiven(owner);
+      if (!harness) this.admitGiven(owner);
+      else if (this.unconfirmed.delete(owner)) this.withdraw(harness);
+      if (this.harnesses.has(owner))
+        this.queue.add(owner, owners.length <= MOST_URGENT || harness?.target.scope === 'user');
     }
     this.emit('update', false);
   }
@@ -239,6 +337,7 @@ export class Monitor extends EventEmitter<Events> {
     if (this.isClosed || this.harnesses.get(id) !== harness) return;
     this.footprints.track(id, grading.footprints);
     harness.verdict = grading.verdict;
+    harness.provenance = grading.provenance;
     harness.milliseconds = grading.milliseconds;
     if ('packed' in grading) this.emit('scanned', harness, grading);
     this.emit('harness', id);

@@ -1,65 +1,108 @@
-import { Worker } from 'node:worker_threads';
+import { type ResourceLimits, Worker } from 'node:worker_threads';
 import { InputError } from '../../core/model/errors';
 import type { JobReply, JobRequest } from './engine-thread';
 import type { Engine, Jobs } from './jobs';
 
 /** The executable lies beside every other part of the bundle, and its first argument makes it start `engine-thread.ts`. */
 const THREAD_FILE = 'main.js';
-/** V8 lets a heap grow in proportion to its limit, so a modest limit keeps the server small. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
+/** V8 lets a heap grow in proportion to its limit, so a modest limit keeps the process small. */
+const RESOURCE_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
+/** Each thread compiles the engine for itself, which costs about as much as this many scans. */
+const HARNESSES_PER_THREAD = 300;
+/** Each takes about 100 MB. */
+const MOST_THREADS = 3;
+/** With its next job at hand, a thread does not wait while this one is busy. */
+const JOBS_PER_THREAD = 2;
 
 interface Task extends JobRequest {
   resolve(result: unknown): void;
   reject(error: Error): void;
 }
 
-/** Runs jobs in order on another thread, so that no scan holds up an answer. A thread that dies is replaced. */
-export class ThreadedEngine implements Engine {
-  private readonly tasks: Task[] = [];
-  private worker: Worker | undefined;
+interface Thread {
+  readonly worker: Worker;
+  /** The first is running. */
+  readonly tasks: Task[];
+}
 
-  constructor(private readonly env: NodeJS.ProcessEnv) {
-    this.worker = this.spawn();
-  }
+export function threadsFor(harnesses: number, cores: number): number {
+  return Math.max(1, Math.min(Math.floor(harnesses / HARNESSES_PER_THREAD), cores, MOST_THREADS));
+}
+
+/** Runs jobs on other threads, which start when they are needed. A thread that dies fails only the job that it ran. */
+export class ThreadedEngine implements Engine {
+  private readonly threads = new Set<Thread>();
+  private width = 1;
+  private isClosed = false;
+
+  constructor(
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly cores: number,
+  ) {}
 
   run<Name extends keyof Jobs>(name: Name, ...args: Parameters<Jobs[Name]>): Promise<ReturnType<Jobs[Name]>> {
-    return new Promise((resolve, reject) => {
-      if (this.tasks.push({ name, args, resolve, reject }) === 1) this.sendNext();
-    });
+    return new Promise((resolve, reject) => this.assign({ name, args, resolve, reject }));
+  }
+
+  /** A warm thread is kept until the backlog is gone. */
+  lanesFor(backlog: number): number {
+    this.width = backlog === 0 ? 1 : Math.max(this.width, threadsFor(backlog, this.cores));
+    this.retireIdle();
+    return this.width * JOBS_PER_THREAD;
   }
 
   async close(): Promise<void> {
-    for (const task of this.tasks.splice(0)) task.reject(new InputError('the server is stopping'));
-    await this.worker?.terminate();
+    this.isClosed = true;
+    await Promise.all([...this.threads].map((thread) => this.retire(thread)));
   }
 
-  private sendNext(): void {
-    const [task] = this.tasks;
-    if (!task) return;
-    this.worker ??= this.spawn();
-    this.worker.postMessage({ name: task.name, args: task.args } satisfies JobRequest);
+  private assign(task: Task): void {
+    if (this.isClosed) {
+      task.reject(new InputError('the server is stopping'));
+      return;
+    }
+    const [freest] = [...this.threads].sort((one, other) => one.tasks.length - other.tasks.length);
+    const thread = freest && (freest.tasks.length === 0 || this.threads.size >= this.width) ? freest : this.spawn();
+    thread.worker.postMessage({ name: task.name, args: task.args } satisfies JobRequest);
+    thread.tasks.push(task);
   }
 
-  private spawn(): Worker {
+  private spawn(): Thread {
     const worker = new Worker(new URL(THREAD_FILE, import.meta.url), {
       argv: ['\0thread'],
       env: this.env,
       resourceLimits: RESOURCE_LIMITS,
     });
-    worker.on('message', (reply: JobReply) => this.finish(reply));
-    worker.on('error', (error: NodeJS.ErrnoException) => {
-      this.worker = undefined;
-      const isTooLarge = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      const reason = isTooLarge ? 'gave up on this harness: grading it takes too much memory' : error.message;
-      this.finish({ error: reason, isInputError: isTooLarge });
+    const thread: Thread = { worker, tasks: [] };
+    worker.on('message', (reply: JobReply) => {
+      const task = thread.tasks.shift();
+      if ('result' in reply) task?.resolve(reply.result);
+      else task?.reject(reply.isInputError ? new InputError(reply.error) : new Error(reply.error));
+      this.retireIdle();
     });
-    return worker;
+    let failure: NodeJS.ErrnoException = new Error('a grading thread ended');
+    worker.on('error', (error) => {
+      failure = error;
+    });
+    // Replies that were sent before an error may arrive after it, but not after this.
+    worker.on('exit', () => {
+      const isTooLarge = failure.code === 'ERR_WORKER_OUT_OF_MEMORY';
+      const task = thread.tasks.shift();
+      task?.reject(isTooLarge ? new InputError('gave up on this harness: grading it takes too much memory') : failure);
+      void this.retire(thread);
+    });
+    this.threads.add(thread);
+    return thread;
   }
 
-  private finish(reply: JobReply): void {
-    const task = this.tasks.shift();
-    this.sendNext();
-    if ('result' in reply) task?.resolve(reply.result);
-    else task?.reject(reply.isInputError ? new InputError(reply.error) : new Error(reply.error));
+  /** The oldest thread is the warmest. */
+  private retireIdle(): void {
+    for (const thread of [...this.threads].slice(this.width)) if (thread.tasks.length === 0) void this.retire(thread);
+  }
+
+  private async retire(thread: Thread): Promise<void> {
+    this.threads.delete(thread);
+    for (const task of thread.tasks.splice(0)) this.assign(task);
+    await thread.worker.terminate();
   }
 }

@@ -15,7 +15,7 @@ import { type Database, openDatabase } from './database';
 import { harnessNameOf } from './names';
 import type { Packed } from './packing';
 import type { Recorded, Sighting } from './record';
-import { type Entry, Recorder } from './recorder';
+import { Recorder } from './recorder';
 import { thisRelease } from './release';
 import { historyFile, type Store } from './store';
 import type { HarnessRow } from './timeline';
@@ -64,7 +64,9 @@ export class History extends EventEmitter<Events> {
     });
     archive.on('change', () => this.emit('change'));
     this.backfill.on('progress', () => this.emit('change'));
-    this.recorder.on('recorded', (entry, outcome) => this.follow(entry, outcome));
+    this.recorder.on('recorded', ({ target, sighting }, outcome) =>
+      this.follow(sighting.name.harness_id, target, outcome),
+    );
     this.recorder.on('failed', ({ target, sighting }, error) => {
       const notice = `a bug in harness-scorecard kept a scan out of the history: ${String(error)}`;
       this.bugs.set(sighting.name.harness_id, { path: target.label, notice });
@@ -90,6 +92,16 @@ export class History extends EventEmitter<Events> {
 
   note(id: string, target: Target, scanned: Scanned): void {
     this.recorder.add(target, this.sightingOf(id, target, scanned));
+  }
+
+  /** Stands in for a scan that would find this snapshot again. False where history lacks it, and needs the scan. */
+  noteUnchanged(id: string, target: Target, snapshot: string): boolean {
+    const isRecorded = this.archive.read(({ timeline }) => {
+      const known = timeline.harness(id);
+      return known?.release === this.release && timeline.headOf(known).snapshot === snapshot;
+    });
+    if (isRecorded) this.follow(id, target, 'unchanged');
+    return isRecorded !== false;
   }
 
   sightingOf(harness_id: string, target: Target, { packed, startedAt, at }: Scanned): Sighting {
@@ -148,8 +160,7 @@ export class History extends EventEmitter<Events> {
     this.archive.close();
   }
 
-  private follow({ target, sighting }: Entry, outcome: Recorded['kind']): void {
-    const id = sighting.name.harness_id;
+  private follow(id: string, target: Target, outcome: Recorded['kind']): void {
     const isFirst = !this.met.has(id);
     this.met.add(id);
     if (outcome === 'overtaken') this.emit('overtaken', id);

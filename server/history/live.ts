@@ -25,6 +25,9 @@ export function liveHistory(monitor: Monitor, options: LiveHistoryOptions): Hist
     if (started) void started.then(() => history.note(id, target, scanned));
     else history.note(id, target, scanned);
   });
+  monitor.on('confirmed', ({ id, target }, snapshot) => {
+    if (!history.noteUnchanged(id, target, snapshot)) monitor.scanAgain(id);
+  });
   history.on('overtaken', (id) => monitor.scanAgain(id));
   return history;
 }

@@ -30,6 +30,7 @@ export function createApp({ dashboard, token, pageFolder }: AppOptions): Fastify
   const app = Fastify({
     bodyLimit: BODY_LIMIT,
     forceCloseConnections: true,
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
     frameworkErrors: (_error, _request, reply) => {
       refuse(reply.headers(SECURITY_HEADERS), 400, 'The address is malformed.');
     },
@@ -57,6 +58,11 @@ export function createApp({ dashboard, token, pageFolder }: AppOptions): Fastify
     refuse(reply, statusOf(error), dashboard.redact(error.message)),
   );
   return app;
+}
+
+/** Routes check their own input, and Fastify's compilers would take longer to load than all the rest of it. */
+function noSchemas(): never {
+  throw new Error('a route has a schema, and there is no compiler for it');
 }
 
 function statusOf(error: FastifyError): number {

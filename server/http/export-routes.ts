@@ -45,7 +45,9 @@ export function addExportRoutes(app: FastifyInstance, dashboard: Dashboard): voi
 }
 
 function isWhole({ status, monitor }: Dashboard): boolean {
-  return !status.discovering && [...monitor.harnesses.values()].every(({ verdict }) => verdict);
+  return (
+    !status.discovering && status.unconfirmed === 0 && [...monitor.harnesses.values()].every(({ verdict }) => verdict)
+  );
 }
 
 function oneOf<Name extends Format>(documents: Readonly<Record<Name, unknown>>, format: string): Name {

@@ -13,15 +13,23 @@ export interface TestDashboard {
   readonly scanned: string[];
   fleet(): LiveFleet;
   row(path: string): FleetHarness;
+  settled(): Promise<void>;
 }
 
 export function eventually<T>(condition: () => T | Promise<T>): Promise<T> {
   return vi.waitFor(condition, { timeout: 60_000, interval: 20 });
 }
 
-/** Starts a dashboard whose engine runs on this thread, and waits until it has graded what it found. */
+/** Starts a dashboard, and waits until it has graded what it found. */
 export async function testDashboard(home: TestHome, options: Partial<DashboardOptions> = {}): Promise<TestDashboard> {
-  const { machine } = home;
+  const started = startDashboard(home, options);
+  await started.settled();
+  return started;
+}
+
+/** Its engine runs on this thread. */
+export function startDashboard(home: TestHome, options: Partial<DashboardOptions> = {}): TestDashboard {
+  const { machine = home.machine } = options;
   const jobs = jobsOn(machine);
   const scanned: string[] = [];
   const engine = inlineEngine({
@@ -36,12 +44,13 @@ export async function testDashboard(home: TestHome, options: Partial<DashboardOp
   const dashboard = new Dashboard({ ...defaults, ...options });
   onTestFinished(() => dashboard.close());
   dashboard.start();
-  await eventually(() => expect(dashboard.status).toMatchObject({ discovering: false, pending: 0 }));
+  const settled = (): Promise<void> =>
+    eventually(() => expect(dashboard.status).toMatchObject({ discovering: false, pending: 0 }));
   const fleet = (): LiveFleet => JSON.parse(Buffer.concat(dashboard.fleetJson()).toString()) as LiveFleet;
   const row = (path: string): FleetHarness => {
     const found = fleet().harnesses.find((harness) => harness.path === path);
     if (!found) throw new Error(`the fleet has no row for ${path}`);
     return found;
   };
-  return { dashboard, scanned, fleet, row };
+  return { dashboard, scanned, fleet, row, settled };
 }

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { lstatSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import { join, normalize } from 'pathe';
 import { isInside } from '../../core/model/paths';
@@ -42,6 +43,11 @@ export class FolderWatcher extends EventEmitter<Events> {
     const batch = this.enlist(folder);
     this.watched.set(folder, { identity: identityOf(folder), batch });
     return batch.live;
+  }
+
+  /** Opens no new watch for so long. Opening thousands would compete with the first page. */
+  pause(milliseconds: number): void {
+    this.turn = Promise.all([this.turn, sleep(milliseconds, undefined, { ref: false })]);
   }
 
   async close(): Promise<void> {

@@ -36,6 +36,8 @@ export interface FootprintOptions {
   readonly watcher: FolderWatcher;
   /** The disk no longer answers as it did for these owners. */
   onStale(owners: readonly string[]): void;
+  /** The disk still answers as it did in the run that this owner was recalled from. */
+  onConfirmed?(owner: string): void;
 }
 
 /** Knows what each scan saw of the disk, and says when that is no longer true. An event is only a reason to look. */
@@ -48,6 +50,8 @@ export class Footprints {
   private readonly touched = new Set<Footprint>();
   private readonly due = new Set<Footprint>();
   private readonly routine = new Set<Footprint>();
+  /** From an earlier run, and not yet found to hold. */
+  private readonly unconfirmed = new Set<Footprint>();
   private timer: NodeJS.Timeout | undefined;
   private checking: Promise<void> | undefined;
   private tornSince: number | undefined;
@@ -75,8 +79,31 @@ export class Footprints {
     else this.byOwner.delete(owner);
   }
 
+  /** Takes up the footprints of an earlier run. They are all confirmed before any is watched, the most shared first. */
+  recall(owners: ReadonlyMap<string, readonly PackedObservations[]>): void {
+    for (const [owner, parts] of owners) this.track(owner, parts);
+    const footprints = new Set([...owners.keys()].flatMap((owner) => this.byOwner.get(owner) ?? []));
+    for (const footprint of [...footprints].sort((one, other) => other.owners.size - one.owners.size)) {
+      this.routine.delete(footprint);
+      this.routine.add(footprint);
+      this.unconfirmed.add(footprint);
+    }
+    void this.drain();
+  }
+
+  /** Looks at once at what was recalled for this owner. */
+  confirm(owner: string): void {
+    const files = snapshotOf(this.options.files);
+    for (const footprint of this.byOwner.get(owner) ?? [])
+      if (this.unconfirmed.has(footprint)) this.check(footprint, files);
+  }
+
+  partsOf(owner: string): PackedObservations[] {
+    return (this.byOwner.get(owner) ?? []).map(({ packed }) => packed);
+  }
+
   observationsOf(owner: string): Observation[] {
-    return (this.byOwner.get(owner) ?? []).flatMap((footprint) => unpack(footprint.packed));
+    return this.partsOf(owner).flatMap(unpack);
   }
 
   /** Looks at everything again, for when there are no events to go by. */
@@ -94,6 +121,7 @@ export class Footprints {
     footprint.owners.delete(owner);
     if (footprint.owners.size > 0) return;
     this.byContent.delete(footprint.packed);
+    this.unconfirmed.delete(footprint);
     this.index(footprint, new Map());
   }
 
@@ -140,13 +168,21 @@ export class Footprints {
     const observations = unpack(footprint.packed);
     const changed = observations.find((observation) => digestNow(files, observation) !== observation[2]);
     if (!changed) {
-      this.arm(footprint, observations);
+      if (this.unconfirmed.delete(footprint)) this.noteConfirmed(footprint);
+      else this.arm(footprint, observations);
     } else if (this.isTorn(changed, files)) {
       this.schedule(footprint, this.touched);
     } else {
       footprint.isArmed = false;
       this.options.onStale([...footprint.owners]);
     }
+  }
+
+  private noteConfirmed(footprint: Footprint): void {
+    this.routine.delete(footprint);
+    this.schedule(footprint, this.routine);
+    for (const owner of [...footprint.owners])
+      if (this.byOwner.get(owner)?.every((part) => !this.unconfirmed.has(part))) this.options.onConfirmed?.(owner);
   }
 
   private isTorn([kind, path]: Observation, files: Files): boolean {

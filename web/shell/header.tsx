@@ -27,6 +27,7 @@ interface HeaderProps {
 function activity({ connection, status }: HeaderProps): [Tone, string] {
   if (connection === 'lost') return ['bad', 'Disconnected'];
   if (connection === 'connecting' || !status) return ['plain', 'Connecting'];
+  if (status.unconfirmed > 0) return ['warn', `Checking saved grades: ${count(status.unconfirmed)} left`];
   if (status.discovering) return ['info', `Searching: ${count(status.found)} found`];
   if (status.pending > 0) return ['info', `Grading: ${count(status.pending)} left`];
   return status.watching === 'polling' ? ['warn', 'Polling'] : ['good', 'Live'];

@@ -25,7 +25,8 @@ function headline({ harnesses, errors, status }: LiveFleet): string {
   return 'Every threat that we try is stopped';
 }
 
-function leadFor({ discovering, pending }: ServerStatus): string {
+function leadFor({ discovering, pending, unconfirmed }: ServerStatus): string {
+  if (unconfirmed > 0) return 'These grades are from the last run. We are checking whether their files have changed.';
   if (discovering) return 'We are still searching, so there may be more.';
   // One or two are someone's edit, which is graded before a changed sentence could be read.
   if (pending > 2) return `${harnessCount(pending)} are still to be graded, so these numbers may change.`;
