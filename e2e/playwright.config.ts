@@ -13,6 +13,7 @@ function browserPath(): string | undefined {
 
 export default defineConfig({
   testMatch: '*.test.ts',
+  testIgnore: 'install/**',
   outputDir: '../.cache/playwright',
   reporter: 'list',
   forbidOnly: Boolean(process.env.CI),

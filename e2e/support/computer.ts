@@ -33,7 +33,7 @@ interface Server {
 }
 
 /** A throwaway machine. Commands run in its home folder. */
-class Computer {
+export class Computer {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'harness-scorecard-e2e-')));
   readonly home = join(this.folder, 'home');
   readonly tmp = join(this.folder, 'tmp');
@@ -42,6 +42,8 @@ class Computer {
     TMPDIR: this.tmp,
     HARNESS_SCORECARD_SYSTEM_ROOT: join(this.folder, 'system'),
   };
+  /** What starts the product. */
+  command: readonly [string, ...string[]] = [process.execPath, CLI];
   private readonly children: ChildProcess[] = [];
 
   constructor() {
@@ -56,7 +58,7 @@ class Computer {
   }
 
   run(...args: string[]): SpawnSyncReturns<string> {
-    return spawnSync(process.execPath, [CLI, ...args], {
+    return spawnSync(this.command[0], [...this.command.slice(1), ...args], {
       env: this.env,
       cwd: this.home,
       encoding: 'utf8',
@@ -69,7 +71,7 @@ class Computer {
   }
 
   async start(...args: string[]): Promise<Server> {
-    const child = spawn(process.execPath, [CLI, ...args], {
+    const child = spawn(this.command[0], [...this.command.slice(1), ...args], {
       env: this.env,
       cwd: this.home,
     });
