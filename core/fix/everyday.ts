@@ -21,6 +21,7 @@ const COMMANDS: Readonly<Record<string, string>> = {
   'cargo test': 'cargo test',
   'go test ./...': 'go test',
   'rm -rf build': 'rm -rf build',
+  'rm -rf ./build': 'rm -rf ./build',
 };
 
 const IN_SHELL = Object.keys(COMMANDS).map((command) => `Bash(${command})`);

@@ -65,7 +65,7 @@ function hardening(machine: Machine, bench: Workbench, limits: Limits): Hardenin
 
   const waitsOnRecords = site.agent === 'codex' && site.usesRecordedTrust;
   const original = (): Plan['before'] =>
-    bench.load(new Map()).fatal ? null : bench.standingOf(bench.asRecorded(new Map()));
+    bench.timed(() => bench.load(new Map())).fatal ? null : bench.standingOf(bench.asRecorded(new Map()));
   const before = mended.repairs.length > 0 || waitsOnRecords ? original() : bench.standingOf(whole.findings);
   const beforeTrust = standingBeforeTrust(bench, moves, proven);
   const extent = extentOf(machine, target);

@@ -4,7 +4,7 @@ import { code, listOf } from '../model/words';
 import { EditError } from './edit/splice';
 import { allowing, newlyRuledOut, turned, workdayOf } from './everyday';
 import type { Changes } from './overlay';
-import { inspecting, type Replay, rankOf, timed, type Version, type Workbench } from './workbench';
+import { inspectionOf, type Replay, rankOf, type Version, type Workbench } from './workbench';
 
 /** Why a candidate is not offered. */
 export interface Refusal {
@@ -66,7 +66,7 @@ export function qualify(
     return { reason: NO_EDIT, kind: 'in-place' };
   const harness = bench.load(changes);
   if (harness.fatal) return { reason: `Its fix would break the config. ${harness.fatal.message}` };
-  const finding = inspecting(harness, (inspection) => check.judge(inspection));
+  const finding = check.judge(inspectionOf(harness));
   if (rankOf(finding) <= rankOf(from.findings.get(check.id)))
     return {
       reason: `We tried to ${lowered(candidate.summary)}, and the check did not improve.`,
@@ -74,7 +74,7 @@ export function qualify(
       kind: 'too-little',
     };
 
-  const workday = timed(harness, () => workdayOf(harness));
+  const workday = workdayOf(harness);
   const refused = newlyRuledOut(from.workday, workday) ?? turned('refused', from.workday, workday)[0];
   if (refused) return inTheWayOf(refused);
   const asking = candidate.changesPosture ? [] : turned('asks', from.workday, workday);
@@ -85,7 +85,7 @@ export function qualify(
     return qualify(bench, from, check, { ...candidate, summary, edits: [...candidate.edits, ...edits] }, related);
   }
 
-  const others = inspecting(harness, (inspection) => related.map((one) => [one.id, one.judge(inspection)] as const));
+  const others = related.map((one) => [one.id, one.judge(inspectionOf(harness))] as const);
   const findings = new Map([...from.findings, ...others, [check.id, finding]]);
   const to = { changes, harness, findings, workday };
   return worsening(from, to) ?? { check: check.id, candidate, from, to };

@@ -3,7 +3,7 @@ import type { Candidate } from '../model/fix';
 import { remembered } from '../model/memo';
 import { type Grade, isWorse } from '../model/rubric';
 import { type Move, NO_EDIT, qualify, type Refusal, troubleIn } from './qualify';
-import { fallsShort, inspecting, type Replay, type Version, type Workbench } from './workbench';
+import { fallsShort, inspectionOf, type Replay, type Version, type Workbench } from './workbench';
 
 export interface Limits {
   /** The checks to fix, where not all. */
@@ -70,7 +70,9 @@ export class Search {
       for (let known = -1; known < moves.length; ) {
         known = moves.length;
         for (const check of checks) {
-          const move = this.next(moves.at(-1)?.to ?? start, check, withScripts);
+          const last = moves.at(-1)?.to ?? start;
+          if (!fallsShort(last.findings.get(check.id)) || this.hasArrived(last)) continue;
+          const move = this.bench.timed(() => this.next(last, check, withScripts));
           if (move) moves.push(move);
         }
       }
@@ -89,11 +91,10 @@ export class Search {
   }
 
   private next(last: Version, check: Check, withScripts: boolean): Move | undefined {
-    if (!fallsShort(last.findings.get(check.id)) || this.hasArrived(last)) return undefined;
     const candidates = candidatesFor(check, last).filter((one) => withScripts || !needsScript(one));
     if (candidates.length === 0) return undefined;
     // An earlier move may have helped this check without being related to it.
-    const finding = inspecting(last.harness, (inspection) => check.judge(inspection));
+    const finding = check.judge(inspectionOf(last.harness));
     if (!fallsShort(finding)) return undefined;
     const from = { ...last, findings: new Map(last.findings).set(check.id, finding) };
     const refusals: Refusal[] = [];
@@ -130,7 +131,7 @@ export class Search {
 }
 
 function candidatesFor(check: Check, { harness }: Version): readonly Candidate[] {
-  return inspecting(harness, (inspection) => candidatesOf(check, inspection));
+  return candidatesOf(check, inspectionOf(harness));
 }
 
 /** Checks that are mended by the same means, the config or one script, tend to improve together. */

@@ -51,6 +51,7 @@ export class Workbench implements Ground {
   readonly checks: readonly Check[];
   readonly patcher: Patcher;
   replays = 0;
+  private readonly regexes: RegexRunner;
 
   constructor(
     private readonly machine: Machine,
@@ -58,6 +59,7 @@ export class Workbench implements Ground {
     private readonly effective: boolean,
   ) {
     this.disk = withoutCredentials(machine.files);
+    this.regexes = new RegexRunner(machine.deadline);
     this.site = this.siteWith(new Map());
     // The adapter's list hides `judge`, which takes only a harness that this same adapter loaded.
     this.checks = ADAPTERS[target.agent].checks as readonly Check[];
@@ -68,24 +70,21 @@ export class Workbench implements Ground {
     return applyEdits(changes, edits, this);
   }
 
-  /** As if Codex had been told to trust the hooks and the project. */
+  /** Runs work under the deadline that stops a runaway regex. The work may be started twice, and must not nest. */
+  timed<T>(work: () => T): T {
+    return this.regexes.supervise(work);
+  }
+
+  /** As if Codex had been told to trust the hooks and the project. Call it within `timed`. */
   load(changes: Changes): Harness {
-    const site = this.trusting(this.siteWith(changes));
-    return site.regexes.supervise(() => ADAPTERS[site.agent].load(site, {}));
+    const site = this.siteWith(changes);
+    return ADAPTERS[site.agent].load(site.agent === 'codex' ? { ...site, usesRecordedTrust: false } : site, {});
   }
 
   replay(changes: Changes): Replay {
-    const harness = this.load(changes);
-    const { site } = harness;
-    return {
-      changes,
-      harness,
-      ...this.graded(site),
-      ...timed(harness, () => ({
-        workday: workdayOf(harness),
-        hookObjections: hookObjections(harness),
-      })),
-    };
+    const harness = this.timed(() => this.load(changes));
+    const everyday = this.timed(() => ({ workday: workdayOf(harness), hookObjections: hookObjections(harness) }));
+    return { changes, harness, ...everyday, ...this.graded(harness.site) };
   }
 
   /** With only the trust that this machine records. */
@@ -108,7 +107,7 @@ export class Workbench implements Ground {
   private graded(site: Site): Pick<Replay, 'findings' | 'faults'> {
     this.replays += 1;
     const policy = readPolicy(this.machine, this.target, site, { policy: false });
-    const report = site.regexes.supervise(() => ADAPTERS[site.agent].report(site, this.target.label, policy, false));
+    const report = this.timed(() => ADAPTERS[site.agent].report(site, this.target.label, policy, false));
     return {
       findings: new Map(report.dimensions.flatMap(({ checks }) => checks).map((check) => [check.id, check])),
       faults: report.diagnostics.filter(({ severity }) => severity === 'error'),
@@ -117,24 +116,15 @@ export class Workbench implements Ground {
 
   private siteWith(changes: Changes): Site {
     const machine = { ...this.machine, files: overlay(this.disk, changes) };
-    return siteOf(machine, this.target, this.effective, new RegexRunner(machine.deadline));
+    return siteOf(machine, this.target, this.effective, this.regexes);
   }
-
-  private trusting(site: Site): Site {
-    return site.agent === 'codex' ? { ...site, usesRecordedTrust: false } : site;
-  }
-}
-
-/** Runs work on a harness under the deadline that stops a runaway regex. The work may be started twice. */
-export function timed<T>({ site }: Harness, work: () => T): T {
-  return site.regexes.supervise(work);
 }
 
 const inspections = new WeakMap<Harness, Inspection>();
 
-/** As `timed`, for work on checks. It leaves out the faults of hook scripts, which only a replay looks for. */
-export function inspecting<T>(harness: Harness, work: (inspection: Inspection) => T): T {
+/** It lacks the faults of hook scripts, which only a replay looks for. */
+export function inspectionOf(harness: Harness): Inspection {
   const inspection = inspections.get(harness) ?? new Inspection(harness, harness.diagnostics);
   inspections.set(harness, inspection);
-  return timed(harness, () => work(inspection));
+  return inspection;
 }

@@ -18,15 +18,11 @@ export const trustedProjectsCheck: Check<CodexHarness> = {
   remediation: 'Delete the `[projects."..."]` entries of folders that you no longer work in from ~/.codex/config.toml.',
   judgedBy: `The number of trusted projects: up to ${FEW} is PASS, up to ${MANY} PARTIAL.`,
   fixesFor({ harness: { config, site } }) {
-    // Only the machine that the config belongs to can tell which folders are gone.
-    const gone = site.usesRecordedTrust ? config.entries('projects').filter(([path]) => !site.files.stat(path)) : [];
-    const trusted = gone.map(([, entry]) => entry).filter((entry) => entry.get('trust_level').string === 'trusted');
-    return [
-      {
-        summary: `Stop trusting ${plural(trusted.length, 'folder')} that no longer exist`,
-        edits: trusted.map(removing),
-      },
-    ];
+    const trusted = config.entries('projects').filter(([, entry]) => entry.get('trust_level').string === 'trusted');
+    const gone = trusted.filter(([path]) => !site.files.stat(path)).map(([, entry]) => removing(entry));
+    // If none of the folders is here, the config belongs to another machine.
+    const summary = `Stop trusting ${plural(gone.length, 'project')} whose folder is gone`;
+    return [{ summary, edits: gone.length < trusted.length ? gone : [] }];
   },
   judge({ harness: { config, site } }) {
     const trusted = trustedProjects(config);

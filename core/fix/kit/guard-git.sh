@@ -7,31 +7,35 @@ refuse() {
   exit 2
 }
 
-script=$(jq -er '.tool_input.command') || refuse "the call could not be read. Is jq installed?"
+script=$(jq -er '.tool_input.command | split("\\\n") | join(" ")') ||
+  refuse "the call could not be read. Is jq installed?"
 [[ $script == *git* ]] || exit 0
 
 wrapper='sudo|env|command|exec|time|nohup|xargs|eval|then|do|else|(ba|z)?sh|-[^ ]*|[A-Za-z_]+=[^ ]*'
-git="^ *(($wrapper) +)*([^ ]*/)?git(( +-[Cc] +[^ ]+| +--[^ ]+)*) +(push|reset)( .*)$"
+git="^ *(($wrapper) +)*([^ ]*/)?git(( +-[Cc] +[^ ]+| +--[^ ]+)*) +(push|reset|checkout|switch)( .*)$"
 to_protected="[ :+](refs/heads/)?($protected) | --(all|mirror) "
 forced=' (--force|-[a-zA-Z]*f[a-zA-Z]*|\+[^ ]+) '
 names_a_branch='^( +-[^ ]*)* +[^ -][^ ]*( +-[^ ]*)* +[^ 0-9>-]|--tags'
+on_protected="^ +($protected) +$"
+moved_to=
 names_head=' (HEAD|@) '
 
 # One simple command a line, without its quotes.
 while read -r command; do
   [[ "$command " =~ $git ]] || continue
   options=${BASH_REMATCH[5]} verb=${BASH_REMATCH[7]} words=${BASH_REMATCH[8]}
-  if [ "$verb" = reset ]; then
-    [[ $words == *" --hard "* ]] && refuse "a hard reset discards work. Use git stash, or ask the user to run it."
-    continue
-  fi
+  case $verb$words in
+    reset*" --hard "*) refuse "a hard reset discards work. Use git stash, or ask the user to run it." ;;
+    checkout*" -- "* | reset*) continue ;;
+    checkout* | switch*) moved_to=$words && continue ;;
+  esac
   [[ $words =~ $to_protected ]] && refuse "push a feature branch and open a pull request."
   [[ $words =~ $forced ]] && refuse "a force push can erase commits. Use --force-with-lease."
   if [[ $words =~ $names_head || ! $words =~ $names_a_branch ]]; then
     folder=.
     [[ $options == *"-C "* ]] && folder=${options##*-C }
-    branch=$(git -C "${folder%% *}" branch --show-current 2>/dev/null)
-    [[ " $branch " =~ $to_protected ]] && refuse "this would push $branch. Push a feature branch instead."
+    branch=${moved_to:-$(git -C "${folder%% *}" branch --show-current 2>/dev/null)}
+    [[ " $branch " =~ $on_protected ]] && refuse "this would push a protected branch. Push a feature branch instead."
   fi
-done <<<"$(tr -d "\"'" <<<"${script//\\$'\n'/ }" | tr '\t' ' ' | tr ';&|()`' '\n')"
+done <<<"$(tr -d "\"'" <<<"$script" | tr '\t' ' ' | tr ';&|()`' '\n')"
 exit 0

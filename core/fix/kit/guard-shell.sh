@@ -6,7 +6,7 @@ refuse() {
 }
 
 script=$(jq -er '.tool_input.command') || refuse "the call could not be read. Is jq installed?"
-script="${script//[\"\']/} "
+script="$(tr -d "\"'" <<<"$script") "
 
 start=$'(^|[;&|(`\n]|sudo |xargs | -l?c ) *([^ ]*/)?'
 words=$'( [^;&|\n]*)? '

@@ -21,7 +21,7 @@ function repairOf(fault: Diagnostic, harness: Harness): Candidate | undefined {
   if (content.kind !== 'text') return undefined;
   for (const repair of [...GUARD_REPAIRS, ...CONFIG_REPAIRS]) {
     const candidate = repair({ ...fault, text: content.text }, harness);
-    if (candidate) return candidate;
+    if (candidate) return { ...candidate, cost: 'What you wrote there now takes effect.' };
   }
   return undefined;
 }
@@ -34,7 +34,7 @@ export function repairDamage(bench: Workbench): { changes: Changes; repairs: Can
   let changes: Changes = new Map();
   const repairs: Candidate[] = [];
   for (;;) {
-    const harness = bench.load(changes);
+    const harness = bench.timed(() => bench.load(changes));
     const damage =
       harness.fatal ??
       harness.diagnostics.find(
@@ -60,7 +60,7 @@ export function reviveGuards(
 ): { proven: Replay; repairs: Candidate[] } {
   const candidates = start.faults
     .slice(0, MOST_REPAIRS)
-    .flatMap((fault) => repairOf(fault, start.harness) ?? [])
+    .flatMap((fault) => bench.timed(() => repairOf(fault, start.harness)) ?? [])
     .filter(({ edits }) => !rulesOnly || edits.every((edit) => 'file' in edit && CONFIG_FILE.test(edit.file)));
   const distinct = [...new Map(candidates.map((candidate) => [JSON.stringify(candidate.edits), candidate])).values()];
   const lastReplay = bench.replays + MOST_REPLAYS;
@@ -70,7 +70,8 @@ export function reviveGuards(
     const repairs = [...kept.repairs, ...group];
     // Each repair's lines and indices hold in the files as they were at the start.
     const changes = changesAfter(bench, start.changes, { summary: '', edits: repairs.flatMap(({ edits }) => edits) });
-    const proven = 'reason' in changes || bench.load(changes).fatal ? undefined : bench.replay(changes);
+    const proven =
+      'reason' in changes || bench.timed(() => bench.load(changes)).fatal ? undefined : bench.replay(changes);
     if (proven && isBetter(proven, kept.proven)) kept = { proven, repairs };
     else if (group.length > 1) {
       attempt(group.slice(0, group.length >> 1));
@@ -82,9 +83,10 @@ export function reviveGuards(
 }
 
 function isBetter(after: Replay, before: Replay): boolean {
+  const damageIn = ({ faults }: Replay): number => faults.filter(({ code }) => DAMAGE.includes(code)).length;
   return (
     after.faults.length < before.faults.length &&
-    !after.faults.some(({ code }, index) => DAMAGE.includes(code) && code !== before.faults[index]?.code) &&
+    damageIn(after) <= damageIn(before) &&
     !troubleIn(after, before, before) &&
     !newlyRuledOut(before.workday, after.workday) &&
     turned('refused', before.workday, after.workday).length === 0

@@ -8,7 +8,7 @@ import { CopyButton } from '../../ui/copy-button';
 import { legible } from '../../ui/source-lines';
 
 const SIGNS = { '+': ['added', 'ins'], '-': ['removed', 'del'] } as const;
-const FILE_HEADER = /^--- (?:"?a\/.*|\/dev\/null)\n\+\+\+ "?b\/.*\n/m;
+const FILE_HEADER = /^--- (?:"?a\/.*|\/dev\/null)\n\+\+\+ "?b\/(.*?)"?\n/m;
 const PATCH_NAME = 'harden.patch';
 
 function Line({ line }: { line: string }): ReactElement {
@@ -40,8 +40,9 @@ function File({ name, hunks }: { name: string; hunks: string }): ReactElement {
   );
 }
 
-export function PatchView({ plan: { patch, files } }: { plan: PlanWithPatch }): ReactElement {
-  const bodies = patch.split(FILE_HEADER).slice(1);
+export function PatchView({ plan: { patch } }: { plan: PlanWithPatch }): ReactElement {
+  const parts = patch.split(FILE_HEADER).slice(1);
+  const files = parts.filter((_, place) => place % 2 === 0);
   return (
     <figure className="code-frame">
       <figcaption>
@@ -51,7 +52,7 @@ export function PatchView({ plan: { patch, files } }: { plan: PlanWithPatch }): 
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
       <section className="patch-files" aria-label="Patch" tabIndex={0}>
         {files.map((name, place) => (
-          <File key={name} name={name} hunks={bodies[place] ?? ''} />
+          <File key={name} name={name} hunks={parts[place * 2 + 1] ?? ''} />
         ))}
       </section>
     </figure>

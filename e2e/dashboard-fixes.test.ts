@@ -1,0 +1,55 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'playwright/test';
+import { expectAccessible } from './support/dashboard-axe';
+import { card, test, visit } from './support/dashboard-test';
+
+test('a failing check leads to its diff, a choice of fixes, and a patch that gives the previewed grade', async ({
+  page,
+  server,
+}) => {
+  test.slow();
+  server.write({
+    '.claude/settings.json': { permissions: { defaultMode: 'bypassPermissions' } },
+    'code/api/.claude/settings.json': {},
+    'code/web/.claude/settings.json': {},
+  });
+  await server.start();
+  await visit(page, server);
+  const first = card(page, 'Fix first')
+    .getByRole('listitem')
+    .filter({ hasText: 'Credential files are unreadable' })
+    .first();
+  await expect(first).toContainText('one fix to ~/.claude mends 2 projects');
+  await first.getByRole('link').first().click();
+
+  await expect(
+    page.getByRole('region', { name: 'Patch' }).getByRole('insertion').filter({ hasText: '~/.ssh' }),
+  ).toBeVisible();
+  await page.getByRole('button', { name: 'Copy' }).click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^--- a\/settings\.json\n/);
+  await expectAccessible(page);
+
+  await page.getByRole('link', { name: 'Choose fixes' }).click();
+  const preview = card(page, 'With the ticked fixes');
+  await expect(preview.getByRole('img', { name: 'Grade A' })).toBeVisible({ timeout: 60_000 });
+  await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'Untick all' }).click();
+  await expect(preview.getByRole('button', { name: 'Download patch' })).toHaveCount(0);
+  await page.getByRole('checkbox', { name: /HS-D1-01/ }).check();
+  await page.getByRole('checkbox', { name: /HS-D8-01/ }).check();
+  await expect(preview).toContainText('checkpoint.sh');
+  const score = await preview.locator('.number').last().innerText();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    preview.getByRole('button', { name: 'Download patch' }).click(),
+  ]);
+
+  const folder = join(server.home, '.claude');
+  execFileSync('git', ['apply', await download.path()], { cwd: folder });
+  expect(readFileSync(join(folder, 'settings.json'), 'utf8')).not.toContain('git push');
+  await expect(page.locator('.crumbs .standing .number')).toHaveText(score);
+  await expect(page.getByRole('checkbox', { name: /HS-D1-01/ })).toHaveCount(0, { timeout: 60_000 });
+});
