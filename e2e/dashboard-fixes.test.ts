@@ -28,6 +28,7 @@ test('a failing check leads to its diff, a choice of fixes, and a patch that giv
     page.getByRole('region', { name: 'Patch' }).getByRole('insertion').filter({ hasText: '~/.ssh' }),
   ).toBeVisible();
   await page.getByRole('button', { name: 'Copy' }).click();
+  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^--- a\/settings\.json\n/);
   await expectAccessible(page);
 

@@ -64,7 +64,6 @@ const notExecutable: Repair = (trouble, { hooks, site }) => {
 /** For each fault in a script, the text on its line that is at fault, and what to write. */
 const SLIPS: Readonly<Record<string, readonly [wrong: RegExp, right: string]>> = {
   'hook-exit-1': [/\b(exit[ (]+)1\b/, '$12'],
-  'hook-opens-stdin': [/(?<=cat) +<? ?\/dev\/stdin| *< ?\/dev\/stdin/, ''],
   'hook-wrong-field': [/(jq (?:-\w+ )*\\?['"]?)(\.(?:command|file_path))\b/, '$1.tool_input$2'],
 };
 
@@ -76,8 +75,8 @@ const slip: Repair = (trouble) => {
   const line = lineOf(trouble).trim();
   const found = wrong?.exec(line)?.[0];
   if (!wrong || !found) return undefined;
-  const meant = right ? `write ${code(found.replace(wrong, right))} for` : 'remove';
-  return replacing(trouble, line, line.replace(wrong, right), `In ${name}, ${meant} ${code(found.trim())}`);
+  const summary = `In ${name}, write ${code(found)} as ${code(found.replace(wrong, right))}`;
+  return replacing(trouble, line, line.replace(wrong, right), summary);
 };
 
 export const GUARD_REPAIRS: readonly Repair[] = [deadRule, deadMatcher, notExecutable, slip];

@@ -44,7 +44,6 @@ it.each<[string, Tree, string]>([
   ['`exit 1`', script(executable(GUARD.replace('exit 2', 'exit 1'))), GUARD],
   ['a wrong field', script(executable(GUARD.replace('.tool_input', ''))), GUARD],
   ['a script with CRLF', script(executable(GUARD.replaceAll('\n', '\r\n'))), GUARD],
-  ['/dev/stdin', script(executable(GUARD.replace('jq', 'cat /dev/stdin | jq'))), 'if cat | jq'],
   ['a script that is not executable', script(GUARD), '"bash ~/.claude/hooks/g.sh"'],
   ['a Codex key by another name', config('sandbox = "read-only" # mine\n'), 'sandbox_mode = "read-only" # mine\n'],
   ['a Codex value by another name', config('web_search = "off"\n'), 'web_search = "disabled"\n'],
