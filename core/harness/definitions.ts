@@ -15,6 +15,8 @@ export interface Definition extends Document, FrontMatter {
   readonly unusable: { readonly reason: string; readonly at: Location } | undefined;
 }
 
+const NO_BREAK_SPACE = ' It has a no-break space, which YAML does not take for a space.';
+
 export function readDefinition(files: Files, file: string): Definition {
   const content = files.read(file);
   if (content.kind === 'text') return definitionOf({ file, text: content.text });
@@ -27,7 +29,8 @@ export function definitionOf({ file, text }: Document): Definition {
   const matter = readFrontMatter(file, text);
   if (!matter) return withoutHeader({ file, text }, whyNoHeader(withoutByteOrderMark(text)));
   const broken = matter.flaws.find(({ kind }) => kind === 'broken');
-  const unusable = broken && { reason: describeFlaw(broken), at: { file, line: broken.line } };
+  const pasted = broken && text.slice(0, text.length - matter.body.length).includes('\u00a0') ? NO_BREAK_SPACE : '';
+  const unusable = broken && { reason: describeFlaw(broken) + pasted, at: { file, line: broken.line } };
   return { file, text, ...matter, unusable };
 }
 

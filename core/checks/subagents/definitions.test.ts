@@ -24,6 +24,7 @@ describe(ID, () => {
   it.each([
     ['no description', ['name: tuner'], 'no `description`', 1],
     ['text over unindented lines', [tuner('<example>\nuser: "hi"\n</example>')], 'not valid YAML', 4],
+    ['a no-break space', [`name: tuner\ndescription:\u00a0${TUNES}`], 'no-break space', 3],
     ['a colon in the name', [`name: db:tuner\ndescription: ${TUNES}`], 'colon', 2],
     ['an unknown tool in a list', [tuner('tools:\n  - Read\n  - bash')], 'Did you mean `Bash`', 6],
     ['a retired tool', [tuner('tools: Read, MultiEdit')], 'retired', 4],
