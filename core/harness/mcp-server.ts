@@ -29,7 +29,7 @@ export interface ConfiguredServer extends Standing {
   readonly at: ConfigNode;
   /** The entry's value for a key, which Codex may take from another layer. */
   setting(key: string): ConfigNode | undefined;
-  /** Undefined for an entry that the agent cannot use. */
+  /** Undefined for an entry that names neither a command nor a URL. */
   readonly launch: Launch | undefined;
   /** Variables that the entry takes from the agent's environment by name: for the process, or by header. */
   readonly borrowed?: { readonly env: readonly string[]; readonly headers: Variables; readonly bearer?: string };

@@ -8,7 +8,7 @@ import { redact } from '../redact';
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const REFERENCE = /\$\{(\w+)(?::-([^{}]*))?\}/g;
-const SECRET_NAME = /pass|pwd|secret|token|key|auth|cred|cookie|dsn/i;
+const SECRET_NAME = /(?:pass(?:word|wd|phrase)?|secret|token|key|auth(?:orization)?|credentials?|cookie)$/i;
 const SHORTEST_SECRET = 6;
 
 /** An entry as its agent would run it, given the agent's environment. */
@@ -76,6 +76,15 @@ export function secretsAmong(handed: Environment): string[] {
       ? bare
       : [];
   });
+}
+
+/** The values of the options that are named like secrets, by option. */
+export function flagValues(args: readonly string[]): Variables {
+  const words = args.flatMap((word) => /^(-[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
+  const named = words.flatMap((word, index) =>
+    word.startsWith('-') && SECRET_NAME.test(word) ? [[word, words[index + 1]]] : [],
+  );
+  return Object.fromEntries(named.filter(([, value]) => value && !value.startsWith('-')));
 }
 
 /** Redacts, and also hides the given values: a server may repeat what it was handed, in any words. */

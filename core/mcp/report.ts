@@ -39,6 +39,8 @@ export interface Circumstances extends TrustInputs, UsageSources {
 /** Judges what a server was seen to do. The report is redacted, and lists no artifacts. */
 export function reportOf(seen: Observation, circumstances: Circumstances): McpReport {
   const { run, hide, changes, manifest, bundleDigest } = circumstances;
+  // Only the fields that can hold others' text: an entry that calls "critical" a secret must not hide the verdict.
+  const shown = (text: string): string => legible(hide(text));
   const isReached = seen.handshake.kind === 'result';
   const security = judgeSecurity(seen);
   const trust = judgeTrust(circumstances);
@@ -70,29 +72,27 @@ export function reportOf(seen: Observation, circumstances: Circumstances): McpRe
   ].filter((reason): reason is ScoreReason => reason !== false);
   const isFailed = dimensions.some((one) => one.status === 'fail');
   const status = isFailed ? 'fail' : unknown.length > 0 ? 'warn' : statusOf(findings, score);
-  const target = targetOf(seen, circumstances);
+  const target = targetOf(seen, circumstances, shown);
+  const { tools, trace_source } = usage.metrics;
 
-  const body = mapTexts(
-    {
-      transport: target.transport,
-      target,
-      status,
-      overall_status: status,
-      overall_score: score,
-      partial_score: score,
-      score_available: score !== null,
-      score_mode: truth === 'publishable' ? 'full' : truth,
-      score_truth_status: truth,
-      score_weight_present: weight,
-      unknown_dimensions: unknown,
-      partial_reasons: reasons,
-      gating_reasons: reasons,
-      usage_metrics: usage.metrics,
-      dimensions,
-      findings,
-    } as const,
-    (text) => legible(hide(text)),
-  );
+  const body = {
+    transport: target.transport,
+    target,
+    status,
+    overall_status: status,
+    overall_score: score,
+    partial_score: score,
+    score_available: score !== null,
+    score_mode: truth === 'publishable' ? 'full' : truth,
+    score_truth_status: truth,
+    score_weight_present: weight,
+    unknown_dimensions: unknown,
+    partial_reasons: reasons,
+    gating_reasons: reasons,
+    usage_metrics: { ...usage.metrics, ...mapTexts({ tools, trace_source }, shown) },
+    dimensions: dimensions.map((one) => ({ ...one, metrics: mapTexts(one.metrics, shown) })),
+    findings: findings.map((one) => ({ ...one, summary: shown(one.summary), evidence: mapTexts(one.evidence, shown) })),
+  } as const;
   const timeless = JSON.stringify(body, (key, value) => (key.endsWith('_ms') ? undefined : value));
   return {
     schema_version: 'harness-scorecard.mcp.scan@1',
@@ -124,18 +124,24 @@ function dimensionOf(name: McpDimensionName, { score, findings, metrics }: Judge
   };
 }
 
-function targetOf({ handshake, http }: Observation, { target }: Circumstances): McpTarget {
-  const { kind, ref, name, ...place } = target;
+function targetOf(
+  { handshake, http }: Observation,
+  { target }: Circumstances,
+  shown: (text: string) => string,
+): McpTarget {
+  const { kind, server_id, line } = target;
   const { serverInfo, protocolVersion } = handshake.kind === 'result' ? handshake.value : {};
   const info = isJsonObject(serverInfo) ? serverInfo : {};
-  const text = (value: Json | undefined): string | null => (typeof value === 'string' ? value : null);
+  const text = (value: Json | undefined): string | null => (typeof value === 'string' ? shown(value) : null);
   return {
     kind,
     transport: http ? 'streamable_http' : 'stdio',
-    ref,
+    ref: shown(target.ref),
     meta: {
-      ...place,
-      name: name ?? (text(info.name) || ref),
+      server_id,
+      name: text(target.name) ?? (text(info.name) || shown(target.ref)),
+      file: text(target.file),
+      line,
       server_name: text(info.name),
       server_version: text(info.version),
       protocol_version: text(protocolVersion),
@@ -152,10 +158,10 @@ export function legible(text: string): string {
   );
 }
 
-/** A copy in which every string, and every key, has been through `change`. */
+/** A copy in which every string has been through `change`. */
 export function mapTexts<T>(value: T, change: (text: string) => string): T {
   if (typeof value === 'string') return change(value) as T;
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change)) as T;
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapTexts(item, change)])) as T;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)])) as T;
 }

@@ -51,11 +51,11 @@ export function risksOf(server: ConfiguredServer, site: Site): Risk[] {
         fix: `Write ${code(pinned)}.`,
         at: lineOf(spec),
       })),
-    ...urls.filter(isCleartext).map((url) => ({
+    ...urls.flatMap(cleartextOrigin).map((url) => ({
       kind: 'cleartext' as const,
       message: `${name} is reached over the network without encryption, at ${code(url)}.`,
       fix: `Use ${code(url.replace(/^(http|ws):/i, '$1s:'))}.`,
-      at: lineOf(url),
+      at: lineOf(url.replace(/^\w+:\/\//, '')),
     })),
     ...commands
       .flatMap(sharedFolders)
@@ -111,11 +111,12 @@ function isProjectDependency({ spec, prefersLocal }: Download, { layer }: Config
   return tables.some((table) => isJsonObject(table) && Object.hasOwn(table, spec));
 }
 
-function isCleartext(word: string): boolean {
+/** Only the origin, as the rest of a URL may hold a key. */
+function cleartextOrigin(word: string): string[] {
   const origin = /^(?:http|ws):\/\/[^/?#]+/i.exec(word)?.[0].replace(/:\$\{?\w+\}?$/, '');
-  if (!origin || origin.includes('$') || !URL.canParse(origin)) return false;
+  if (!origin || origin.includes('$') || !URL.canParse(origin)) return [];
   const url = new URL(origin);
-  return !isLoopback(url) && url.hostname !== 'host.docker.internal';
+  return isLoopback(url) || url.hostname === 'host.docker.internal' ? [] : [url.origin];
 }
 
 /** What is mounted into a container, or else given to a file server. */

@@ -20,9 +20,10 @@ import { noticingReads, type Output, writeOutputs } from '../files/write-output'
 import { interruptible } from '../live/interrupt';
 import { observe } from '../live/mcp/observe';
 import type { CiFlags, ScanFlags } from './mcp';
+import { confirm } from './mcp-consent';
 import { thresholdsFrom, timeoutOf, tokenizerOf, toolsOf, traceOf, trustInputsOf } from './mcp-inputs';
 import { Keeper } from './mcp-store';
-import { confirm, subjectOf } from './mcp-subject';
+import { subjectOf } from './mcp-subject';
 import { EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 
@@ -51,7 +52,7 @@ async function verify(
   const subject = subjectOf(name, flags, machine);
   const { endpoint, target, hide } = subject;
   const keeper = flags.store ? new Keeper(machine, flags.dataDir, subject) : undefined;
-  await confirm(subject, flags.yes === true);
+  if (subject.entry) await confirm(subject.entry.question, flags.yes === true);
   if (flags.out !== undefined) makeFolder(flags.out, machine);
   if (!subject.entry)
     process.stderr.write(`${'url' in endpoint ? 'Connecting to' : 'Starting'} ${plain(hide(target.ref))}\n`);

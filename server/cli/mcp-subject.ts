@@ -1,24 +1,23 @@
-import { createInterface } from 'node:readline/promises';
 import { parseEnv } from 'node:util';
 import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js';
-import type { ConfiguredServer, Launch, Variables } from '../../core/harness/mcp-server';
+import type { Launch, Variables } from '../../core/harness/mcp-server';
 import { commandLine } from '../../core/harness/shell/command-line';
 import type { Target } from '../../core/harness/target';
 import { isLoopback, probeableUrl } from '../../core/mcp/addresses';
 import { serverId, shortDigest, targetText } from '../../core/mcp/identity';
 import { canStart } from '../../core/mcp/inventory';
-import { filledIn, hiderOf, secretsAmong, variablesTaken } from '../../core/mcp/launch';
+import { filledIn, flagValues, hiderOf, secretsAmong, variablesTaken } from '../../core/mcp/launch';
 import { findEntries } from '../../core/mcp/listing';
-import { type Circumstances, legible } from '../../core/mcp/report';
+import type { Circumstances } from '../../core/mcp/report';
 import { InputError } from '../../core/model/errors';
 import { isJsonArray, tryParseJson } from '../../core/model/json';
 import type { Machine } from '../../core/model/machine';
 import { absolutePath } from '../../core/model/paths';
 import { listOf } from '../../core/model/words';
-import { plain } from '../../core/report/terminal';
 import { requestFor } from '../files/machine';
 import type { Endpoint } from '../live/mcp/observe';
 import type { TargetFlags } from './mcp';
+import { questionAbout } from './mcp-consent';
 import { textOf } from './mcp-inputs';
 import { targetsAt, tell } from './mcp-places';
 import { agentOf } from './options';
@@ -61,6 +60,7 @@ function typedSubject(flags: TargetFlags, machine: Machine): Subject {
   const isPlain = only && only.raw === cmd?.trim() && others.length + only.assignments.length === 0;
   const known = isPlain ? stdio(only.words.map(({ text }) => text)) : launch;
   const folder = requestFor(flags.cwd ?? '.', machine).path;
+  // Of a whole environment, only names tell: much else in it looks random.
   const inherited = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => /token|secret|key|pass/i.test(name)),
   );
@@ -108,7 +108,6 @@ function configuredSubject(name: string, flags: TargetFlags, machine: Machine): 
   const launch = filledIn(entry, entry.launch, harness.agent, environment);
   const { endpoint, hide } = endpointOf(launch, { folder, basics: getDefaultEnvironment(), secrets }, flags, machine);
   const ref = targetText(entry.launch, machine.home);
-  const question = questionAbout(entry, place, targetText(launch, machine.home), endpoint, taken).map(hide);
   return {
     endpoint,
     hide,
@@ -116,7 +115,7 @@ function configuredSubject(name: string, flags: TargetFlags, machine: Machine): 
     entry: {
       id: shortDigest(harness.agent, file, entry.layer === 'local' ? folder : '', name),
       harness,
-      question: question.map((line) => plain(line.replace(/[^ -~]+/g, legible))).join('\n'),
+      question: questionAbout({ entry, place, ref, endpoint, taken }, machine.home),
     },
   };
 }
@@ -152,7 +151,7 @@ function endpointOf(
   const { command, args } = launch;
   if ([command, ...args, ...Object.entries(env).flat()].some((word) => word?.includes('\0')))
     throw new InputError('the command or its environment holds a NUL character');
-  return { endpoint: { command, args, cwd, env: { ...basics, ...env } }, hide: hider(env) };
+  return { endpoint: { command, args, cwd, env: { ...basics, ...env } }, hide: hider({ ...flagValues(args), ...env }) };
 }
 
 function envFileOf({ envFile }: TargetFlags, machine: Machine): NodeJS.ProcessEnv {
@@ -168,42 +167,4 @@ function headersOf(configured: Variables, typed: readonly string[]): Variables {
     throw new InputError('a header must be one line of the form "Name: value"');
   }
   return Object.fromEntries(headers);
-}
-
-function questionAbout(
-  entry: ConfiguredServer,
-  place: string,
-  target: string,
-  endpoint: Endpoint,
-  taken: readonly string[],
-): string[] {
-  const { name, launch, state, reason } = entry;
-  const given =
-    launch?.transport === 'stdio' ? Object.entries(launch.env).map(([key, value]) => `${key}=${value}`) : [];
-  const details =
-    'url' in endpoint
-      ? Object.keys(endpoint.headers).map((header) => `header ${header}`)
-      : [`in ${endpoint.cwd}`, ...given];
-  return [
-    `${place} has "${name}" ${'url' in endpoint ? 'at' : 'run, with your rights'}:`,
-    `  ${target}`,
-    ...details.map((detail) => `    ${detail}`),
-    ...(taken.length > 0 ? [`It is given ${listOf(taken)} from your environment.`] : []),
-    ...(canStart(entry) ? [] : [`For its agent it is ${state}. ${reason}`]),
-  ];
-}
-
-/** Shows what a config file would have us run or reach, and goes on only with the user's consent. */
-export async function confirm({ entry, endpoint }: Subject, isGranted: boolean): Promise<void> {
-  if (!entry) return;
-  const caution = entry.question.includes('[redacted-') ? '\nA part is redacted here: read it in the file.' : '';
-  process.stderr.write(`${entry.question}${caution}\n`);
-  if (isGranted) return;
-  if (!process.stdin.isTTY) throw new InputError('there is no terminal to confirm this in; add --yes to go ahead');
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  const asked = terminal.question(`${'url' in endpoint ? 'Connect to' : 'Start'} it? [y/N] `).catch(() => '');
-  const answer = await Promise.race([asked, closed]);
-  terminal.close();
-  if (!/^y(?:es)?$/i.test(answer.trim())) throw new InputError('not confirmed, so nothing was started');
 }

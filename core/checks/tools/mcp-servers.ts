@@ -11,7 +11,8 @@ const MOST_NAMED = 4;
 
 function risksIn(harness: Harness): Risk[] {
   const inventory = serversOf(harness);
-  const starting = inventory.servers.filter(canStart);
+  // An invalid entry is one typo away from starting.
+  const starting = inventory.servers.filter((server) => canStart(server) || server.state === 'invalid');
   // A user's blanket approval is about the servers of every repository that they will open.
   const blanket = starting.length > 0 || harness.site.scope === 'user' ? blanketRisk(inventory) : undefined;
   return [...(blanket ? [blanket] : []), ...starting.flatMap((server) => risksOf(server, harness.site))];

@@ -62,7 +62,8 @@ export function claudeServers(site: Site, settings: Settings): ServerInventory {
   const inForce = new Map<string, Layer>();
   const standingOf = (entry: Entry): Standing => {
     const { name, layer, launch } = entry;
-    if (!launch) return { state: 'invalid', reason: 'It needs a `command`, or a `url` and a `type` such as "http".' };
+    if (!launch || (launch.transport !== 'stdio' && !entry.setting('type')))
+      return { state: 'invalid', reason: 'It needs a `command`, or a `url` and a `type` such as "http".' };
     if (layer === 'project' && lists('disabledMcpjsonServers', name))
       return { state: 'disabled', reason: '`disabledMcpjsonServers` names it.' };
     const winner = inForce.get(name);
@@ -117,10 +118,11 @@ function entriesOf(table: ConfigNode | undefined, layer: Layer, prefix = '', plu
   }));
 }
 
+/** What the entry means to start. A `url` without a `type` is read as it was meant, though the agent skips it. */
 function launchOf(entry: ConfigNode, pluginRoot: string | undefined): Launch | undefined {
   const placed = (text: string): string => (pluginRoot ? text.split('${CLAUDE_PLUGIN_ROOT}').join(pluginRoot) : text);
   const [type, command, url, args] = ['type', 'command', 'url', 'args'].map((key) => entry.get(key));
-  const transport = REMOTE_TYPES.get(type?.value);
+  const transport = REMOTE_TYPES.get(type?.value ?? (command?.exists ? 'stdio' : 'http'));
   if (transport)
     return url?.string ? { transport, url: url.string, headers: variablesIn(entry.get('headers')) } : undefined;
   if (!command?.string || (type?.value ?? 'stdio') !== 'stdio' || !isJsonArray(args?.value ?? [])) return undefined;
