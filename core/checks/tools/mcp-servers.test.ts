@@ -93,6 +93,9 @@ describe('an entry', () => {
     ['http://[::1]:80/mcp', 'pass'],
   ])('at %s gives %s', (url, status) => expect(statusOfEntry({ type: 'http', url })).toBe(status));
 
+  it('is judged even where it lacks its type', () =>
+    expect(statusOfEntry({ url: 'http://mcp.example.com/' })).toBe('fail'));
+
   it('may run a dependency of the project', () => {
     const manifest = json({ devDependencies: { 'db-server': '^1.0.0' } });
     expect(statusOf({ '.mcp.json': UNPINNED, 'package.json': manifest })).toBe('pass');
