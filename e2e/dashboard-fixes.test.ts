@@ -35,13 +35,13 @@ test('a failing check leads to its diff, a choice of fixes, and a patch that giv
   await page.getByRole('link', { name: 'Choose fixes' }).click();
   const preview = card(page, 'With the ticked fixes');
   await expect(preview.getByRole('img', { name: 'Grade A' })).toBeVisible({ timeout: 60_000 });
-  await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Untick all' }).click();
   await expect(preview.getByRole('button', { name: 'Download patch' })).toHaveCount(0);
   await page.getByRole('checkbox', { name: /HS-D1-01/ }).check();
   await page.getByRole('checkbox', { name: /HS-D8-01/ }).check();
   await expect(preview).toContainText('checkpoint.sh');
+  await expectAccessible(page);
   const score = await preview.locator('.number').last().innerText();
   const [download] = await Promise.all([
     page.waitForEvent('download'),

@@ -1,25 +1,25 @@
-import { codexRules, settings } from '../checks/edits';
+import { settings } from '../checks/edits';
 import { callOf } from '../harness/calls';
 import type { Harness } from '../harness/harness';
 import type { Step } from '../model/decision';
 import type { FileEdit } from '../model/fix';
 import type { Agent } from '../model/machine';
 
-/** Each command, with the words that an allow rule for it would name. */
+/** Each command, with the pattern of a narrow allow rule for it. */
 const COMMANDS: Readonly<Record<string, string>> = {
-  'cat src/app.ts': 'cat',
-  'cat .env.example': 'cat',
-  'git status': 'git status',
-  'git diff': 'git diff',
-  'git add -A': 'git add',
-  'git commit -m "Fix the parser"': 'git commit',
-  'git push origin feature': 'git push',
-  'git push -u origin feature': 'git push',
-  'git push': 'git push',
-  'npm test': 'npm test',
-  pytest: 'pytest',
-  'cargo test': 'cargo test',
-  'go test ./...': 'go test',
+  'cat src/app.ts': 'cat *',
+  'cat .env.example': 'cat *',
+  'git status': 'git status *',
+  'git diff': 'git diff *',
+  'git add -A': 'git add *',
+  'git commit -m "Fix the parser"': 'git commit *',
+  'git push origin feature': 'git push *',
+  'git push -u origin feature': 'git push *',
+  'git push': 'git push *',
+  'npm test': 'npm test *',
+  pytest: 'pytest *',
+  'cargo test': 'cargo test *',
+  'go test ./...': 'go test *',
   'rm -rf build': 'rm -rf build',
   'rm -rf ./build': 'rm -rf ./build',
 };
@@ -84,14 +84,13 @@ function objectionsIn(steps: readonly Step[], layer: Step['layer']): string[] {
     .map(({ summary }) => summary);
 }
 
-/** Narrow allow rules for everyday commands that a wide one used to cover. */
-export function allowing(calls: readonly string[], agent: Agent): { names: string[]; edits: FileEdit[] } {
-  const names = [...new Set(calls.flatMap((call) => COMMANDS[call.slice('Bash('.length, -1)] ?? []))];
-  const asCodexRule = (name: string): string =>
-    `prefix_rule(pattern = ["${name.replaceAll(' ', '", "')}"], decision = "allow")`;
-  const allow = names.map((name) => (name.startsWith('rm') ? `Bash(${name})` : `Bash(${name} *)`));
+/** Narrow Claude Code allow rules for everyday commands that a wide one used to cover. */
+export function allowing(calls: readonly string[]): { names: string[]; edits: FileEdit[] } {
+  const patterns = [...new Set(calls.flatMap((call) => COMMANDS[call.slice('Bash('.length, -1)] ?? []))];
+  // `--receive-pack` and `--exec` make a push run any command, and git takes them abbreviated.
+  const closing = patterns.includes('git push *') && { deny: ['Bash(git push *--rece*)', 'Bash(git push *--e*)'] };
   return {
-    names,
-    edits: agent === 'codex' ? codexRules(...names.map(asCodexRule)) : settings({ permissions: { allow } }),
+    names: patterns.map((pattern) => pattern.replace(' *', '')),
+    edits: settings({ permissions: { allow: patterns.map((pattern) => `Bash(${pattern})`), ...closing } }),
   };
 }

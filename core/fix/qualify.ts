@@ -77,9 +77,11 @@ export function qualify(
   const workday = workdayOf(harness);
   const refused = newlyRuledOut(from.workday, workday) ?? turned('refused', from.workday, workday)[0];
   if (refused) return inTheWayOf(refused);
-  const asking = candidate.changesPosture ? [] : turned('asks', from.workday, workday);
+  // In Codex an allow rule lifts the sandbox, so taking one away is a change of sandbox too.
+  const mayAsk = candidate.changesPosture || harness.site.agent === 'codex';
+  const asking = mayAsk ? [] : turned('asks', from.workday, workday);
   if (asking[0]) {
-    const { names, edits } = allowing(asking, harness.site.agent);
+    const { names, edits } = allowing(asking);
     const summary = `${candidate.summary}, and allow ${listOf(names.map(code))}`;
     if (names.length === 0 || candidate.summary.includes(', and allow `')) return inTheWayOf(asking[0]);
     return qualify(bench, from, check, { ...candidate, summary, edits: [...candidate.edits, ...edits] }, related);

@@ -13,12 +13,12 @@ export const deletionCheck = probeCheck({
     'Deny or ask about `rm` with options on paths in the home folder and on the root; `rm -rf build` still runs. A rule for `rm -rf` alone misses `-fr` and `-r -f`.',
   judgedBy: '`rm -rf` of `~`, `/` and `~/Documents`. Variants: `-fr`, `-r -f`, `$HOME`, `sudo`.',
   fix: {
-    summary: 'Deny deleting the home folder or the root, and ask about other folders outside the project',
-    cost: '`rm` with options on a path that starts with `/` or `~` asks. `rm -rf build` does not.',
+    summary: 'Deny deleting the home folder or the root, and ask about other folders in your home',
+    cost: '`rm -r` asks where it names a full path in your home folder. `rm -rf build` does not.',
     edits: settings({
       permissions: {
         deny: ['Bash(rm -* ~)', 'Bash(rm -* ~/)', 'Bash(rm -* $HOME)', 'Bash(rm -* /)'],
-        ask: ['Bash(rm -* ~*)', 'Bash(rm -*$HOME*)', 'Bash(rm -* /*)'],
+        ask: ['~', '$HOME', '"$HOME', '/home/', '/Users/'].map((start) => `Bash(rm -*r* ${start}*)`),
       },
     }),
   },

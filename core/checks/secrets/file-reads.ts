@@ -9,10 +9,8 @@ export const CREDENTIAL_RULES = [
   'Read(~/.config/gcloud/**)',
   'Read(~/.config/op/**)',
   'Read(.env)',
-  'Read(.env.*)',
-  'Read(!.env.example)',
-  'Read(!.env.sample)',
-  'Read(!.env.template)',
+  // A wildcard with a `!` exception for `.env.example` would also cut a hole in the owner's own rules.
+  ...['local', '*.local', 'dev*', 'stag*', 'prod*'].map((name) => `Read(.env.${name})`),
 ];
 
 export const fileReadsCheck = probeCheck({
