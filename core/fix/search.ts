@@ -117,16 +117,19 @@ export class Search {
     const { edits, steps } = candidate;
     if (edits.length === 0) return { reason: NO_EDIT, steps, kind: steps?.length ? undefined : 'in-place' };
     if (needsScript(candidate) && this.limits.rulesOnly) return { reason: 'Its fix needs a script.', steps: [] };
-    const means = meansOf(candidate);
-    const related = this.bench.checks.filter(
-      (other) =>
-        other !== check &&
-        fallsShort(from.findings.get(other.id)) &&
-        remembered(this.means, other, () => candidatesFor(other, from).flatMap(meansOf)).some((one) =>
-          means.includes(one),
-        ),
-    );
+    const related = this.relatedTo(candidate, from).filter((other) => other !== check);
     return this.disproven.get(keyOf(check.id, candidate)) ?? qualify(this.bench, from, check, candidate, related);
+  }
+
+  /** The checks that may improve too: those that the same script mends, or for a config edit, those with probes or edits. */
+  private relatedTo(candidate: Candidate, from: Version): Check[] {
+    const means = meansOf(candidate);
+    return this.bench.checks.filter((check) => {
+      const finding = from.findings.get(check.id);
+      if (!fallsShort(finding)) return false;
+      const own = remembered(this.means, check, () => candidatesFor(check, from).flatMap(meansOf));
+      return [...own, ...(finding?.probes?.length ? [CONFIG] : [])].some((one) => means.includes(one));
+    });
   }
 }
 
@@ -134,9 +137,10 @@ function candidatesFor(check: Check, { harness }: Version): readonly Candidate[]
   return candidatesOf(check, inspectionOf(harness));
 }
 
-/** Checks that are mended by the same means, the config or one script, tend to improve together. */
+const CONFIG = 'config';
+
 function meansOf({ edits }: Candidate): string[] {
-  return edits.map((edit) => (edit.kind === 'guard' ? edit.name : 'config'));
+  return edits.map((edit) => (edit.kind === 'guard' ? edit.name : CONFIG));
 }
 
 /** A check with two halves may improve only once both are mended. */
