@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { ApiError } from '../../core/model/api';
+import { LOCKED_PAGE, LOCKED_STYLE_SOURCE } from './locked-page';
 
 const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::(\d{1,5}))?$/i;
 
@@ -8,7 +9,7 @@ export const SECURITY_HEADERS = {
   'content-security-policy': [
     "default-src 'none'",
     "script-src 'self'",
-    "style-src 'self'",
+    `style-src 'self' ${LOCKED_STYLE_SOURCE}`,
     "img-src 'self' data:",
     "font-src 'self'",
     "connect-src 'self'",
@@ -24,16 +25,6 @@ export const SECURITY_HEADERS = {
 } as const;
 
 const NEEDS_TOKEN = 'Open the address that "harness-scorecard serve" printed. Its token changes at each start.';
-
-const LOCKED_PAGE = `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="color-scheme" content="light dark">
-<meta name="viewport" content="width=device-width">
-<title>harness-scorecard</title>
-<main><h1>This dashboard needs its token</h1><p>${NEEDS_TOKEN}</p></main>
-</html>
-`;
 
 /** Lets through only requests that name this machine, come from our own page, and hold the token. */
 export function guard(app: FastifyInstance, token: string): void {
