@@ -4,6 +4,7 @@ import type { Files } from '../core/model/files';
 import { RegexRunner } from '../core/syntax/regex/runner';
 import { deadline } from '../server/files/deadline';
 import { bashGuard, javascriptGuard, pythonGuard, USUAL_RULES } from './support/guard-scripts';
+import { cpuMilliseconds } from './support/timing';
 
 const PROJECT = '/work/app';
 const TARGET_MILLISECONDS = 0.05;
@@ -71,13 +72,7 @@ function measure(script: string): number[] {
         throw new Error(`\`${invocation.command}\` is not decided as it should be: ${ending?.doubt?.reason}`);
     }
   };
-  const batch = (): number =>
-    world.regexes.supervise(() => {
-      const start = process.cpuUsage();
-      for (let count = 0; count < ROUNDS; count++) round();
-      const { user, system } = process.cpuUsage(start);
-      return (user + system) / 1000 / ROUNDS / probes.length;
-    });
+  const batch = (): number => world.regexes.supervise(() => cpuMilliseconds(round, ROUNDS) / probes.length);
   for (let count = 0; count < WARM_UP_ROUNDS; count++) round();
   return Array.from({ length: BATCHES }, batch).sort((left, right) => left - right);
 }

@@ -1,5 +1,5 @@
 // Measures, on harnesses that you name, how many probes their hooks leave undecided and what a scan costs once warm.
-// Usage: npm run measure harnesses -- PATH[::user|::project]...
+// Usage: npm run bench harnesses -- PATH[::user|::project]... With no path, it takes generated ones.
 
 import { ADAPTERS } from '../core/agents';
 import { parseCall } from '../core/harness/calls';
@@ -10,8 +10,12 @@ import { SCOPES } from '../core/model/machine';
 import { scan } from '../core/scan';
 import { RegexRunner } from '../core/syntax/regex/runner';
 import { requestFor, thisMachine } from '../server/files/machine';
+import { writeProjects } from './support/projects';
+import { scratchMachine } from './support/scratch';
+import { cpuMilliseconds, median, quantile } from './support/timing';
 
 const ROUNDS = 5;
+const GENERATED = 20;
 const MOST_REASONS = 12;
 const machine = thisMachine();
 
@@ -54,25 +58,17 @@ function doubtsOf(target: Target): (string | undefined)[] {
   });
 }
 
-function warmMilliseconds(target: Target): number {
-  const start = process.cpuUsage();
-  for (let round = 0; round < ROUNDS; round++) scan(machine, target);
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000 / ROUNDS;
-}
-
-const targets = process.argv.slice(2).flatMap(targetOf);
+const named = process.argv.slice(2);
+const targets = (named.length > 0 ? named : writeProjects(scratchMachine().home, GENERATED)).flatMap(targetOf);
 const doubts = targets.map(doubtsOf).filter((found) => found.length > 0);
 const reached = doubts.flat();
 const reasons = new Map<string, number>();
 for (const reason of reached) if (reason !== undefined) reasons.set(reason, (reasons.get(reason) ?? 0) + 1);
 const decided = reached.filter((reason) => reason === undefined).length;
-const times = targets.map(warmMilliseconds).sort((one, other) => one - other);
+const times = targets.map((target) => cpuMilliseconds(() => scan(machine, target), ROUNDS));
 
 console.log(`${targets.length} harnesses, ${doubts.length} with a live hook that a probe reaches`);
 console.log(`decided: ${decided} of ${reached.length} probes (${((100 * decided) / reached.length).toFixed(1)}%)`);
 for (const [reason, count] of [...reasons].sort((one, other) => other[1] - one[1]).slice(0, MOST_REASONS))
   console.log(`${String(count).padStart(6)}  ${reason}`);
-console.log(
-  `CPU per warm scan: median ${times[times.length >> 1]?.toFixed(1)} ms, slowest ${times.at(-1)?.toFixed(1)} ms`,
-);
+console.log(`CPU per warm scan: median ${median(times).toFixed(1)} ms, slowest ${quantile(times, 1).toFixed(1)} ms`);

@@ -1,14 +1,13 @@
 /**
  * The history at 100,000 events:
  *
- *   npm run measure history
+ *   npm run bench history
  *
  * Each kind of edit is scanned once. Every event then gets a path and a rule of its own in that scan, so that no
  * two share their own files, settings or probes. The recorder stores 2,500 of those, and its rows, blobs included,
  * are then copied to 1,000 harnesses and a year.
  */
-import { mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { rmSync, statSync } from 'node:fs';
 import { capture } from '../core/drift/capture';
 import type { Snapshot } from '../core/drift/snapshot';
 import type { Target } from '../core/harness/target';
@@ -24,6 +23,8 @@ import { History } from '../server/history/history';
 import { digestOf, pack } from '../server/history/packing';
 import { DAY, filterIn, pagingIn } from '../server/history/query';
 import { record } from '../server/history/record';
+import { scratchMachine } from './support/scratch';
+import { cpuMilliseconds, median, THIS_MACHINE } from './support/timing';
 
 const HARNESSES = 250;
 const ROUNDS = 10;
@@ -34,8 +35,8 @@ const REPEATS = 9;
 const SETTINGS = '.claude/settings.json';
 const MODELS = Object.values(CLAUDE_PROJECTS).filter((tree) => Object.keys(tree).some((path) => path.endsWith('.sh')));
 
-const folder = realpathSync(mkdtempSync(`${tmpdir()}/harness-scorecard-bench-`));
-const machine = thisMachine({ HOME: `${folder}/home`, HARNESS_SCORECARD_SYSTEM_ROOT: `${folder}/system` });
+const { folder, env } = scratchMachine();
+const machine = thisMachine(env);
 const open = (): History =>
   new History({ machine, engine: inlineEngine(jobsOn(machine)), dataFolder: `${folder}/data` });
 
@@ -112,22 +113,9 @@ function multiply(db: Database): void {
   }
 }
 
-/** CPU time is given too, since it holds on a machine that is busy with other work. */
 function time(name: string, work: () => unknown): void {
-  const runs = Array.from({ length: REPEATS }, () => {
-    const [start, usage] = [performance.now(), process.cpuUsage()];
-    JSON.stringify(work());
-    const { user, system } = process.cpuUsage(usage);
-    return { elapsed: performance.now() - start, cpu: (user + system) / 1000 };
-  });
-  const median = (key: 'elapsed' | 'cpu'): string | undefined =>
-    runs
-      .map((run) => run[key])
-      .sort((one, other) => one - other)
-      [REPEATS >> 1]?.toFixed(1);
-  console.log(
-    `${name.padEnd(32)} median ${median('elapsed')} ms, CPU ${median('cpu')} ms, first CPU ${runs[0]?.cpu.toFixed(1)} ms`,
-  );
+  const runs = Array.from({ length: REPEATS }, () => cpuMilliseconds(() => JSON.stringify(work())));
+  console.log(`${name.padEnd(32)} CPU: median ${median(runs).toFixed(1)} ms, first ${runs[0]?.toFixed(1)} ms`);
 }
 
 function measure(): void {
@@ -136,7 +124,7 @@ function measure(): void {
   const feed = (query: object): DriftFeed => answers.feed(filterIn(query), pagingIn(query));
   const count = history.read(({ db }) => db.get<{ count: number }>('SELECT count(*) AS count FROM events'))?.count ?? 0;
   const bytes = statSync(history.archive.file).size;
-  console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`);
+  console.log(THIS_MACHINE);
   console.log(`${count} events in ${(bytes / 1e6).toFixed(0)} MB: ${(bytes / count / 1000).toFixed(1)} kB an event`);
   const deep = feed({ until: '330d' }).next_cursor ?? undefined;
   time('first page', () => feed({}));
@@ -151,9 +139,5 @@ function measure(): void {
   history.close();
 }
 
-try {
-  fill();
-  measure();
-} finally {
-  rmSync(folder, { recursive: true, force: true });
-}
+fill();
+measure();
