@@ -112,7 +112,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   async reportJson(id: string): Promise<Buffer> {
     this.monitor.confirm(id);
     this.monitor.hurry(id);
-    while (!this.harness(id).verdict || this.monitor.unconfirmed.has(id))
+    while (!this.harness(id).verdict || this.monitor.saved.unconfirmed.has(id))
       await new Promise((resolve) => this.once('change', resolve));
     const { verdict } = this.harness(id);
     if (verdict && 'report' in verdict) return inflateRawSync(verdict.report);

@@ -5,7 +5,7 @@ import type { FleetError } from '../../core/model/fleet';
 import type { Machine } from '../../core/model/machine';
 import { POLICY_FILE } from '../../core/model/policy';
 import { redact } from '../../core/redact';
-import { harnessId, idOf, isPresent } from '../files/discovery-places';
+import { harnessId, idOf } from '../files/discovery-places';
 import type { Scanned } from '../history/history';
 import type { Provenance, SavedGrade } from '../store/grade-cache';
 import type { FolderWatcher } from '../watch/folder-watcher';
@@ -15,6 +15,7 @@ import { Poller } from '../watch/poller';
 import { failureOf } from './grade';
 import { GradingQueue } from './grading-queue';
 import type { Engine, Grading, Verdict } from './jobs';
+import { SavedGrades } from './saved-grades';
 import { RECORDS, Scout } from './scout';
 
 /** A change that reaches no more harnesses than this is someone's edit, and they are waiting to see it. */
@@ -23,9 +24,6 @@ const POLL_MILLISECONDS = 1000;
 const POLLED_SEARCH_MILLISECONDS = 10_000;
 const FRESH_SEARCH_MILLISECONDS = 60_000;
 const CALENDAR_MILLISECONDS = 60_000;
-/** So few saved grades are confirmed before the first answer. */
-const FEW_SAVED = 50;
-const FIRST_PAGE_MILLISECONDS = 1000;
 const givenSource = (path: string): string => `given ${path}`;
 
 const OUT_OF_WATCHES =
@@ -63,10 +61,7 @@ export class Monitor extends EventEmitter<Events> {
   readonly harnesses = new Map<string, Harness>();
   /** By path: those given on the command line that hold no harness yet. */
   readonly barrenPaths = new Map<string, FleetError>();
-  /** Those whose verdict is from an earlier run, and is not yet known to hold. */
-  readonly unconfirmed = new Set<string>();
-  /** Those of an earlier run that this run's search has not come to yet. */
-  private readonly undiscovered = new Set<string>();
+  readonly saved: SavedGrades;
   private readonly queue: GradingQueue;
   private readonly footprints: Footprints;
   private readonly scout: Scout;
@@ -93,6 +88,8 @@ export class Monitor extends EventEmitter<Events> {
       onStale: (owners) => this.refresh(owners),
       onConfirmed: (id) => this.noteConfirmed(id),
     });
+    const { harnesses, footprints } = this;
+    this.saved = new SavedGrades({ machine, watcher, harnesses, footprints, drop: (id) => this.drop(id) });
     this.scout = new Scout({
       machine,
       watcher,
@@ -109,15 +106,15 @@ export class Monitor extends EventEmitter<Events> {
     return {
       discovering: this.scout.isSearching && !this.isRepeatSearch,
       found: this.harnesses.size,
-      pending: this.queue.pending + this.unconfirmed.size,
-      unconfirmed: this.unconfirmed.size,
+      pending: this.queue.pending + this.saved.unconfirmed.size,
+      unconfirmed: this.saved.unconfirmed.size,
       watching: this.pollingNotice ? 'polling' : 'events',
       notices: [...(this.pollingNotice ? [this.pollingNotice] : []), ...this.scout.notices],
     };
   }
 
   get isBusy(): boolean {
-    return this.queue.pending + this.unconfirmed.size > 0 || (this.scout.isSearching && !this.isRepeatSearch);
+    return this.queue.pending + this.saved.unconfirmed.size > 0 || (this.scout.isSearching && !this.isRepeatSearch);
   }
 
   /** `folders` are those added in the page. */
@@ -130,33 +127,17 @@ export class Monitor extends EventEmitter<Events> {
     const sources = new Set([RECORDS, ...paths.map(givenSource), ...roots, ...folders]);
     for (const root of roots) this.scout.addRoot(root);
     this.lastSearch = performance.now();
-    this.recall(saved.filter((grade) => grade.sources.some((source) => sources.has(source))));
+    this.saved.recall(saved.filter((grade) => grade.sources.some((source) => sources.has(source))));
     void this.scout.search().then(() => {
-      if (!this.isClosed) for (const id of this.undiscovered) this.drop(id);
+      if (!this.isClosed) this.saved.dropUndiscovered();
     });
     for (const path of paths) this.admitGiven(path);
     for (const folder of folders) this.addFolder(folder);
   }
 
-  savedGrades(): SavedGrade[] {
-    return [...this.harnesses.values()].flatMap(({ id, target, sources, verdict, provenance, milliseconds }) =>
-      verdict && 'report' in verdict && provenance
-        ? {
-            id,
-            target,
-            sources: [...sources],
-            footprints: this.footprints.partsOf(id),
-            milliseconds,
-            ...verdict,
-            ...provenance,
-          }
-        : [],
-    );
-  }
-
   /** Keeps a verdict of an earlier run if it holds, and withdraws it if not, without waiting for its turn. */
   confirm(id: string): void {
-    if (this.unconfirmed.has(id)) this.footprints.confirm(id);
+    if (this.saved.unconfirmed.has(id)) this.footprints.confirm(id);
   }
 
   /** Finds what was made beyond the watched folders. It runs when a page opens, so that an idle server does nothing. */
@@ -188,7 +169,7 @@ export class Monitor extends EventEmitter<Events> {
   }
 
   scanAgain(id: string): void {
-    if (this.harnesses.has(id) && !this.unconfirmed.has(id) && !this.isClosed) this.queue.add(id, false);
+    if (this.harnesses.has(id) && !this.saved.unconfirmed.has(id) && !this.isClosed) this.queue.add(id, false);
   }
 
   /** The files whose text the last scan of a harness asked for and found. The agent's state file is not one. */
@@ -222,44 +203,20 @@ export class Monitor extends EventEmitter<Events> {
     await Promise.all([this.options.watcher.close(), this.options.engine.close()]);
   }
 
-  private recall(saved: readonly SavedGrade[]): void {
-    for (const { id, target, sources, summary, report, day, snapshot, milliseconds } of saved) {
-      const [verdict, provenance] = [
-        { summary, report },
-        { day, snapshot },
-      ];
-      this.harnesses.set(id, { id, target, sources: new Set(sources), verdict, provenance, milliseconds });
-      this.unconfirmed.add(id);
-      this.undiscovered.add(id);
-    }
-    this.footprints.recall(new Map(saved.map(({ id, footprints }) => [id, footprints])));
-    if (saved.length <= FEW_SAVED) for (const { id } of saved) this.confirm(id);
-    else this.options.watcher.pause(FIRST_PAGE_MILLISECONDS);
-  }
-
   private noteConfirmed(id: string): void {
     const harness = this.harnesses.get(id);
-    if (!harness?.provenance || !this.unconfirmed.has(id)) return;
+    if (!harness?.provenance || !this.saved.unconfirmed.has(id)) return;
     if (harness.provenance.day !== this.options.machine.today() && this.hasPolicy(id)) this.refresh([id]);
     else {
-      this.unconfirmed.delete(id);
+      this.saved.unconfirmed.delete(id);
       this.emit('confirmed', harness, harness.provenance.snapshot);
       this.emit('update', false);
     }
   }
 
-  /** A verdict of an earlier run is not shown once it is known to be out of date. */
-  private withdraw(harness: Harness): void {
-    const { machine } = this.options;
-    const { id, target } = harness;
-    harness.verdict = undefined;
-    const isGone = this.undiscovered.has(id) && (!isPresent(machine, target) || harnessId(machine, target) !== id);
-    if (isGone) this.drop(id);
-    else this.emit('harness', id);
-  }
-
   private drop(id: string): void {
-    for (const ids of [this.harnesses, this.unconfirmed, this.undiscovered]) ids.delete(id);
+    this.harnesses.delete(id);
+    this.saved.forget(id);
     this.queue.remove(id);
     this.footprints.track(id, []);
     this.emit('harness', id);
@@ -269,10 +226,7 @@ export class Monitor extends EventEmitter<Events> {
   private admit(target: Target, source: string, isUrgent: boolean): void {
     if (this.isClosed) return;
     const id = harnessId(this.options.machine, target);
-    const recalled = this.undiscovered.delete(id) ? this.harnesses.get(id) : undefined;
-    recalled?.sources.clear();
-    // Reached by another path, it has another report.
-    if (recalled && JSON.stringify(recalled.target) !== JSON.stringify(target)) this.drop(id);
+    this.saved.noteFound(id, target);
     const known = this.harnesses.get(id);
     if (known) {
       known.sources.add(source);
@@ -292,7 +246,9 @@ export class Monitor extends EventEmitter<Events> {
         this.admit(target, givenSource(path), true);
       this.barrenPaths.delete(path);
     } catch (error) {
-      const isListed = [...this.harnesses.values()].some(({ target }) => target.path === path);
+      const isListed = [...this.harnesses.values()].some(
+        ({ id, target }) => target.path === path && !this.saved.unconfirmed.has(id),
+      );
       const row = { id: idOf(path), path: redact(path, machine.home), message: failureOf(error, machine.home) };
       if (!isListed) this.barrenPaths.set(path, row);
     }
@@ -316,7 +272,7 @@ export class Monitor extends EventEmitter<Events> {
     for (const owner of owners) {
       const harness = this.harnesses.get(owner);
       if (!harness) this.admitGiven(owner);
-      else if (this.unconfirmed.delete(owner)) this.withdraw(harness);
+      else if (this.saved.withdraw(harness)) this.emit('harness', owner);
       if (this.harnesses.has(owner))
         this.queue.add(owner, owners.length <= MOST_URGENT || harness?.target.scope === 'user');
     }
