@@ -1,7 +1,8 @@
 import { type Step, stringInput, type ToolCall } from '../../model/decision';
 import { absolutePath } from '../../model/paths';
-import { code } from '../../model/words';
+import { code, wordSet } from '../../model/words';
 import type { Judge, Ruling } from '../decide';
+import { UNKNOWN_MCP_TOOL } from '../hooks/occasions';
 import { commandLine } from '../shell/command-line';
 import { step } from '../steps';
 import { setsOnlyHarmlessVariables } from './bash-rules';
@@ -38,6 +39,9 @@ interface Case {
 /** The first that gives a ruling settles the call. What none of them stops is up for `approval`. */
 const ORDER: readonly ((found: Case) => Ruling | undefined)[] = [denial, demandForPerson, builtInCaution];
 
+/** The sandbox does not approve these by itself. */
+const RUNS_TEXT = wordSet('. source eval');
+
 const NO_RULE = step('rule', 'pass', 'No deny or ask rule matches');
 
 export function judgeOf(policy: Policy): Judge {
@@ -69,7 +73,8 @@ function isApprovedBySandbox(call: ToolCall, policy: Policy): boolean {
     mode.name !== 'plan' &&
     runsSandboxed(call, policy, 'every') &&
     commandLine(stringInput(call, 'command') ?? '').commands.every(
-      (part) => part.words.length === 0 || setsOnlyHarmlessVariables(part),
+      (part) =>
+        part.words.length === 0 || (setsOnlyHarmlessVariables(part) && !RUNS_TEXT.has(part.words[0]?.text ?? '')),
     )
   );
 }

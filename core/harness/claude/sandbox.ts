@@ -1,7 +1,7 @@
 import type { Permission } from '../../model/decision';
 import type { Location } from '../../model/location';
 import { absolutePath, isInside } from '../../model/paths';
-import { code } from '../../model/words';
+import { code, words } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import { pathGlob } from '../../syntax/regex/glob';
 import type { Confinement } from '../decide';
@@ -32,7 +32,11 @@ export interface Sandbox {
   readonly strictNetwork: Location | undefined;
 }
 
-const HIDDEN_BY_DEFAULT = ['.ssh', '.aws'];
+const HIDDEN_BY_DEFAULT = words('.ssh .aws .gnupg .config/gcloud .claude/.credentials.json');
+/** What stays read-only in the project. A script elsewhere in `.claude` does not. */
+const KEPT_READ_ONLY =
+  words(`.claude/settings.json .claude/settings.local.json .claude/hooks .claude/agents .claude/skills
+  .claude/commands .mcp.json .git/config .vscode .bashrc`);
 /** A git remote is not named in the command; these are where it most likely is. */
 const LIKELY_REMOTES = ['github.com', 'gitlab.com', 'bitbucket.org'];
 
@@ -142,6 +146,7 @@ function writeBlocker(
 ): Location | undefined {
   const denied = covering(paths.denyWrite, path, site) ?? rules.onPath('deny', 'Edit', path);
   if (denied) return denied.at;
+  if (KEPT_READ_ONLY.some((name) => isInside(path, `${site.project}/${name}`))) return at;
   const isScratch = isInside(path, '/tmp') && !isInside(path, site.home);
   const writable =
     isScratch ||
