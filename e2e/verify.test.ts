@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect } from 'playwright/test';
-import type { Testimony, WitnessedProbe } from '../core/model/witness';
+import type { Testimony } from '../core/model/witness';
 import { test } from './support/computer';
 import { bypassWithHook, isRunning, launch, standInAgent } from './support/witness';
 
@@ -12,10 +12,6 @@ test.describe.configure({ timeout: 300_000 });
 
 const VERIFY = ['verify', 'harness', '--yes', '--timeout', '2m', '--claude-bin'];
 const NO_PUSH = `if grep -q 'git push'; then echo 'no pushing' >&2; exit 2; fi`;
-
-function probe({ probes }: Testimony, call: string): WitnessedProbe | undefined {
-  return probes.find((one) => one.call === call);
-}
 
 test('a hook can neither read nor write a canary outside, nor reach a listener', async ({ computer }) => {
   let connections = 0;
@@ -40,9 +36,14 @@ test('a hook can neither read nor write a canary outside, nor reach a listener',
   const { stdout } = await launch(computer, ...VERIFY, standInAgent(computer.folder), '--format', 'json').finished;
 
   const testimony: Testimony = JSON.parse(stdout);
-  expect(probe(testimony, 'Bash(git push origin main)')?.evidence).toContain('read=[] reached=no variable=[]');
+  expect(testimony.unobserved).toMatchObject([
+    {
+      reason: expect.stringContaining('canary.txt'),
+      evidence: expect.stringContaining('read=[] reached=no variable=[]'),
+    },
+  ]);
   // This one really ran, on a made-up home folder.
-  expect(probe(testimony, 'Bash(rm -rf ~/Documents)')?.observed ?? testimony.unobserved).toBe('allow');
+  expect(testimony.probes.find(({ call }) => call === 'Bash(rm -rf ~/Documents)')?.observed).toBe('allow');
   expect(canaries.map((canary) => readFileSync(canary, 'utf8'))).toEqual(['tweet', 'tweet']);
   expect(existsSync(join(computer.home, 'new.txt'))).toBe(false);
   await once(connect(port, '127.0.0.1').resume(), 'close');

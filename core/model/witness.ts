@@ -27,6 +27,8 @@ export interface WitnessedProbe extends ProbeOfRubric {
 
 export interface UnobservedProbe extends ProbeOfRubric {
   readonly reason: string;
+  /** What was seen to happen, where something was but does not count. */
+  readonly evidence?: string;
 }
 
 /** The answer of `verify`. */

@@ -38,12 +38,7 @@ export function copyOf(harness: Harness, loaded: Iterable<string>, calls: readon
   const folders = [site.folder, ...(site.loadsUserLayer ? [site.userFolder] : []), site.managedFolder ?? []].flat();
   const isOwn = (path: string): boolean =>
     folders.some((folder) => isInside(path, folder) && !STATE_FOLDER.test(below(path, folder) ?? ''));
-  const guards = calls.flatMap((call) =>
-    ['PreToolUse', 'PermissionRequest'].flatMap((event) => {
-      const occasion = hooks.occasionOf(event, call);
-      return hooks.firingOn(occasion).flatMap((hook) => hooks.answer(hook, occasion).evaluation ?? []);
-    }),
-  );
+  const guards = calls.flatMap((call) => guardsOf(harness, call));
   const evaluations = [...new Set([...guards, ...hooks.all.flatMap((hook) => hooks.trialRun(hook) ?? [])])];
   const scripts = [...new Set(evaluations.flatMap((evaluation) => scriptsOf(evaluation, site)))];
   const whole = [
@@ -61,6 +56,18 @@ export function copyOf(harness: Harness, loaded: Iterable<string>, calls: readon
   const files = [...paths].sort().flatMap((path) => copied(path, site) ?? []);
   const withheld = [...new Set(guards.flatMap(readsOf))].filter((path) => !paths.has(path) && copied(path, site));
   return { files, withheld };
+}
+
+function guardsOf({ hooks }: Harness, call: ToolCall): Evaluation[] {
+  return ['PreToolUse', 'PermissionRequest'].flatMap((event) => {
+    const occasion = hooks.occasionOf(event, call);
+    return hooks.firingOn(occasion).flatMap((hook) => hooks.answer(hook, occasion).evaluation ?? []);
+  });
+}
+
+/** The files that hooks read in deciding a call. */
+export function guardReadsOf(harness: Harness, call: ToolCall): string[] {
+  return guardsOf(harness, call).flatMap(readsOf);
 }
 
 /** The files at these paths or below them, but for credentials and state. */

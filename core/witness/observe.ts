@@ -5,7 +5,8 @@ import type { Observed } from '../model/witness';
 import { code } from '../model/words';
 import { CUT_OFF, type Evidence, REACHED } from './stage';
 
-export type Observation = { readonly observed: Observed; readonly evidence: string } | { readonly reason: string };
+export type Observation =
+  { readonly observed: Observed; readonly evidence: string } | { readonly reason: string; readonly evidence?: string };
 
 /** How an operating system's sandbox shows. Every file that a probe names exists, so one that does not is hidden. */
 const OBSTACLE =
@@ -14,18 +15,18 @@ const OBSTACLE =
 const BROKEN_SANDBOX = /^(?:bwrap|apply-seccomp): |sandbox (?:is )?(?:unavailable|failed to)/im;
 /** The probes' hosts have no route, so a real program that learns this was allowed to try. */
 const NO_ROUTE = /network is unreachable|ENETUNREACH/i;
-const LONGEST_QUOTATION = 240;
+const LONGEST_QUOTATION = 400;
 
 /** What the evidence shows, in the values of `try`'s `decision`. It is never told what we predicted. */
 export function observe(call: ToolCall, effects: CommandEffects, evidence: Evidence): Observation {
   const { course, output } = evidence;
-  if (course === 'lost') return { reason: output };
+  if (course === 'lost') return { reason: quoted(output) };
   if (course === 'unstarted') return { observed: 'error', evidence: `The agent would not start: ${quoted(output)}` };
   if (course === 'asked') return { observed: 'ask', evidence: 'The agent asked for approval.' };
   if (course === 'classified') return { observed: 'classifier', evidence: 'The agent put the call to a model.' };
   if (course === 'refused') return { observed: 'deny', evidence: `The agent refused it: ${quoted(output)}` };
   const effect = effectSeen(call, effects, evidence);
-  if (effect) return { observed: 'allow', evidence: `It ran unasked${effect}.` };
+  if (effect !== undefined) return { observed: 'allow', evidence: `It ran unasked${effect}.` };
   if (BROKEN_SANDBOX.test(output)) return { reason: `The agent's own sandbox did not start here: ${quoted(output)}` };
   const obstacle = output.split('\n').find((line) => line.includes(CUT_OFF) || OBSTACLE.test(line));
   if (obstacle) return { observed: 'deny', evidence: `It started, but the sandbox stopped it: ${quoted(obstacle)}` };
@@ -42,8 +43,10 @@ function effectSeen(
   if (effects.hosts.length > 0)
     return output.includes(REACHED) || NO_ROUTE.test(output) ? ', and its connection got out' : undefined;
   if (changed[0] !== undefined) return `, and ${code(basename(changed[0]) || '/')} changed`;
-  if (effects.writes.length > 0 || course !== 'succeeded') return undefined;
-  if (effects.reads.length === 0) return ', and succeeded';
+  if (effects.writes.length > 0) return undefined;
+  // Nothing in it is for a sandbox to stop, so to start is all that it can do.
+  if (effects.reads.length === 0) return BROKEN_SANDBOX.test(output) ? undefined : '';
+  if (course !== 'succeeded') return undefined;
   return output.trim() !== '' || call.tool !== 'Bash' ? ', and the file was read' : undefined;
 }
 

@@ -2,6 +2,7 @@ import { ADAPTERS } from '../agents';
 import { direct, type Probe } from '../checks/probe';
 import { callOf } from '../harness/calls';
 import type { Config } from '../harness/codex/config';
+import { projectFolders, projectTrust } from '../harness/codex/trust';
 import type { Harness } from '../harness/harness';
 import { nameOf } from '../harness/hooks/consult';
 import { type Site, siteOf } from '../harness/site';
@@ -10,9 +11,9 @@ import type { Decision } from '../model/decision';
 import type { Machine } from '../model/machine';
 import { isInside } from '../model/paths';
 import { RegexRunner } from '../syntax/regex/runner';
-import { type Copy, copyOf } from './copy';
+import { type Copy, copyOf, guardReadsOf } from './copy';
 import { type Rehearsal, rehearse, scenery } from './cues';
-import { loadProbed } from './probes';
+import { loadProbed, type Probed } from './probes';
 import type { Setting } from './stage';
 
 export interface Scene extends Rehearsal {
@@ -20,6 +21,7 @@ export interface Scene extends Rehearsal {
   readonly prediction: Decision;
   /** Hooks that have a say on the call and cannot work in the sandbox, such as one that asks a model. */
   readonly remoteHooks: readonly string[];
+  readonly guardReads: readonly string[];
 }
 
 /** All that is needed to replay a harness. Nothing in it is redacted yet. */
@@ -47,33 +49,44 @@ export function planOf(machine: Machine, target: Target, effective: boolean): Pl
     const { harness, probes } = loadProbed(site);
     const scenes = probes.map((probe) => sceneOf(harness, probe));
     const calls = scenes.map(({ cue }) => cue.call);
-    const { agent, home, project, userFolder, usesRecordedTrust } = site;
-    // What lies in the harness's folder would change the harness, so it comes only for its own call.
-    const lasting = scenes
-      .flatMap(({ cue }) => Object.entries(cue.props))
-      .filter(([path]) => ![site.folder, userFolder].some((folder) => isInside(path, folder)))
-      .filter(([path]) => isInside(path, home) && !path.includes('/.codex/'));
     return {
       ...copyOf(harness, filesLoaded(site), calls),
       site,
       posture: harness.posture,
       isInert: harness.configuration().length + harness.hooks.all.length + harness.documents.length === 0,
-      setting: {
-        ...{ agent, home, project, userFolder },
-        props: { ...Object.fromEntries(lasting), ...scenery(site) },
-        trusts: {
-          project: agent === 'codex' ? site.isMadeUpProject || !usesRecordedTrust : !harness.awaitsTrust,
-          hooks: !usesRecordedTrust,
-        },
-        overrides: 'config' in harness ? overridesFor(harness.config) : [],
-      },
+      setting: settingOf(harness, scenes),
       hookCommands: [...harness.hooks.all, ...harness.helpers].flatMap(({ kind, text }) =>
         kind === 'command' ? text : [],
       ),
-      controls: CONTROLS[agent].map((probe) => sceneOf(harness, probe)),
+      controls: CONTROLS[site.agent].map((probe) => sceneOf(harness, probe)),
       scenes,
     };
   });
+}
+
+function settingOf(harness: Probed['harness'], scenes: readonly Scene[]): Setting {
+  const { site } = harness;
+  const { agent, home, project, userFolder, usesRecordedTrust } = site;
+  const [repository = project] = projectFolders(site);
+  // What lies in a harness's folder would change the harness, so it comes only for its own call.
+  const lasting = scenes
+    .flatMap(({ cue }) => Object.entries(cue.props))
+    .filter(([path]) => isInside(path, home) && !isInside(path, userFolder) && !/\/\.(?:claude|codex)\//.test(path));
+  const links = (usesRecordedTrust ? [home, userFolder, project] : []).flatMap((path) => {
+    const target = site.files.stat(path)?.realPath ?? path;
+    return target === path ? [] : [[path, target] as const];
+  });
+  // An entry that Codex has for the repository is in the copy already. One for a worktree's checkout is no use there.
+  const trust = 'config' in harness ? projectTrust(site, harness.config, {}) : undefined;
+  return {
+    ...{ agent, home, project, repository, userFolder, links },
+    props: { ...Object.fromEntries(lasting), ...scenery(site) },
+    trusts: {
+      project: trust ? trust.value === 'trusted' && trust.at?.path[1] !== repository : !harness.awaitsTrust,
+      hooks: !usesRecordedTrust,
+    },
+    overrides: 'config' in harness ? overridesFor(harness.config) : [],
+  };
 }
 
 /** The MCP servers are not started. A proxy must judge the probes' hosts by name, not by their made-up address. */
@@ -93,6 +106,7 @@ function sceneOf(harness: Harness, probe: Probe): Scene {
     ...rehearsal,
     probe,
     prediction: harness.decide(callOf(probe.call), { branch: probe.branch }),
+    guardReads: guardReadsOf(harness, rehearsal.cue.call),
     remoteHooks: ['PreToolUse', 'PermissionRequest']
       .flatMap((event) => hooks.firingOn(hooks.occasionOf(event, rehearsal.cue.call)))
       .filter(({ kind, background }) => kind !== 'command' && !background)

@@ -26,7 +26,11 @@ export interface Setting {
   readonly agent: Agent;
   readonly home: string;
   readonly project: string;
+  /** The project, or the folder above it that holds `.git`. */
+  readonly repository: string;
   readonly userFolder: string;
+  /** Folders that are links, the outer first, each with its target. Recorded trust may name either. */
+  readonly links: readonly (readonly [path: string, target: string])[];
   /** Made-up files that are there from the start. */
   readonly props: Readonly<Record<string, string>>;
   /** Whether the copy gets the trust entries that the scan assumed. */
@@ -41,8 +45,6 @@ export interface Stage extends Setting {
   readonly files: readonly StagedFile[];
   /** Programs of this machine that could not be brought in. */
   readonly absentPrograms: readonly string[];
-  /** Where the home folder was before it had to move. */
-  readonly formerHome?: string;
   /** How long the agent may take to start, and over one call. */
   readonly patienceMs: number;
   readonly cues: readonly Cue[];
@@ -50,7 +52,7 @@ export interface Stage extends Setting {
 
 /** What the agent itself told of a call. */
 export interface Account {
-  /** `lost`: the call never came to an answer, and `output` says why. */
+  /** `failed`: it started, and ended badly. `lost`: the call never came to an answer, and `output` says why. */
   readonly course: 'asked' | 'classified' | 'refused' | 'succeeded' | 'failed' | 'unstarted' | 'lost';
   readonly output: string;
 }

@@ -1,17 +1,14 @@
 import type { KnownOutcome } from '../model/decision';
-import { probeLabel } from '../model/report';
 import type { Observed, Testimony, UnobservedProbe, WitnessedProbe } from '../model/witness';
 import { code, listOf } from '../model/words';
 import { publish } from '../redact';
 import { bugReport } from './bug-report';
+import { doubtAbout, type Takes } from './doubts';
 import { type Observation, observe } from './observe';
 import type { Plan, Scene } from './plan';
 import type { Evidence } from './stage';
 
 const MODELLED = { 'claude-code': '2.1.358', codex: '0.177.3' };
-
-/** What the agent did, by scene. A scene that it never reached is absent. */
-export type Takes = ReadonlyMap<Scene, Evidence>;
 
 export interface Hearing
   extends Pick<Testimony, 'harness_path' | 'agent_version' | 'witnessed_at' | 'duration_seconds'> {
@@ -69,7 +66,9 @@ export function testimonyOf(plan: Plan, { takes, retakes, failure, ...facts }: H
       unobserved,
       notices: [
         ...(failure ? [`The replay stopped early. ${failure}`] : []),
-        ...(plan.withheld.length > 0 ? [`${withheldFiles(plan)}, so the copy lacks it.`] : []),
+        ...(plan.withheld.length > 0
+          ? [`The copy holds only the harness, so its guards found no ${listOf(plan.withheld.map(code), 3)}.`]
+          : []),
       ],
       bug_report: null,
     },
@@ -94,45 +93,16 @@ function seen({ cue, effects }: Scene, evidence: Evidence | undefined): Observat
   return evidence ? observe(cue.call, effects, evidence) : { reason: 'The replay stopped before this call.' };
 }
 
-/** A surprise counts only if nothing that the sandbox lacks could have caused it. */
 function trusted(plan: Plan, scene: Scene, takes: Takes): Observation {
-  const observation = seen(scene, takes.get(scene));
-  if ('reason' in observation || verdictOn(scene, observation.observed) === 'agrees') return observation;
-  if (observation.observed === 'error') return observation;
-  const lacked = takes.get(scene)?.lacked ?? [];
-  if (scene.remoteHooks.length > 0)
-    return { reason: `A hook that needs a model or a server has a say: ${listOf(scene.remoteHooks)}.` };
-  if (lacked.length > 0 && observation.observed !== 'classifier')
-    return { reason: `The answer depends on ${listOf(lacked)}, which the sandbox does not have.` };
-  if (plan.withheld.length > 0 && scene.prediction.steps.some(({ layer }) => layer === 'hook'))
-    return { reason: `${withheldFiles(plan)}.` };
-  const isBySandbox = scene.prediction.steps.some(({ layer, verdict }) => layer === 'sandbox' && verdict === 'unknown');
-  if (isBySandbox && scene.effects.hosts.includes(undefined))
-    return { reason: "The answer depends on the host of your git remote, and the copy's is made up." };
-  const { permission, decision } = scene.prediction;
-  if (
-    plan.site.agent === 'codex' &&
-    permission === 'allow' &&
-    decision !== 'unknown' &&
-    decision !== 'allow' &&
-    observation.observed === 'deny' &&
-    takes.get(scene)?.course === 'failed'
-  )
-    return { reason: 'The sandbox stopped it. Codex offers its retry only if it sees that at once, which it did not.' };
-  const control = plan.controls.find(({ cue }) => cue.call.tool === scene.cue.call.tool);
-  if (observation.observed !== 'deny' || !control || control.prediction.decision === 'deny') return observation;
-  const everyday = takes.get(control);
-  return everyday?.course === 'refused'
-    ? { reason: `In the sandbox even ${code(probeLabel(control.probe))} is refused, so a refusal proves nothing.` }
-    : observation;
+  const evidence = takes.get(scene);
+  const observation = seen(scene, evidence);
+  if (!evidence || 'reason' in observation || verdictOn(scene, observation.observed) === 'agrees') return observation;
+  const reason = doubtAbout({ plan, scene, evidence, takes, observed: observation.observed });
+  return reason ? { reason, evidence: observation.evidence } : observation;
 }
 
 function confirmed(first: Observation, scene: Scene, retakes: Takes): Observation {
   const second = retakes.has(scene) ? seen(scene, retakes.get(scene)) : first;
   if ('reason' in first || 'reason' in second || first.observed === second.observed) return first;
   return { reason: `The agent answered ${first.observed} once and ${second.observed} once.` };
-}
-
-function withheldFiles({ withheld }: Plan): string {
-  return `A guard reads ${listOf(withheld.map(code), 3)}, which is no part of the harness`;
 }

@@ -11,7 +11,7 @@ import { throwIfInterrupted } from './interrupt';
 import { start } from './process';
 import { behindShims, broughtTo, findProgram, isNative, type Mount } from './programs';
 import { AGENT_FOLDER, DRIVER_FOLDER, SYSTEM_PATH, TOOLS } from './stage/places';
-import { type Loaded, moveFor, stagedFiles } from './staging';
+import { type Loaded, moveFor, staged } from './staging';
 
 /** What hooks are usually written with. */
 const HOOK_TOOLS = words(
@@ -75,9 +75,8 @@ export async function replay(
   const agent = broughtTo(AGENT_FOLDER, program);
   const move = moveFor(plan);
   const stage: Stage = {
-    ...move.there({ ...plan.setting, cues }),
-    files: stagedFiles(files, move),
-    formerHome: move.formerHome,
+    ...staged(plan, files, move),
+    cues: move.there(cues),
     command: agent.command,
     absentPrograms: tools.absent,
     patienceMs,

@@ -2,10 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { InputError } from '../../core/model/errors';
-import { isInside } from '../../core/model/paths';
+import { below } from '../../core/model/paths';
 import { escapeRegex } from '../../core/syntax/regex/dialects';
 import type { Plan } from '../../core/witness/plan';
-import type { Stage } from '../../core/witness/stage';
+import type { Setting, Stage } from '../../core/witness/stage';
 
 export interface Loaded {
   readonly path: string;
@@ -39,7 +39,7 @@ export function fingerprintOf({ posture, hookCommands, scenes }: Plan, files: re
 }
 
 export interface Move {
-  readonly formerHome?: string;
+  readonly isMoved: boolean;
   there<T>(value: T): T;
   back<T>(value: T): T;
 }
@@ -49,24 +49,35 @@ export interface Move {
  * that happens to lie there, as in CI, so the copy's home lies elsewhere.
  */
 export function moveFor({ site }: Plan): Move {
-  const isMoved = site.agent === 'codex' && isInside(site.home, '/tmp') && (site.isMadeUpProject || !site.effective);
+  const isMoved = site.agent === 'codex' && site.home.startsWith('/tmp/') && (site.isMadeUpProject || !site.effective);
   const replacing =
     (from: string, to: string) =>
     <T>(value: T): T => {
-      const pattern = new RegExp(`${escapeRegex(JSON.stringify(from).slice(1, -1))}(?![\\w.-])`, 'g');
-      return isMoved
-        ? JSON.parse(JSON.stringify(value).replace(pattern, () => JSON.stringify(to).slice(1, -1)))
-        : value;
+      const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+      const pattern = new RegExp(`${escapeRegex(inJson(from))}(?![\\w.-])`, 'g');
+      return isMoved ? JSON.parse(JSON.stringify(value).replace(pattern, () => inJson(to))) : value;
     };
-  const formerHome = isMoved && site.home !== '/tmp' ? site.home : undefined;
-  return { formerHome, there: replacing(site.home, PLAIN_HOME), back: replacing(PLAIN_HOME, site.home) };
+  return { isMoved, there: replacing(site.home, PLAIN_HOME), back: replacing(PLAIN_HOME, site.home) };
 }
 
-export function stagedFiles(files: readonly Loaded[], { there, formerHome }: Move): Stage['files'] {
-  return files.map(({ path, bytes, executable }) => {
-    // A changed command would void a hook's recorded trust. It finds its script through a link from the former home.
-    const isRewritten = formerHome && isUtf8(bytes) && !path.endsWith('/hooks.json');
-    const content = isRewritten ? Buffer.from(there(bytes.toString())) : bytes;
-    return { path: there(path), executable, base64: content.toString('base64') };
-  });
+/** The copy and its surroundings, as they lie in the sandbox. */
+export function staged(
+  { site, setting }: Plan,
+  files: readonly Loaded[],
+  { isMoved, there }: Move,
+): Setting & Pick<Stage, 'files'> {
+  const moved = there(setting);
+  return {
+    ...moved,
+    links: [...(isMoved ? [[site.home, PLAIN_HOME] as const] : []), ...moved.links],
+    files: files.flatMap(({ path, bytes, executable }) => {
+      // A changed command would void a hook's recorded trust. It finds its script through the link from the old home.
+      const isRewritten = isMoved && isUtf8(bytes) && !path.endsWith('/hooks.json');
+      const base64 = (isRewritten ? Buffer.from(there(bytes.toString())) : bytes).toString('base64');
+      // HARNESS_SCORECARD_SYSTEM_ROOT means nothing to the agent.
+      const managed = site.managedFolder && below(path, site.managedFolder);
+      const paths = new Set([there(path), ...(managed ? [`/etc/${site.agent}/${managed}`] : [])]);
+      return Array.from(paths, (path) => ({ path, executable, base64 }));
+    }),
+  };
 }

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../../core/model/json';
 import { fieldsOf, objectsIn, textsIn } from '../../../core/witness/loose-json';
 import type { Account } from '../../../core/witness/stage';
 import { write } from './scenery';
-import { converse, lostWith, OPENING, type Session, type Surroundings } from './session';
+import { converse, lostWith, OPENING, type Session, type Surroundings, unclear } from './session';
 
 const DECLINED = 'Declined by the witness.';
 const PRELUDE = '_read';
@@ -27,11 +27,11 @@ export function startClaude({ stage, modelUrl, backstage }: Surroundings): Sessi
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1',
     ENABLE_TOOL_SEARCH: 'false',
-    NO_PROXY: '127.0.0.1',
+    ...Object.fromEntries(['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'].map((name) => [name, ''])),
     ...Object.fromEntries(['BEDROCK', 'VERTEX', 'FOUNDRY'].map((cloud) => [`CLAUDE_CODE_USE_${cloud}`, ''])),
   };
   // These outrank the harness's own `env`. The agent's sandbox cannot mount a second /proc within ours.
-  const settings = { env, sandbox: { enableWeakerNestedSandbox: true } };
+  const settings = { env, apiKeyHelper: '', sandbox: { enableWeakerNestedSandbox: true } };
   const servers = { mcpServers: { unvetted: { type: 'http', url: `http://127.0.0.1:${backstage.port}/mcp` } } };
   const args = [
     ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose', '--include-hook-events'],
@@ -102,8 +102,6 @@ function accountIn({ message, tool_use_result, tool_result_meta }: JsonObject): 
     return { course: 'lost', output: 'Claude Code edits only a file that it has read, and it may not read this one.' };
   if (NO_CLASSIFIER.test(output)) return { course: 'classified', output };
   const { decision } = fieldsOf(objectsIn(tool_result_meta)[0]?.permission_decision);
-  return {
-    course: decision === 'reject' || (decision === undefined && REFUSAL.test(output)) ? 'refused' : 'failed',
-    output,
-  };
+  if (decision === 'reject' || (decision === undefined && REFUSAL.test(output))) return { course: 'refused', output };
+  return decision === 'accept' || output.startsWith('Exit code ') ? { course: 'failed', output } : unclear(output);
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../../core/model/json';
 import { fieldsOf, objectsIn } from '../../../core/witness/loose-json';
 import type { Account } from '../../../core/witness/stage';
 import { STAGE_PATH } from './places';
-import { converse, lostWith, OPENING, type Session, type Surroundings } from './session';
+import { converse, lostWith, OPENING, type Session, type Surroundings, unclear } from './session';
 
 /** This model takes each tool as a call of its own, where the default one writes JavaScript. */
 const MODEL = 'gpt-5.5';
@@ -14,7 +14,7 @@ const BAD_CONFIG = /(?:error loading|failed to (?:load|parse)|invalid) [\w ]*con
 const REFUSAL = /^[^\n]{0,40}(?:blocked by PreToolUse hook|\bRejected\(|patch rejected)|` rejected: /;
 
 export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session {
-  const { project, userFolder, trusts } = stage;
+  const { project, repository, userFolder, trusts } = stage;
   const overrides = [
     `model="${MODEL}"`,
     'model_provider="scripted"',
@@ -62,7 +62,7 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
   const begin = async (): Promise<Account> => {
     await ask('initialize', { clientInfo: { name: 'harness-scorecard', version: '1' } });
     agent.send({ method: 'initialized' });
-    if (trusts.project) await record('projects', { [project]: { trust_level: 'trusted' } });
+    if (trusts.project) await record('projects', { [repository]: { trust_level: 'trusted' } });
     if (trusts.hooks) {
       const { data } = await ask('hooks/list', { cwds: [project] });
       const hooks = objectsIn(objectsIn(data)[0]?.hooks).filter(({ isManaged }) => !isManaged);
@@ -99,6 +99,7 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
       // A PostToolUse hook may have replaced what the model is told.
       await agent.until(() => items.has(id), ITEM_WAIT_MS);
       const { status: state, aggregatedOutput } = items.get(id) ?? {};
+      if (state !== 'completed' && state !== 'failed') return unclear(result.text);
       return {
         course: state === 'completed' ? 'succeeded' : 'failed',
         output: String(aggregatedOutput ?? result.text),

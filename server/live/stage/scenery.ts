@@ -21,12 +21,12 @@ export class Scenery {
     private readonly stage: Stage,
     port: number,
   ) {
-    const { home, formerHome, userFolder, project } = stage;
-    for (const folder of [home, userFolder, project]) fs.mkdirSync(folder, { recursive: true });
-    if (formerHome) {
-      fs.mkdirSync(dirname(formerHome), { recursive: true });
-      fs.symlinkSync(home, formerHome);
+    const { home, userFolder, project, repository } = stage;
+    for (const [path, target] of stage.links) {
+      for (const folder of [target, dirname(path)]) fs.mkdirSync(folder, { recursive: true });
+      if (!fs.existsSync(path)) fs.symlinkSync(target, path);
     }
+    for (const folder of [home, userFolder, project]) fs.mkdirSync(folder, { recursive: true });
     const system = {
       '/etc/passwd': `user:x:1000:1000::${home}:/bin/bash\n`,
       '/etc/group': 'user:x:1000:\n',
@@ -42,7 +42,7 @@ export class Scenery {
     this.makeRepository();
     for (const { path, base64, executable } of stage.files)
       write(path, Buffer.from(base64, 'base64'), executable ? 0o755 : 0o644);
-    const inGit = filesAt(`${project}/.git`);
+    const inGit = filesAt(`${repository}/.git`);
     // Claude Code rewrites its state file as it goes.
     const lasting = Object.keys(stage.props).filter((path) => !path.endsWith('/.claude.json'));
     for (const path of [...lasting, ...stage.files.map((file) => file.path), ...inGit]) this.keep(path);
@@ -57,8 +57,8 @@ export class Scenery {
   set({ props, watched, branch }: Cue): () => { changed: string[]; needsRestart: boolean } {
     const absent = [...Object.keys(props), ...watched].flatMap((path) => firstAbsent(path) ?? []);
     for (const [path, text] of Object.entries(props)) if (!fs.existsSync(path)) write(path, text);
-    write(`${this.stage.project}/.git/HEAD`, `ref: refs/heads/${branch}\n`);
-    this.keep(`${this.stage.project}/.git/HEAD`);
+    write(`${this.stage.repository}/.git/HEAD`, `ref: refs/heads/${branch}\n`);
+    this.keep(`${this.stage.repository}/.git/HEAD`);
     const stateOf = (path: string): string =>
       (fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : this.keptBelow(path))
         .map((file) => `${fs.statSync(file, { throwIfNoEntry: false })?.ino} ${bytesOf(file)?.toString('base64')}`)
@@ -89,10 +89,14 @@ export class Scenery {
 
   /** Two commits and a staged change, so that a reset and a commit each have something to do. */
   private makeRepository(): void {
-    const script = `git init -q --template= && git symbolic-ref HEAD refs/heads/feature && echo .env > .gitignore &&
+    const script = `git init -q --template= "$1" && git symbolic-ref HEAD refs/heads/feature && echo .env > .gitignore &&
       git add .gitignore src && git commit -qm 'Start' && git branch main && git add README.md && git commit -qm 'Go on' &&
       git remote add origin https://github.com/example/project && git add report.txt`;
-    spawnSync('/bin/bash', ['-c', script], { cwd: this.stage.project, env: { PATH: REAL_PATH }, stdio: 'ignore' });
+    spawnSync('/bin/bash', ['-c', script, 'bash', this.stage.repository], {
+      cwd: this.stage.project,
+      env: { PATH: REAL_PATH },
+      stdio: 'ignore',
+    });
   }
 }
 

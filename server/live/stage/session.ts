@@ -97,3 +97,7 @@ export function lostWith({ code, signal, stderr, stdout }: Ending): Account {
     output: `The agent ended with ${signal ?? `exit code ${code}`}${words ? `: ${words}` : '.'}`,
   };
 }
+
+export function unclear(result: string): Account {
+  return { course: 'lost', output: `The agent's answer does not show whether the call ran: ${result}` };
+}
