@@ -155,9 +155,7 @@ export class Footprints {
       const files = snapshotOf(this.options.files);
       const until = performance.now() + SLICE_MILLISECONDS;
       for (const footprint of [...this.due, ...this.routine]) {
-        this.due.delete(footprint);
-        this.routine.delete(footprint);
-        if (footprint.owners.size > 0) this.check(footprint, files);
+        this.check(footprint, files);
         if (performance.now() > until) break;
       }
       await breathe();
@@ -165,6 +163,9 @@ export class Footprints {
   }
 
   private check(footprint: Footprint, files: Files): void {
+    this.due.delete(footprint);
+    this.routine.delete(footprint);
+    if (footprint.owners.size === 0) return;
     const observations = unpack(footprint.packed);
     const changed = observations.find((observation) => digestNow(files, observation) !== observation[2]);
     if (!changed) {
@@ -179,7 +180,6 @@ export class Footprints {
   }
 
   private noteConfirmed(footprint: Footprint): void {
-    this.routine.delete(footprint);
     this.schedule(footprint, this.routine);
     for (const owner of [...footprint.owners])
       if (this.byOwner.get(owner)?.every((part) => !this.unconfirmed.has(part))) this.options.onConfirmed?.(owner);
