@@ -27,7 +27,7 @@ export interface PartChange extends Pick<Change, 'summary' | 'direction'> {
 }
 
 const MOST_CHANGES = 50;
-const LINE_WIDTH = 400;
+const LONG_LINE = /([^\n]{400}\S{0,400}) ?(?=[^\n])/g;
 
 /** Undefined where the tools could not all be listed. */
 export function partsOf(seen: Observation, hide: (text: string) => string): Part[] | undefined {
@@ -67,7 +67,7 @@ export function changesBetween(before: readonly Part[], after: readonly Part[]):
 
 /** A diff cuts a long line short, and a description is often one line. */
 function folded(text: string): string {
-  return text.replace(new RegExp(`([^\\n]{${LINE_WIDTH}}[^\\s]{0,${LINE_WIDTH}}) ?(?=[^\\n])`, 'g'), '$1\n');
+  return text && `${text.replace(LONG_LINE, '$1\n')}\n`;
 }
 
 function firstDifference(old: string, next: string): number {

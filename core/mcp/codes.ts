@@ -52,7 +52,7 @@ const TABLE = {
     'REL-SERVER-HUNG': ['critical', 100, 'The server hangs', 'Two requests in a row, or the handshake, went unanswered for `--timeout`; or the probes took six times that.', 'Answer every request, and never block the loop that reads them.'],
     'REL-SERVER-EXITED': ['critical', 100, 'The server exits', 'It ended, or stopped listening, during well-formed requests.', 'Catch errors in handlers, and answer with a JSON-RPC error.'],
     'REL-OUTPUT-FLOOD': ['critical', 100, 'The server floods its client', 'It sent a message over 4 MiB, or more than 64 MiB or 10,000 messages in all.', 'Page large results, and limit how often you notify.'],
-    'REL-PAGINATION-UNBOUNDED': ['critical', 40, 'The list of tools never ends', '`tools/list` repeated a cursor, or went past 200 pages or 2 MiB.', 'Leave `nextCursor` out of the last page.'],
+    'REL-PAGINATION-UNBOUNDED': ['critical', 40, 'The list of tools never ends', '`tools/list` repeated a cursor, or went past 200 pages, 5,000 tools or 2 MiB.', 'Leave `nextCursor` out of the last page.'],
     'REL-REPLAY-DRIFT': ['warning', 35, 'The same request gets different answers', '`ping`, an unknown method and `tools/list` are each sent twice, and the answers compared.', 'Keep counters, times and random values out of these answers.'],
     'REL-MALFORMED-JSON-UNHANDLED': ['critical', 20, 'Broken JSON is not handled', 'A lone `{` is accepted, gets a 5xx status, or stops the server.', 'Catch the parse error, and answer with error -32700 or status 400.'],
     'REL-INVALID-JSONRPC-UNHANDLED': ['critical', 15, 'An invalid request is not handled', 'A request whose `method` is a number is accepted, gets a 5xx status, or stops the server.', 'Validate each message, and answer with error -32600 or status 400.'],
@@ -63,9 +63,9 @@ const TABLE = {
   },
   usage: {
     'USAGE-TOOL-DESC-OVERSIZE': ['warning', 0, 'A description is long', 'One description takes more than 200 tokens.', 'Say what the tool does and when to use it, and move the rest to a resource.'],
-    'USAGE-CATALOG-BLOAT': ['warning', 0, 'The catalogue is dear', 'The tool definitions take more than 2,000 tokens.', 'Offer fewer tools, or switch off those that you do not use.'],
-    'USAGE-SCHEMA-BLOAT': ['warning', 0, 'The input schemas are dear', 'The input schemas take more than 2,000 tokens.', 'Drop rare options, long enums and repeated definitions.'],
-    'USAGE-RESPONSE-BLOAT': ['warning', 0, 'Replies are dear', 'The 95th percentile of the replies measured is above 2,000 tokens.', 'Page the results, and return only the fields that are asked for.'],
+    'USAGE-CATALOG-BLOAT': ['warning', 0, 'The catalogue is costly', 'The tool definitions take more than 2,000 tokens.', 'Offer fewer tools, or switch off those that you do not use.'],
+    'USAGE-SCHEMA-BLOAT': ['warning', 0, 'The input schemas are costly', 'The input schemas take more than 2,000 tokens.', 'Drop rare options, long enums and repeated definitions.'],
+    'USAGE-RESPONSE-BLOAT': ['warning', 0, 'Replies are costly', 'The 95th percentile of the replies measured is above 2,000 tokens.', 'Page the results, and return only the fields that are asked for.'],
     'USAGE-INSTRUCTION-DUPLICATION': ['warning', 0, 'Two tools have one description', 'Two descriptions are the same, so the model cannot tell the tools apart.', 'Say how they differ, or merge them.'],
   },
 } as const satisfies Record<McpFinding['dimension'], Record<string, Row>>;

@@ -32,7 +32,7 @@ export interface UsageSources {
 
 const BYTES_PER_TOKEN = 4;
 const LONG_DESCRIPTION = 200;
-const DEAR = 2000;
+const COSTLY = 2000;
 const MOST_OF_ONE_CODE = 25;
 const MOST_NAMED = 5;
 
@@ -131,7 +131,7 @@ export function judgeUsage(
 
 function findingsOf(usage: UsageMetrics, catalogue: readonly Tool[]): McpFinding[] {
   const { tools, tool_catalog_tokens, input_schema_tokens_total, response_tokens_p95 } = usage;
-  const dearest = (of: Exclude<keyof ToolCost, 'name'>): { tool: string | undefined } => ({
+  const largest = (of: Exclude<keyof ToolCost, 'name'>): { tool: string | undefined } => ({
     tool: tools.filter((tool) => tool[of]).sort((one, other) => (other[of] ?? 0) - (one[of] ?? 0))[0]?.name,
   });
   const opening = (text: string): string => excerptOf(text, { index: 0, length: 0 });
@@ -139,9 +139,9 @@ function findingsOf(usage: UsageMetrics, catalogue: readonly Tool[]): McpFinding
   const sharers = new Map<string, string[]>();
   for (const [name, text] of descriptions) if (text.trim()) sharers.get(text)?.push(name) ?? sharers.set(text, [name]);
   const totals = [
-    ['USAGE-CATALOG-BLOAT', 'The tool definitions take', tool_catalog_tokens, dearest('tokens')],
-    ['USAGE-SCHEMA-BLOAT', 'The input schemas take', input_schema_tokens_total, dearest('input_schema_tokens')],
-    ['USAGE-RESPONSE-BLOAT', 'A reply takes', response_tokens_p95, dearest('response_tokens')],
+    ['USAGE-CATALOG-BLOAT', 'The tool definitions take', tool_catalog_tokens, largest('tokens')],
+    ['USAGE-SCHEMA-BLOAT', 'The input schemas take', input_schema_tokens_total, largest('input_schema_tokens')],
+    ['USAGE-RESPONSE-BLOAT', 'A reply takes', response_tokens_p95, largest('response_tokens')],
   ] as const;
   return [
     ...tools
@@ -157,8 +157,8 @@ function findingsOf(usage: UsageMetrics, catalogue: readonly Tool[]): McpFinding
         );
       }),
     ...totals.flatMap(([found, subject, tokens, evidence]) => {
-      if (tokens === null || tokens <= DEAR) return [];
-      const worst = evidence.tool === undefined ? '' : ` The dearest is that of ${code(evidence.tool)}.`;
+      if (tokens === null || tokens <= COSTLY) return [];
+      const worst = evidence.tool === undefined ? '' : ` The largest is that of ${code(evidence.tool)}.`;
       return finding(found, `${subject} ${tokens.toLocaleString('en')} tokens.${worst}`, evidence, { tokens });
     }),
     ...[...sharers]

@@ -68,7 +68,7 @@ export interface UsageMetrics extends TokenMetrics {
   readonly estimated: TokenMetrics;
   readonly exact: TokenMetrics | null;
   readonly observed: Partial<TokenMetrics> | null;
-  /** The dearest first. Never from a trace. */
+  /** The costliest first. Never from a trace. */
   readonly tools: readonly ToolCost[];
 }
 

@@ -31,7 +31,10 @@ export function consoleVerification(report: McpReport, paint: Paint): string {
   const verdict =
     policy && (policy.passed ? paint.green('Every threshold is met.') : paint.red('Thresholds are not met:'));
   const blocks = [
-    [`${paint.bold(plain(name))}  ${plain(target.ref)}`, ...(introduction ? [paint.dim(plain(introduction))] : [])],
+    [
+      paint.bold(plain(name)) + (name === target.ref ? '' : `  ${plain(target.ref)}`),
+      ...(introduction ? [paint.dim(plain(introduction))] : []),
+    ],
     [
       `${paint.bold(paint[COLOURS[status]](status.toUpperCase()))}  ${paint.bold(score)} (${score_truth_status})`,
       ...wrapped(scoreRemark(report), 0).map(paint.dim),

@@ -60,7 +60,7 @@ export function htmlVerification(report: McpReport): string {
       title: 'Token cost',
       lead: `These figures are ${usageLabel(usage)}, and never scored.`,
       body: [
-        facts(Object.fromEntries(usageFigures(usage))),
+        table(['Figure', 'Value'], usageFigures(usage), 'figures'),
         usage.tools.length > 0 &&
           table(
             ['Tool', 'Definition', 'Description', 'Input schema', 'Reply'],
@@ -69,7 +69,7 @@ export function htmlVerification(report: McpReport): string {
               tool.tokens,
               tool.description_tokens,
               tool.input_schema_tokens,
-              tool.response_tokens ?? 'none',
+              tool.response_tokens ?? 'not measured',
             ]),
             'figures',
           ),
@@ -79,7 +79,7 @@ export function htmlVerification(report: McpReport): string {
   return page({
     title: `${name}: MCP verification`,
     kind: 'MCP server verification',
-    body: html`<h1>${name}</h1>
+    body: html`<div class="hero"><h1>${name}</h1></div>
       ${facts({
         Status: tag(TONES[status], status),
         Score: `${overall_score === null ? 'none' : `${overall_score} of 100`} (${score_truth_status})`,
@@ -92,6 +92,6 @@ export function htmlVerification(report: McpReport): string {
 }
 
 function findingCard({ severity, code, title, summary, evidence: { text }, suggested_fix }: McpFinding): Html {
-  return html`<article class="card"><header>${tag(TONES[severity], severity)}<h3>${title}</h3><span class="id">${code}</span></header>
+  return html`<article class="card"><header>${tag(TONES[severity], severity)}<h3>${title}</h3><small class="id">${code}</small></header>
     ${facts({ Found: prose(summary), 'It says': text && html`<pre>${text}</pre>`, Fix: prose(suggested_fix) })}</article>`;
 }

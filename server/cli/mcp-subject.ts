@@ -86,7 +86,7 @@ function configuredSubject(name: string, flags: TargetFlags, machine: Machine): 
   if (!found) {
     const names = listOf([...new Set(all.map(({ entry }) => entry.name))], MOST_NAMED);
     throw new InputError(
-      `no MCP server named "${name}" is configured for ${flags.in}; ${names ? `there are ${names}` : 'there are none'}`,
+      `no MCP server named "${name}" is configured for ${requestFor(flags.in, machine).path}; ${names ? `there are ${names}` : 'there are none'}`,
     );
   }
   const { entry, id, file, target: harness } = found;

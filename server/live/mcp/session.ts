@@ -13,6 +13,7 @@ import { networkCause } from './http-channel';
 
 export const CLIENT_INFO = { name, version };
 const MOST_PAGES = 200;
+const MOST_TOOLS = 5000;
 const MOST_CATALOGUE_BYTES = 2 * 2 ** 20;
 /** Our own timer decides, so that a server's error cannot pass for a timeout. */
 const NEVER = { timeout: 2 ** 31 - 1 };
@@ -80,6 +81,7 @@ export class Session {
       if (!isJsonArray(page)) return { tools, failure: reply };
       bytes += byteLength(JSON.stringify(page));
       if (bytes > MOST_CATALOGUE_BYTES) return { tools, overrun: `went past ${MOST_CATALOGUE_BYTES / 2 ** 20} MiB` };
+      if (tools.length + page.length > MOST_TOOLS) return { tools, overrun: `went past ${MOST_TOOLS} tools` };
       tools = [...tools, ...page];
       if (!cursor) return { tools };
       if (cursors.has(cursor)) return { tools, overrun: 'gave the same cursor twice' };

@@ -38,7 +38,7 @@ function VerifyCommand({ server: { verify_command: command, entries } }: { serve
         {command ? (
           <figure className="code-frame">
             <figcaption>
-              <span className="grow">In a terminal. It asks before it starts anything.</span>
+              <span className="grow">Run it in a terminal; it asks first</span>
               <CopyButton text={command} />
             </figcaption>
             <pre className="snippet">{legible(command)}</pre>

@@ -20,6 +20,15 @@ import { useTitle } from '../../ui/use-title';
 import { RiskTags, StateTag, VERDICT_LOOKS } from './marks';
 
 const HEADINGS = ['Server', 'Used by', 'Last verification', 'Token cost'];
+const MOST_REMARKS = 4;
+
+function firstFew(texts: readonly string[]): string[] {
+  const more = texts.length - MOST_REMARKS;
+  return [
+    ...texts.slice(0, MOST_REMARKS),
+    ...(more > 0 ? [`And ${count(more)} more, which \`harness-scorecard mcp list\` gives.`] : []),
+  ];
+}
 
 function Users({ server: { id, used_by, used_by_count } }: { server: FleetServer }): ReactElement {
   if (used_by_count === 0) return <span className="muted">None would start it</span>;
@@ -75,6 +84,8 @@ function Row({ server }: { server: FleetServer }): ReactElement {
             </span>
             <span className="muted small">
               <Time at={last.generated_at} />
+              {last.critical_count > 0 && ` · ${count(last.critical_count)} critical`}
+              {last.warning_count > 0 && ` · ${plural(last.warning_count, 'warning')}`}
             </span>
           </>
         ) : (
@@ -144,12 +155,12 @@ function Overview({ servers, risks, caveats, history }: FleetServers): ReactElem
       )}
       {risks.length > 0 && (
         <Notice icon="caution" tone="warn" title="Blanket approval.">
-          <MessageList texts={risks.map((risk) => `${formatLocation(risk)}: ${risk.message}`)} />
+          <MessageList texts={firstFew(risks.map((risk) => `${formatLocation(risk)}: ${risk.message}`))} />
         </Notice>
       )}
       {caveats.length > 0 && (
         <Notice icon="info" title="This list may not be complete.">
-          <MessageList texts={caveats} />
+          <MessageList texts={firstFew(caveats)} />
         </Notice>
       )}
       {servers.length > 0 ? (

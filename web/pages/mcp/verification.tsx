@@ -25,7 +25,7 @@ function Finding({ finding }: { finding: McpFinding }): ReactElement {
     <>
       <Glyph look={SEVERITY_LOOKS[severity]} />
       <span className="disclosure-title grow">
-        {title} {evidence.tool !== null && <code className="inline-code">{evidence.tool}</code>}
+        <Message text={evidence.tool === null ? title : summary} />
       </span>
       <code className="muted small wide-only">{code}</code>
     </>
@@ -33,7 +33,7 @@ function Finding({ finding }: { finding: McpFinding }): ReactElement {
   return (
     <Disclosure summary={heading} startsOpen={severity === 'critical'}>
       <p className="prose">
-        <Message text={summary} />
+        <Message text={evidence.tool === null ? summary : `${title}.`} />
       </p>
       {evidence.text !== null && (
         <figure className="code-frame">
@@ -98,7 +98,7 @@ export function Verification({ report }: { report: McpReport }): ReactElement {
 
 export function TokenCost({ usage }: { usage: UsageMetrics }): ReactNode {
   if (usage.usage_status !== 'ok') return null;
-  const dearest = [...new Map(usage.tools.slice(0, MOST_TOOLS).map(({ name, tokens }) => [name, tokens]))];
+  const costliest = [...new Map(usage.tools.slice(0, MOST_TOOLS).map(({ name, tokens }) => [name, tokens]))];
   return (
     <Card title="Token cost" aside={`${capitalised(usageLabel(usage))}; never scored`}>
       <dl className="card-body server-figures">
@@ -109,8 +109,8 @@ export function TokenCost({ usage }: { usage: UsageMetrics }): ReactNode {
           </div>
         ))}
       </dl>
-      <ul aria-label="The dearest tools">
-        {dearest.map(([name, tokens]) => (
+      <ul aria-label="The costliest tools">
+        {costliest.map(([name, tokens]) => (
           <li key={name} className="list-row">
             <code className="grow clipped">{name}</code>
             <span className="number muted">{count(tokens)} tokens</span>
