@@ -25,12 +25,13 @@ export async function fleet(paths: readonly string[], flags: FleetFlags): Promis
     throw new InputError('--root and --data-dir steer the search for harnesses, so they cannot go with paths');
   const wanted = FILE_KINDS.filter((kind) => flags[kind] !== undefined);
   const reading = noticingReads(thisMachine());
-  // A large fleet's reports, and the list of all that it read, are kept only for the files that need them.
-  const machine = wanted.length > 0 ? reading : thisMachine();
+  const [machine, inputs] = wanted.length > 0 ? [reading, reading.inputs] : [thisMachine(), undefined];
   const reports = wanted.some((kind) => kind !== 'json') ? new Map<string, KeptReport>() : undefined;
-  const grading = { agent: agentOf(flags.type), policy: policyFrom(flags, machine), reports };
+  const grading = { agent: agentOf(flags.type), policy: policyFrom(flags, machine), reports, inputs, onProgress };
   const requests = paths.flatMap((path) => requestsFor(path, machine));
-  const result = paths.length > 0 ? surveyPaths(machine, requests, grading) : await discovered(machine, grading, flags);
+  const result = await (paths.length > 0
+    ? surveyPaths(machine, requests, grading)
+    : discovered(machine, grading, flags));
   if (result.harness_count === 0) throw new InputError(whyEmpty(result));
   if (wanted.length > 0) {
     const { FLEET_DOCUMENTS } = await import('../fleet/documents');
@@ -57,10 +58,12 @@ function discovered(machine: Machine, grading: Grading, flags: FleetFlags): Prom
     ...grading,
     preferences: store.current,
     onNotice,
-    onProgress(done, total) {
-      if (stderr.isTTY) stderr.write(done < total ? `${CLEAR_LINE}Graded ${done} of ${total}` : CLEAR_LINE);
-    },
   });
+}
+
+function onProgress(done: number, total: number): void {
+  const { stderr } = process;
+  if (stderr.isTTY) stderr.write(done < total ? `${CLEAR_LINE}Graded ${done} of ${total}` : CLEAR_LINE);
 }
 
 async function noteOmissions({ harnesses }: Fleet): Promise<void> {

@@ -9,7 +9,7 @@ import { writeDemoPast } from '../demo/past';
 import { userTarget } from '../files/discovery-places';
 import { requestFor, thisMachine } from '../files/machine';
 import { Dashboard } from '../fleet/dashboard';
-import { ThreadedEngine } from '../fleet/threaded-engine';
+import { ThreadedEngine, threadSizing } from '../fleet/threaded-engine';
 import { createApp, LOOPBACK, listen } from '../http/app';
 import { FolderWatcher } from '../watch/folder-watcher';
 import { rootsFrom, storeAt } from './fleet-places';
@@ -42,7 +42,7 @@ export async function serve(paths: readonly string[], flags: ServeFlags): Promis
     prelude: demo && ((history) => writeDemoPast(history, machine)),
     watcher: new FolderWatcher(),
     // This thread needs a core too.
-    engine: new ThreadedEngine(env, availableParallelism() - 1),
+    engine: new ThreadedEngine(env, threadSizing(availableParallelism() - 1, env)),
   });
   const token = randomBytes(TOKEN_BYTES).toString('hex');
   const app = createApp({ dashboard, token, pageFolder: fileURLToPath(new URL(PAGE_FOLDER, import.meta.url)) });

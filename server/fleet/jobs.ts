@@ -18,6 +18,7 @@ import type { Provenance } from '../store/grade-cache';
 import { type PackedObservations, pack } from '../watch/footprints';
 import { type Observation, record } from '../watch/observations';
 import { namesSecret } from '../watch/secret-paths';
+import { type Appraisal, appraise, type Subject, type Terms } from './appraisal';
 import { type ExtensionJobs, extensionJobsOn } from './extension-jobs';
 import { type FixJobs, fixJobsOn } from './fix-jobs';
 import { grade } from './grade';
@@ -39,6 +40,7 @@ export interface Grading {
 /** The work that runs the engine. Arguments and results can cross between threads. */
 export interface Jobs extends PastJobs, WitnessJobs, McpJobs, ExtensionJobs, FixJobs {
   grade(id: string, target: Target): Grading & Scanned;
+  appraise(subject: Subject, terms: Terms): Appraisal;
   configuration(target: Target): Setting[];
   tryCall(target: Target, request: TryRequest): Answer;
 }
@@ -82,6 +84,7 @@ export function jobsOn(machine: Machine): Jobs {
         : { day, snapshot: rest.packed.digest };
       return { verdict: { summary: summarise(id, graded.report), report }, provenance, ...rest };
     },
+    appraise: (subject, terms) => appraise(machine, subject, terms),
     configuration: (target) => effectiveConfiguration(machine, target),
     tryCall: (target, { call, mode }) => tryCalls(machine, target, [parseCall(call)], { mode })[0] as Answer,
   };

@@ -1,50 +1,73 @@
-import { deflateRawSync } from 'node:zlib';
-import { fleetOf, type HarnessSummary, rowOf, summarise } from '../../core/grade/fleet';
-import { findTargets, requireTargets, type Target, type TargetRequest } from '../../core/harness/target';
+import { availableParallelism } from 'node:os';
+import { fleetOf, rowOf } from '../../core/grade/fleet';
+import { findTargets, type TargetRequest } from '../../core/harness/target';
 import type { Fleet, FleetError, FleetHarness } from '../../core/model/fleet';
 import type { Agent, Machine } from '../../core/model/machine';
-import type { Report } from '../../core/model/report';
 import { redact } from '../../core/redact';
 import type { ScanOptions } from '../../core/scan';
 import { discover } from '../files/discovery';
-import { harnessId, idOf } from '../files/discovery-places';
+import { idOf } from '../files/discovery-places';
 import type { Preferences } from '../store/preferences';
+import { type Appraisal, appraise, type Subject, type Terms } from './appraisal';
 import { checksByAgent } from './checks';
 import type { KeptReport } from './documents';
-import { failureOf, grade } from './grade';
-import { type Member, rosterOf } from './roster';
+import { failureOf } from './grade';
+import { rosterOf } from './roster';
+import { ThreadedEngine, threadSizing } from './threaded-engine';
 
 export interface Grading {
   readonly agent: Agent | undefined;
   readonly policy: ScanOptions;
   /** Where to keep each report, if more than its summary is needed. */
   readonly reports: Map<string, KeptReport> | undefined;
+  /** Where to note each path that is read, if that is needed. */
+  readonly inputs: Set<string> | undefined;
+  onProgress(done: number, total: number): void;
 }
 
-function summaryOf(id: string, target: Target, report: Report, { reports }: Grading): HarnessSummary {
-  // The copy leaves zlib's larger buffer behind.
-  reports?.set(id, { target, report: new Uint8Array(deflateRawSync(JSON.stringify(report))) });
-  return summarise(id, report);
+/** In the order of the subjects, whichever thread graded each. */
+async function appraiseAll(machine: Machine, subjects: readonly Subject[], grading: Grading): Promise<Appraisal[]> {
+  const { policy, reports, inputs } = grading;
+  const threadsFor = threadSizing(availableParallelism(), process.env);
+  const terms: Terms = { policy, keepsReport: reports !== undefined, keepsInputs: inputs !== undefined };
+  const engine = threadsFor(subjects.length) > 1 ? new ThreadedEngine(process.env, threadsFor) : undefined;
+  const onThread = (subject: Subject): Promise<Appraisal> | undefined =>
+    engine?.run('appraise', subject, terms).catch((error: unknown) => ({
+      id: idOf(('found' in subject ? subject.found : subject.given).path),
+      verdict: { failure: failureOf(error, machine.home) },
+    }));
+
+  const appraisals = new Array<Appraisal>(subjects.length);
+  const waiting = subjects.entries();
+  let done = 0;
+  const lane = async (): Promise<void> => {
+    for (const [index, subject] of waiting) {
+      const { inputs: read = [], ...appraisal } = (await onThread(subject)) ?? appraise(machine, subject, terms);
+      for (const path of read) inputs?.add(path);
+      appraisals[index] = appraisal;
+      grading.onProgress(++done, subjects.length);
+    }
+  };
+  await Promise.all(Array.from({ length: engine?.lanesFor(subjects.length) ?? 1 }, lane));
+  await engine?.close();
+  for (const { id, kept } of appraisals) if (kept) reports?.set(id, kept);
+  return appraisals;
 }
 
 /** Grades each path by its own files alone, in the order given and as often as given. */
-export function surveyPaths(machine: Machine, requests: readonly TargetRequest[], grading: Grading): Fleet {
+export async function surveyPaths(
+  machine: Machine,
+  requests: readonly TargetRequest[],
+  grading: Grading,
+): Promise<Fleet> {
+  const subjects = requests.map((request) => ({ given: { ...request, agent: grading.agent } }));
+  const appraisals = await appraiseAll(machine, subjects, grading);
   const harnesses: FleetHarness[] = [];
   const errors: FleetError[] = [];
-  for (const request of requests) {
-    const path = redact(request.label, machine.home);
-    try {
-      const [target] = requireTargets(machine, { ...request, agent: grading.agent });
-      const id = harnessId(machine, target);
-      const graded = grade(machine, target, { ...grading.policy, effective: false });
-      if ('failure' in graded) errors.push({ path, message: graded.failure, id });
-      // What `scan` would refuse to stand by is not graded here either.
-      else if (graded.report.score_truth.status === 'insufficient')
-        errors.push({ path, message: graded.report.score_truth.reasons.join(' '), id });
-      else harnesses.push(rowOf(summaryOf(id, target, graded.report, grading)));
-    } catch (error) {
-      errors.push({ path, message: failureOf(error, machine.home), id: idOf(request.path) });
-    }
+  for (const [index, { label }] of requests.entries()) {
+    const { id, verdict } = appraisals[index] as Appraisal;
+    if ('failure' in verdict) errors.push({ path: redact(label, machine.home), message: verdict.failure, id });
+    else harnesses.push(rowOf(verdict.summary));
   }
   return fleetOf(harnesses, errors, checksByAgent());
 }
@@ -54,7 +77,6 @@ export interface SurveyOptions extends Grading {
   readonly roots: readonly string[];
   readonly preferences: Preferences;
   onNotice(notice: string): void;
-  onProgress(done: number, total: number): void;
 }
 
 /** The fleet that the dashboard would show, graded once. */
@@ -68,16 +90,14 @@ export async function surveyMachine(machine: Machine, options: SurveyOptions): P
   );
   for (const notice of notices) options.onNotice(notice);
   const wanted = [...targets].filter(([, target]) => (options.agent ?? target.agent) === target.agent);
-  const members = new Map<string, Member>();
-  for (const [id, target] of wanted) {
-    const graded = grade(machine, target, { ...options.policy, effective: true });
-    members.set(id, {
-      id,
-      target,
-      verdict: 'report' in graded ? { summary: summaryOf(id, target, graded.report, options) } : graded,
-    });
-    options.onProgress(members.size, wanted.length);
-  }
+  const appraisals = await appraiseAll(
+    machine,
+    wanted.map(([, found]) => ({ found })),
+    options,
+  );
+  const members = new Map(
+    wanted.map(([id, target], index) => [id, { id, target, verdict: appraisals[index]?.verdict }]),
+  );
   const { harnesses, errors } = rosterOf(machine, members, new Set(hidden.map(({ id }) => id)));
   return fleetOf(harnesses, errors, checksByAgent());
 }

@@ -7,8 +7,8 @@ import type { Engine, Jobs } from './jobs';
 const THREAD_FILE = 'main.js';
 /** V8 lets a heap grow in proportion to its limit, so a modest limit keeps the process small. */
 const RESOURCE_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
-/** Each thread compiles the engine for itself, which costs about as much as this many scans. */
-const HARNESSES_PER_THREAD = 300;
+/** V8 compiles the engine anew for each thread. That costs little time while a spare core can do it, and much if not. */
+const HARNESSES_PER_THREAD = { withSpareCore: 150, without: 500 };
 /** Each takes about 100 MB. */
 const MOST_THREADS = 3;
 /** With its next job at hand, a thread does not wait while this one is busy. */
@@ -25,8 +25,16 @@ interface Thread {
   readonly tasks: Task[];
 }
 
-export function threadsFor(harnesses: number, cores: number): number {
-  return Math.max(1, Math.min(Math.floor(harnesses / HARNESSES_PER_THREAD), cores, MOST_THREADS));
+/** How many threads pay for themselves. A container may have fewer cores than it sees, so the user can overrule it. */
+export function threadSizing(cores: number, env: NodeJS.ProcessEnv): (harnesses: number) => number {
+  const asked = env.HARNESS_SCORECARD_THREADS;
+  if (asked && !/^[1-9]\d?$/.test(asked))
+    throw new InputError('HARNESS_SCORECARD_THREADS must be a number from 1 to 99');
+  const { withSpareCore, without } = HARNESSES_PER_THREAD;
+  return (harnesses) => {
+    const paying = Math.max(Math.min(harnesses / withSpareCore, cores / 2), Math.min(harnesses / without, cores));
+    return Math.max(1, asked ? Math.min(Number(asked), harnesses) : Math.min(Math.floor(paying), MOST_THREADS));
+  };
 }
 
 /** Runs jobs on other threads, which start when they are needed. A thread that dies fails only the job that it ran. */
@@ -37,7 +45,7 @@ export class ThreadedEngine implements Engine {
 
   constructor(
     private readonly env: NodeJS.ProcessEnv,
-    private readonly cores: number,
+    private readonly widthFor: (backlog: number) => number,
   ) {}
 
   run<Name extends keyof Jobs>(name: Name, ...args: Parameters<Jobs[Name]>): Promise<ReturnType<Jobs[Name]>> {
@@ -46,7 +54,7 @@ export class ThreadedEngine implements Engine {
 
   /** A warm thread is kept until the backlog is gone. */
   lanesFor(backlog: number): number {
-    this.width = backlog === 0 ? 1 : Math.max(this.width, threadsFor(backlog, this.cores));
+    this.width = backlog === 0 ? 1 : Math.max(this.width, this.widthFor(backlog));
     this.retireIdle();
     return this.width * JOBS_PER_THREAD;
   }
