@@ -5,7 +5,7 @@ import type { Page } from 'playwright';
 import { CLAUDE_PROJECTS, CLAUDE_USER } from '../server/demo/claude';
 import { writeTree } from '../server/demo/demo';
 import { type FileTree, jsonText } from '../server/demo/scripts';
-import { save, scratchMachine } from './support/scratch';
+import { type Scratch, save, scratchMachine, trust } from './support/scratch';
 import { Server, withBrowser } from './support/server';
 import { spread, THIS_MACHINE, until } from './support/timing';
 
@@ -37,12 +37,13 @@ function projectTree(index: number): FileTree {
   return Object.fromEntries([...harness, ['.git/HEAD', ''], ...sources]);
 }
 
-function makeHome(home: string): void {
+function makeHome(scratch: Scratch): void {
+  const { home } = scratch;
   const indexes = Array.from({ length: HARNESSES - 1 }, (_, index) => index);
   for (const index of indexes) writeTree(`${home}/${projectPath(index)}`, projectTree(index));
   const recorded = indexes.filter((index) => index % 5 === 0).map((index) => `${home}/${projectPath(index)}`);
-  const projects = Object.fromEntries(recorded.map((path) => [path, { hasTrustDialogAccepted: true, lastCost: 1 }]));
-  writeTree(home, { ...CLAUDE_USER, '.claude.json': jsonText({ numStartups: 1, projects }) });
+  writeTree(home, CLAUDE_USER);
+  trust(scratch, recorded);
 }
 
 let deadGuards = 10;
@@ -142,7 +143,7 @@ async function measureRest(server: Server, home: string): Promise<void> {
 }
 
 const scratch = scratchMachine();
-makeHome(scratch.home);
+makeHome(scratch);
 console.log(`${HARNESSES} harnesses among ${FILES} files; ${THIS_MACHINE}`);
 const start = performance.now();
 const server = (await Server.start(scratch)).follow();

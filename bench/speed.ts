@@ -7,7 +7,7 @@ import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { CLAUDE_USER } from '../server/demo/claude';
 import { writeTree } from '../server/demo/demo';
 import { writeProjects } from './support/projects';
-import { CLI, scratchMachine } from './support/scratch';
+import { CLI, scratchMachine, trust } from './support/scratch';
 import { Server, withBrowser } from './support/server';
 import { median, printTable, THIS_MACHINE, until } from './support/timing';
 
@@ -116,6 +116,7 @@ const rivalFleet = timeRival(`${home}/code`, FLEET);
 writeProjects(`${folder}/large`, LARGE_FLEET);
 const large = timeFleet(`${folder}/large`, LARGE_FLEET);
 writeTree(home, CLAUDE_USER);
+trust(scratch, projects);
 const serve = await timeRestarts(FLEET + 1);
 
 const bare = median(bareStarts);

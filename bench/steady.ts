@@ -6,9 +6,9 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { writeTree } from '../server/demo/demo';
 import { jsonText } from '../server/demo/scripts';
 import { guardedProject, writeProjects } from './support/projects';
-import { save, scratchMachine } from './support/scratch';
+import { save, scratchMachine, trust } from './support/scratch';
 import { Server } from './support/server';
-import { printTable, THIS_MACHINE, until } from './support/timing';
+import { THIS_MACHINE, until } from './support/timing';
 
 const EDITS = Number(process.argv[2] ?? 10_000);
 const HARNESSES = 50;
@@ -17,6 +17,7 @@ const SAMPLES = 10;
 
 const scratch = scratchMachine();
 const projects = writeProjects(`${scratch.home}/code`, HARNESSES);
+trust(scratch, projects);
 
 /** On a signal, the server collects its garbage and says how much is left on the heap of its first thread. */
 const [meter, reading] = [`${scratch.folder}/meter.cjs`, `${scratch.folder}/heap`];
@@ -60,6 +61,10 @@ async function sample(server: Server, edits: number): Promise<string[]> {
   ].map(String);
 }
 
+function print(cells: readonly string[]): void {
+  console.log(cells.map((cell) => cell.padStart(12)).join(''));
+}
+
 function watchesOf(server: Server, descriptor: string): string[] {
   try {
     return server.proc(`fdinfo/${descriptor}`).match(/^inotify wd:/gm) ?? [];
@@ -71,18 +76,15 @@ function watchesOf(server: Server, descriptor: string): string[] {
 
 const server = (await Server.start(scratch, ['--expose-gc', '-r', meter])).follow();
 await until(() => server.isSettled);
-const rows = [await sample(server, 0)];
+console.log(`${HARNESSES} harnesses; ${THIS_MACHINE}. Sizes are in MB. The history keeps every edit.\n`);
+print(['Edits', 'RSS', 'Heap', 'Descriptors', 'Watches', 'Threads', 'History', 'Its log', 'Cache', 'CPU s']);
+print(await sample(server, 0));
 for (let round = 0; round < ROUNDS; round++) {
   for (const [index, project] of projects.entries()) edit(project, index, round);
   const isGraded = async (): Promise<boolean> =>
     (await server.fleet()).harnesses.filter(({ dead_guards }) => dead_guards === deadGuardsIn(round)).length ===
     HARNESSES;
   await until(isGraded, 100);
-  if ((round + 1) % Math.ceil(ROUNDS / SAMPLES) === 0) rows.push(await sample(server, (round + 1) * HARNESSES));
+  if ((round + 1) % Math.ceil(ROUNDS / SAMPLES) === 0) print(await sample(server, (round + 1) * HARNESSES));
 }
-console.log(`${HARNESSES} harnesses; ${THIS_MACHINE}. Sizes are in MB. The history keeps every edit.\n`);
-printTable([
-  ['Edits', 'RSS', 'Heap', 'Descriptors', 'Watches', 'Threads', 'History', 'Its log', 'Cache', 'CPU s'],
-  ...rows,
-]);
 await server.stop();

@@ -27,3 +27,9 @@ export function save(file: string, text: string): void {
   writeFileSync(`${file}.draft`, text);
   renameSync(`${file}.draft`, file);
 }
+
+/** Puts the projects on Claude Code's record, as trusted. */
+export function trust({ home }: Scratch, paths: readonly string[]): void {
+  const projects = Object.fromEntries(paths.map((path) => [path, { hasTrustDialogAccepted: true, lastCost: 1 }]));
+  save(`${home}/.claude.json`, JSON.stringify({ numStartups: 1, projects }));
+}
