@@ -45,5 +45,6 @@ function adapter<H extends Harness>(load: (site: Site, options: LoadOptions) => 
 
 export const ADAPTERS: Readonly<Record<Agent, Adapter>> = {
   'claude-code': adapter(loadClaude, CLAUDE_SUITE),
-  codex: adapter(loadCodex, CODEX_SUITE),
+  // Naming `loadCodex` here would load it for every scan.
+  codex: adapter((site, options) => loadCodex(site, options), CODEX_SUITE),
 };

@@ -54,7 +54,15 @@ export function snippetOf({ edits }: Candidate): Snippet | undefined {
     if (edit.kind === 'set') return withValue(sofar, edit.path, edit.value);
     return edit.kind === 'add' ? withValue(sofar, edit.path, edit.values) : sofar;
   }, {});
-  return { file, text: file.endsWith('.json') ? JSON.stringify(values, null, 2) : stringify(values) };
+  let text: string | undefined;
+  return {
+    file,
+    // Checks are made at every start, and the TOML library should load only for Codex.
+    get text() {
+      text ??= file.endsWith('.json') ? JSON.stringify(values, null, 2) : stringify(values);
+      return text;
+    },
+  };
 }
 
 function withValue(table: Json | undefined, [key = '', ...rest]: KeyPath, value: Json): JsonObject {

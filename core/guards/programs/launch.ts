@@ -58,10 +58,6 @@ function programNamed(name: string): Program | undefined {
       grep,
       egrep: grep,
       fgrep: grep,
-      sed,
-      awk,
-      gawk: awk,
-      mawk: awk,
       jq,
       git,
       which,
@@ -91,6 +87,8 @@ function programNamed(name: string): Program | undefined {
 
 /** These stay out of the table, so that only a harness which needs one loads it. */
 function interpreterNamed(name: string): Program | undefined {
+  if (name === 'sed') return sed;
+  if (/^[gm]?awk$/.test(name)) return awk;
   if (/^python[\d.]*$/.test(name)) return runPython;
   return /^(?:node|tsx|ts-node|bun)$/.test(name) ? runJavaScript : undefined;
 }

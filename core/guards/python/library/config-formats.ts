@@ -30,7 +30,7 @@ const yamlData = tolerant((text) =>
     ? undefined
     : parseYaml(text, { version: '1.1', mapAsMap: true, uniqueKeys: false, logLevel: 'error' }),
 );
-const tomlData = tolerant(parseToml);
+const tomlData = tolerant((text) => parseToml(text));
 
 /** Our parsers are not Python's, so what they reject is unknown rather than an error. */
 function load(py: Interpreter, source: Value, parse: (text: string) => unknown, error: PyClass): Value {
