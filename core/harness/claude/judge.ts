@@ -208,7 +208,8 @@ function approval(found: Case): Ruling {
     return allowed(step('mode', 'allow', 'The bypassPermissions mode runs it without asking', mode.at));
   const unapproved = (reason = 'no allow rule covers it', mayClassify = true): Ruling =>
     prompt(found, `Claude Code does not approve it by itself: ${reason}`, mayClassify);
-  if (mode.name === 'plan' && EDIT_TOOLS.has(found.call.tool)) return unapproved(undefined, false);
+  if (mode.name === 'plan' && (EDIT_TOOLS.has(found.call.tool) || found.call.tool === UNKNOWN_MCP_TOOL))
+    return unapproved(undefined, false);
   if (found.hooksSay === 'allow') return { permission: 'allow', byHook: true, steps: [NO_RULE] };
   if (found.sandboxApproves)
     return allowed(step('mode', 'allow', '`autoAllowBashIfSandboxed` runs it without asking', sandbox?.autoAllow));
