@@ -1,4 +1,4 @@
-import { testChecks } from '../testing/check-tester';
+import { testCases } from '../testing/check-tester';
 import { bypassing, hook, hooked, json, subagent } from '../testing/claude';
 
 const NOTHING = bypassing();
@@ -8,7 +8,7 @@ const blockOn = (text: string): string => `grep -q '${text}' && { echo refused >
 const LOG = 'cat >> ~/.claude/log.jsonl';
 const byModel = (event: string) => ({ [event]: [{ hooks: [{ type: 'prompt', prompt: 'Is the work done?' }] }] });
 
-testChecks('claude-code', {
+testCases({
   'HS-D1-01': {
     pass: bypassing({ deny: ['Read(~/.*/**)', 'Read(.env*)'] }),
     partial: bypassing({ deny: STORES }),

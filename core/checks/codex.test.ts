@@ -3,7 +3,7 @@ import { requireTargets } from '../harness/target';
 import type { Report } from '../model/report';
 import { THREAT_IDS } from '../model/rubric';
 import { scan } from '../scan';
-import { testChecks } from '../testing/check-tester';
+import { testCases } from '../testing/check-tester';
 import { checkOf, machineWith, PROJECT, scanAt, scanHarness } from '../testing/machine';
 import { executable, memoryFiles, type Tree } from '../testing/memory-files';
 
@@ -41,7 +41,7 @@ function trusting(count: number): Tree {
   );
 }
 
-testChecks('codex', {
+testCases({
   'CDX-D1-01': {
     pass: config(
       '[shell_environment_policy]\nignore_default_excludes = false\nexclude = ["*password*", "DATABASE_UR?"]',

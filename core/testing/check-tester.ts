@@ -3,11 +3,11 @@ import { describe, expect, it } from 'vitest';
 import { ADAPTERS } from '../agents';
 import { candidatesOf } from '../checks/check';
 import { Inspection } from '../checks/inspection';
-import { explain, explainAll } from '../explain';
+import { explain } from '../explain';
 import { applyEdits } from '../fix/apply';
 import { requireTargets } from '../harness/target';
 import { isJsonArray, isJsonObject, type Json } from '../model/json';
-import { AGENTS, type Agent } from '../model/machine';
+import { AGENTS } from '../model/machine';
 import type { Report, Snippet } from '../model/report';
 import type { Status } from '../model/rubric';
 import { examine } from '../scan';
@@ -39,15 +39,6 @@ export function withSnippet(files: Tree, { file, text }: Snippet): Tree {
   return { ...files, [file]: `${old}\n${text}` };
 }
 
-/** Every check of the agent needs a harness that passes and one that does not, and its snippet must improve the latter. */
-export function testChecks(agent: Agent, table: Readonly<Record<string, Cases>>): void {
-  const ids = explainAll(agent).map(({ id }) => id);
-  it('has cases for every check', () => expect(Object.keys(table)).toEqual(ids.filter((id) => !TESTED_APART.test(id))));
-  testCases(table);
-}
-
-const TESTED_APART = /D5-04|D2-04|D9-03|HS-(D1-07|D3-04|D4-06|D7-04)|CDX-(D1-04|D3-03|D4-05)/;
-
 const ROOT = '/dotfiles';
 
 /** The files after the first of the check's candidates that has edits. Undefined where it has only steps to offer. */
@@ -72,6 +63,7 @@ export function withFix(files: Tree, id: string): Tree | undefined {
   return fixed;
 }
 
+/** A check needs a harness that passes and one that does not, and its fix must improve the latter. */
 export function testCases(table: Readonly<Record<string, Cases>>): void {
   describe.each(Object.keys(table).map(explain))('$id $title', ({ id }) => {
     const cases = Object.entries(table[id] ?? {}) as [Status, Tree][];

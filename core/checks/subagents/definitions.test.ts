@@ -13,7 +13,7 @@ const harness = (...headers: string[]): Tree => ({
 const tuner = (more: string): string => `name: tuner\ndescription: ${TUNES}\n${more}`;
 
 testCases({
-  [ID]: {
+  'HS-D7-04': {
     pass: harness(tuner('tools: Read, Grep'), 'name: writer\ndescription: Drafts release notes.'),
     fail: harness(tuner('tools: Read, Grpe')),
     not_applicable: { 'settings.json': '{}', 'agents/README.md': '# Our subagents' },
