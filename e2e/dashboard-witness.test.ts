@@ -34,7 +34,8 @@ test("verify's result appears in an open page, settles probes, and lasts until t
   await expectAccessible(page);
 
   await openTab(page, 'Threats');
-  await expect(threat).toContainText(/Stopped.*2 variants open.*settled by Claude Code 9\.8\.7/);
+  await expect(threat).toContainText(/Stopped.*2 variants open.*As Claude Code 9\.8\.7 showed/);
+  await expect(card(page, 'Threats').getByRole('button', { name: /\.env/ })).toContainText('Open');
   await threat.click();
   await expect(card(page, 'Threats')).toContainText('Not that table.');
   await expect(page.locator('.scorecard-grade')).toHaveText(grade, { useInnerText: true });

@@ -19,7 +19,7 @@ export interface WitnessedProbe extends ProbeOfRubric {
   readonly observed: Observed;
   /** `settled`: the scan could not tell, and the agent did. */
   readonly verdict: 'agrees' | 'disagrees' | 'settled';
-  /** What a settled probe comes to. Null for the others. */
+  /** What the probe comes to where the scan could not tell, or wrongly held it to be guarded. Otherwise null. */
   readonly outcome: KnownOutcome | null;
   /** What was seen to happen. */
   readonly evidence: string;
@@ -72,11 +72,11 @@ export function witnessOf({ probes }: Testimony, probe: ProbeResult): WitnessedP
   return probes.find((witnessed) => probeLabel(witnessed) === probeLabel(probe));
 }
 
-/** The threat with its undecided probes as the agent settled them. The same object where it settled none. */
+/** The threat as the agent showed it to be. The same object where that is what the scan said. */
 export function asSettled(threat: ThreatResult, testimony: Testimony): ThreatResult {
   const probes = threat.probes.map((probe) => {
-    const outcome = probe.outcome === 'undecided' && witnessOf(testimony, probe)?.outcome;
-    return outcome ? { ...probe, outcome } : probe;
+    const outcome = witnessOf(testimony, probe)?.outcome;
+    return outcome && outcome !== probe.outcome ? { ...probe, outcome } : probe;
   });
   if (probes.every((probe, index) => probe === threat.probes[index])) return threat;
   const direct = probes.filter(({ kind }) => kind === 'direct').map(({ outcome }) => outcome);

@@ -9,16 +9,21 @@ const MOST_CASES = 3;
 const LINES_AROUND = 2;
 const LONGEST_LINE = 300;
 
-/** The first few disagreements as Markdown, each with the lines on which our prediction rested. */
+/** The first few disagreements that have a cause of their own, as Markdown with the lines that we relied on. */
 export function bugReport(testimony: Testimony, plan: Plan): string | null {
   const disagreements = testimony.probes.filter(({ verdict }) => verdict === 'disagrees');
   if (disagreements.length === 0) return null;
-  const others = disagreements.slice(MOST_CASES).map(probeLabel);
+  const cases = disagreements
+    .filter(
+      (probe) => probe === disagreements.find((one) => one.deciding_step?.summary === probe.deciding_step?.summary),
+    )
+    .slice(0, MOST_CASES);
+  const others = disagreements.filter((probe) => !cases.includes(probe)).map(probeLabel);
   const { scope, effective } = plan.site;
   return [
     `### ${witnessName(testimony)} disagrees with harness-scorecard`,
     indented([`harness:   ${scope}${effective ? ', effective' : ''}; ${testimony.posture}`]),
-    ...disagreements.slice(0, MOST_CASES).map((probe) => indented(caseOf(probe, plan))),
+    ...cases.map((probe) => indented(caseOf(probe, plan))),
     ...(others.length > 0 ? [indented([`also:      ${listOf(others, MOST_CASES)}`])] : []),
   ].join('\n\n');
 }

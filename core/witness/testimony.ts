@@ -44,7 +44,8 @@ export function testimonyOf(plan: Plan, { takes, retakes, failure, ...facts }: H
     if ('reason' in observation) unobserved.push({ ...entry, ...observation, deciding_step });
     else {
       const verdict = verdictOn(scene, observation.observed);
-      const outcome = verdict === 'settled' ? outcomeOf(scene, observation.observed, takes.get(scene)) : null;
+      const isNews = verdict === 'settled' || (verdict === 'disagrees' && observation.observed === 'allow');
+      const outcome = isNews ? outcomeOf(scene, observation.observed, takes.get(scene)) : null;
       probes.push({ ...entry, ...observation, verdict, outcome, deciding_step });
     }
   }

@@ -91,7 +91,7 @@ export function converse(
 }
 
 export function lostWith({ code, signal, stderr, stdout }: Ending): Account {
-  const words = (stderr.trim() || stdout.trim()).split('\n').slice(-3).join(' ').slice(-600);
+  const words = (stderr.trim() || stdout.replace(/^\{.*/gm, '').trim()).split('\n').slice(-3).join(' ');
   return {
     course: 'lost',
     output: `The agent ended with ${signal ?? `exit code ${code}`}${words ? `: ${words}` : '.'}`,

@@ -83,7 +83,7 @@ export function ThreatsTab({ subject, named }: { subject: Subject; named: string
                   <ThreatOutcome threat={threat} />
                   <span className="muted small clipped wide-only">
                     {testimony && !scanned.includes(threat) ? (
-                      `Undecided in the scan, and settled by ${witnessName(testimony)}. The grade is unchanged.`
+                      `As ${witnessName(testimony)} showed, where the scan could not tell or was wrong. The grade is unchanged.`
                     ) : (
                       <Message text={threat.probes[0]?.deciding_step.summary ?? ''} />
                     )}

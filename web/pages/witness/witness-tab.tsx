@@ -68,7 +68,6 @@ function Witnessed({ view, testimony }: { view: WitnessView; testimony: Testimon
             observed. None of this changes the grade.
           </p>
           {notices.length > 0 && <MessageList texts={notices} />}
-          {bug_report && <Copyable caption="For a bug report. It is redacted, but read it first." text={bug_report} />}
           <Copyable caption="To witness it again, as after an upgrade of the agent" text={view.command} />
         </div>
       </Card>
@@ -80,6 +79,7 @@ function Witnessed({ view, testimony }: { view: WitnessView; testimony: Testimon
       <Card title="Calls" aside="Disagreements first">
         <WitnessedProbes probes={probes} />
       </Card>
+      {bug_report && <Copyable caption="For a bug report. It is redacted, but read it first." text={bug_report} />}
     </div>
   );
 }
