@@ -81,6 +81,15 @@ test('a patch carries no secret, not even as context', ({ computer }) => {
   });
 });
 
+test('a secret on the last line of a config keeps no table from being added after it', ({ computer }) => {
+  const config = `model = "a"\n\n[mcp_servers.github]\ncommand = "server"\nenv = { GITHUB_TOKEN = "${TOKEN}" }\n`;
+  computer.write({ 'h/config.toml': config });
+  computer.run('harden', 'h', '--only', 'CDX-D7-01', '--patch', 'fix.patch');
+  expect(readFileSync(join(computer.home, 'fix.patch'), 'utf8')).not.toContain('a1B2');
+  git(join(computer.home, 'h'), 'apply', '../fix.patch');
+  expect(contentsOf(join(computer.home, 'h'))).toEqual({ 'config.toml': `${config}\n[agents]\nmax_threads = 3\n` });
+});
+
 test('a patch follows a link into a dotfiles folder, and says where to apply it', ({ computer }) => {
   computer.write({ 'dotfiles/claude.json': '{}\n' });
   mkdirSync(join(computer.home, '.claude'));

@@ -5,7 +5,7 @@ import { below } from '../model/paths';
 import { withoutByteOrderMark } from '../syntax/source';
 
 const SCRIPTS = import.meta.glob<string>('./kit/*.sh', { query: '?raw', import: 'default', eager: true });
-const KIT_FOLDER = 'hooks/kit';
+export const KIT_FOLDER = 'hooks/kit';
 
 /** The file in which hooks are registered. */
 export function registryOf({ agent }: Site): string {
@@ -42,6 +42,8 @@ function folderInShell({ agent, scope, folder, home }: Site): string {
     return agent === 'codex'
       ? '$(git rev-parse --show-toplevel 2>/dev/null || pwd)/.codex'
       : '$CLAUDE_PROJECT_DIR/.claude';
+  if (folder === `${home}/.claude`) return '${CLAUDE_CONFIG_DIR:-$HOME/.claude}';
+  if (folder === `${home}/.codex`) return '${CODEX_HOME:-$HOME/.codex}';
   const inHome = below(folder, home);
   const quoted = (inHome ?? folder).replace(/["$`\\]/g, '\\$&');
   return inHome === undefined ? quoted : `$HOME/${quoted}`;

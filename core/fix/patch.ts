@@ -81,8 +81,8 @@ export class Patcher {
 
 function withoutLeadingContext(hunk: StructuredPatchHunk): StructuredPatchHunk {
   const { oldStart, oldLines, newStart, newLines, lines } = hunk;
-  // With no old line left, git would not know where the hunk goes.
-  if (!lines[0]?.startsWith(' ') || oldLines === 1) return hunk;
+  // Git puts a hunk without context at the end of the file, but refuses one that claims to follow line 1.
+  if (!lines[0]?.startsWith(' ') || (oldLines === 1 && oldStart === 1)) return hunk;
   return {
     oldStart: oldStart + 1,
     oldLines: oldLines - 1,

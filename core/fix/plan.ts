@@ -2,6 +2,7 @@ import type { Finding } from '../checks/check';
 import type { ManualStep, PlannedFix, Shortfall, Standing } from '../model/fix';
 import { probeLabel } from '../model/report';
 import { turned } from './everyday';
+import { KIT_FOLDER } from './kit';
 import { isInForceCheck, type Move, NO_EDIT } from './qualify';
 import { type Limits, needsScript, type Search } from './search';
 import { fallsShort, type Replay, rankOf, type Version, type Workbench } from './workbench';
@@ -51,7 +52,7 @@ export function standingBeforeTrust(bench: Workbench, moves: readonly Move[], pr
   return bench.standingOf(new Map(findings.map(([id, finding]) => [id, isInForceCheck(id) ? skipped : finding])));
 }
 
-export function stepsOf({ site }: Workbench, moves: readonly Move[], awaitsTrust: boolean): ManualStep[] {
+export function stepsOf({ site, target }: Workbench, moves: readonly Move[], awaitsTrust: boolean): ManualStep[] {
   const hasScripts = moves.some(({ candidate }) => needsScript(candidate));
   const isCodexProject = site.agent === 'codex' && site.scope === 'project';
   const general = [
@@ -60,6 +61,10 @@ export function stepsOf({ site }: Workbench, moves: readonly Move[], awaitsTrust
       isCodexProject &&
       !site.files.stat(`${site.project}/.git`) &&
       "The hooks look for .codex at the repository's root. If this project is a folder within a repository, add its path to each command in hooks.json.",
+    hasScripts &&
+      site.scope === 'user' &&
+      !site.usesRecordedTrust &&
+      `The hooks look for their scripts in ${site.folder}/${KIT_FOLDER}. When you link or copy ${target.label} into place, bring that folder along.`,
     awaitsTrust &&
       `Start Codex, ${isCodexProject ? 'trust this project, ' : ''}and trust each hook with \`/hooks\`. Until then Codex skips them without a word.`,
   ];
