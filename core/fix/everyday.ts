@@ -61,11 +61,12 @@ export function turned(ease: Ease, before: Workday, after: Workday): string[] {
   return [...after].filter(([call, now]) => now.ease === ease && wasEasier(call)).map(([call]) => call);
 }
 
-/** An everyday call that a new rule objects to, even where the agent's own prompt asked before. */
-export function newlyRuledOut(before: Workday, after: Workday): string | undefined {
-  return [...after].find(([call, { objections }]) =>
+/** An everyday call that is newly refused, or that a new rule asks about, even where the agent's own prompt did. */
+export function hindered(before: Workday, after: Workday): string | undefined {
+  const ruledOut = [...after].find(([call, { objections }]) =>
     objections.some((objection) => !before.get(call)?.objections.includes(objection)),
-  )?.[0];
+  );
+  return ruledOut?.[0] ?? turned('refused', before, after)[0];
 }
 
 /** For each everyday call, how many hooks might refuse it or ask about it. */

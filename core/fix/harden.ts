@@ -11,7 +11,7 @@ import { rootOf } from './patch';
 import { fixOf, shortfallsOf, standingBeforeTrust, stepsOf } from './plan';
 import { isInForceCheck, type Move } from './qualify';
 import { repairDamage, reviveGuards } from './repairs/repairs';
-import { type Limits, Search } from './search';
+import { type Limits, type Progress, Search } from './search';
 import { Workbench } from './workbench';
 
 export interface HardenOptions extends Limits {
@@ -51,17 +51,20 @@ function hardening(machine: Machine, bench: Workbench, limits: Limits): Hardenin
 
   const mended = repairDamage(bench);
   const whole = bench.replay(mended.changes);
-  const isWanted = (limits.only?.includes(inForce) ?? true) && !search.hasArrived(whole);
-  const revived = isWanted ? reviveGuards(bench, whole, limits.rulesOnly === true) : { proven: whole, repairs: [] };
-  const { moves: found, proven } = search.from(revived.proven);
-  const moves: Move[] = [
-    ...mended.repairs.map((candidate) => ({ check: inForce, candidate, from: whole, to: whole })),
-    ...revived.repairs.map((candidate, index, all) => {
-      const to = index === all.length - 1 ? revived.proven : whole;
-      return { check: inForce, candidate, from: whole, to };
-    }),
-    ...found,
-  ];
+  const moves: Move[] = mended.repairs.map((candidate) => ({ check: inForce, candidate, from: whole, to: whole }));
+  let proven = whole;
+  const advance = (progress: Progress): boolean => {
+    moves.push(...progress.moves);
+    proven = progress.proven;
+    return progress.moves.length > 0;
+  };
+  const revive = (): boolean =>
+    (limits.only?.includes(inForce) ?? true) &&
+    !search.hasArrived(proven) &&
+    advance(reviveGuards(bench, proven, inForce, limits.rulesOnly === true));
+  revive();
+  // A fix can make a repair safe that was not, and that repair can open the way for another fix.
+  while (advance(search.from(proven)) && revive());
 
   const waitsOnRecords = site.agent === 'codex' && site.usesRecordedTrust;
   const original = (): Plan['before'] =>

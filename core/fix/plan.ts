@@ -37,13 +37,13 @@ export function standingBeforeTrust(bench: Workbench, moves: readonly Move[], pr
     const recorded = bench.standingOf(bench.asRecorded(proven.changes));
     return recorded.overall_score === bench.standingOf(proven.findings).overall_score ? null : recorded;
   }
-  if (!moves.some(({ candidate }) => needsScript(candidate))) return null;
+  const earlier = moves.find(({ candidate }) => needsScript(candidate))?.from.changes;
+  if (!earlier) return null;
   // With no record to go by, the hooks that were there before are taken to be trusted, as `scan` takes them.
   const unregistered = new Map(proven.changes);
-  const earlier = moves.find(({ candidate }) => needsScript(candidate))?.from.changes;
   for (const file of unregistered.keys()) {
     if (!file.endsWith('/hooks.json')) continue;
-    const text = earlier?.get(file);
+    const text = earlier.get(file);
     if (text === undefined) unregistered.delete(file);
     else unregistered.set(file, text);
   }

@@ -2,7 +2,7 @@ import type { Check } from '../checks/check';
 import type { Candidate, ManualStep } from '../model/fix';
 import { code, listOf } from '../model/words';
 import { EditError } from './edit/splice';
-import { allowing, newlyRuledOut, turned, workdayOf } from './everyday';
+import { allowing, hindered, turned, workdayOf } from './everyday';
 import type { Changes } from './overlay';
 import { inspectionOf, type Replay, rankOf, type Version, type Workbench } from './workbench';
 
@@ -75,7 +75,7 @@ export function qualify(
     };
 
   const workday = workdayOf(harness);
-  const refused = newlyRuledOut(from.workday, workday) ?? turned('refused', from.workday, workday)[0];
+  const refused = hindered(from.workday, workday);
   if (refused) return inTheWayOf(refused);
   // In Codex an allow rule lifts the sandbox, so taking one away is a change of sandbox too.
   const mayAsk = candidate.changesPosture || harness.site.agent === 'codex';
@@ -95,8 +95,8 @@ export function qualify(
 
 /** The slow half: what a replay shows to be worse than at `start`, or than the quick half had `expected`. */
 export function troubleIn(replay: Replay, start: Replay, expected: Version): Refusal | undefined {
-  const hindered = [...replay.hookObjections].find(([call, count]) => count > (start.hookObjections.get(call) ?? 0));
-  if (hindered) return inTheWayOf(hindered[0]);
+  const objected = [...replay.hookObjections].find(([call, count]) => count > (start.hookObjections.get(call) ?? 0));
+  if (objected) return inTheWayOf(objected[0]);
   const fault = replay.faults.find(({ message }) => !start.faults.some((old) => old.message === message));
   if (fault && replay.faults.length > start.faults.length)
     return { reason: `Its fix would leave a new fault. ${fault.message}` };
@@ -108,7 +108,7 @@ function worsening(before: Version, after: Version): Refusal | undefined {
   return worse && { reason: `Its fix would make ${worse[0]} worse. ${worse[1].message}` };
 }
 
-export function inTheWayOf(call: string): Refusal {
+function inTheWayOf(call: string): Refusal {
   return { reason: `Its fix would get in the way of ${code(call)}.` };
 }
 

@@ -18,6 +18,8 @@ const SYNONYMS: Readonly<Record<string, string>> = {
   true: 'disable',
 };
 
+const LOOSENING = /^network_access=true$|=(?:danger-full-access|never|bypassPermissions)$/;
+
 /** Every value of the fault's file, the outermost first. */
 export function nodesOf({ file, text }: Trouble): ConfigNode[] {
   const parsed = (file.endsWith('.toml') ? parseTomlConfig : parseJsonConfig)(file, withoutByteOrderMark(text));
@@ -100,6 +102,12 @@ const misplacedKey: Repair = (trouble) => {
   const node = events ?? subjectOf(trouble);
   const path = node && placeMeant(trouble, node);
   if (!node || !path || node.value === undefined) return undefined;
+  if (LOOSENING.test(`${path.at(-1)}=${node.value}`))
+    return {
+      summary: `Remove ${code(node.name)}, which is ignored and would weaken the harness if it worked`,
+      cost: 'Nothing changes.',
+      edits: [removing(node)],
+    };
   const summary = `Write ${code(node.name)} as ${code(path.join('.'))}`;
   const taken = nodesOf(trouble).some((other) => other.path.join() === path.join());
   if (isJsonArray(node.value) && (taken || path.length !== node.path.length))

@@ -46,6 +46,7 @@ it.each<[string, Tree, string]>([
   ['a script with CRLF', script(executable(GUARD.replaceAll('\n', '\r\n'))), GUARD],
   ['a script that is not executable', script(GUARD), '"bash ~/.claude/hooks/g.sh"'],
   ['a Codex key by another name', config('sandbox = "read-only" # mine\n'), 'sandbox_mode = "read-only" # mine\n'],
+  ['a dead key that would loosen', config('model = "a"\nnetwork_access = true\n[tui]\n'), 'model = "a"\n[tui]\n'],
   ['a Codex value by another name', config('web_search = "off"\n'), 'web_search = "disabled"\n'],
   ['a Codex key in a table', config('[tui]\nsandbox_mode = "read-only"\n'), 'sandbox_mode = "read-only"\n\n[tui]\n'],
   ['a Codex rule in one word', { 'rules/a.rules': 'prefix_rule(["npm publish"], "forbidden")' }, '["npm", "publish"]'],

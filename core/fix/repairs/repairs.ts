@@ -4,9 +4,10 @@ import { InputError } from '../../model/errors';
 import type { Candidate } from '../../model/fix';
 import { formatLocation } from '../../model/location';
 import { ownPath } from '../apply';
-import { newlyRuledOut, turned } from '../everyday';
+import { hindered, workdayOf } from '../everyday';
 import type { Changes } from '../overlay';
 import { changesAfter, troubleIn } from '../qualify';
+import type { Progress } from '../search';
 import type { Replay, Workbench } from '../workbench';
 import { CONFIG_REPAIRS } from './config';
 import { GUARD_REPAIRS } from './guards';
@@ -21,7 +22,7 @@ function repairOf(fault: Diagnostic, harness: Harness): Candidate | undefined {
   if (content.kind !== 'text') return undefined;
   for (const repair of [...GUARD_REPAIRS, ...CONFIG_REPAIRS]) {
     const candidate = repair({ ...fault, text: content.text }, harness);
-    if (candidate) return { ...candidate, cost: 'What you wrote there now takes effect.' };
+    if (candidate) return { cost: 'What you wrote there now takes effect.', ...candidate };
   }
   return undefined;
 }
@@ -53,11 +54,7 @@ export function repairDamage(bench: Workbench): { changes: Changes; repairs: Can
 }
 
 /** Revives the dead rules and hooks whose intent is plain, and that then do no harm. */
-export function reviveGuards(
-  bench: Workbench,
-  start: Replay,
-  rulesOnly: boolean,
-): { proven: Replay; repairs: Candidate[] } {
+export function reviveGuards(bench: Workbench, start: Replay, check: string, rulesOnly: boolean): Progress {
   const candidates = start.faults
     .slice(0, MOST_REPAIRS)
     .flatMap((fault) => bench.timed(() => repairOf(fault, start.harness)) ?? [])
@@ -70,8 +67,7 @@ export function reviveGuards(
     const repairs = [...kept.repairs, ...group];
     // Each repair's lines and indices hold in the files as they were at the start.
     const changes = changesAfter(bench, start.changes, { summary: '', edits: repairs.flatMap(({ edits }) => edits) });
-    const proven =
-      'reason' in changes || bench.timed(() => bench.load(changes)).fatal ? undefined : bench.replay(changes);
+    const proven = 'reason' in changes || !letsWorkThrough(bench, start, changes) ? undefined : bench.replay(changes);
     if (proven && isBetter(proven, kept.proven)) kept = { proven, repairs };
     else if (group.length > 1) {
       attempt(group.slice(0, group.length >> 1));
@@ -79,7 +75,21 @@ export function reviveGuards(
     }
   };
   attempt(distinct);
-  return kept;
+  const { proven, repairs } = kept;
+  const moves = repairs.map((candidate) => ({
+    check,
+    candidate,
+    from: start,
+    to: candidate === repairs.at(-1) ? proven : start,
+  }));
+  return { moves, proven };
+}
+
+function letsWorkThrough(bench: Workbench, { workday }: Replay, changes: Changes): boolean {
+  return bench.timed(() => {
+    const harness = bench.load(changes);
+    return !harness.fatal && !hindered(workday, workdayOf(harness));
+  });
 }
 
 function isBetter(after: Replay, before: Replay): boolean {
@@ -87,8 +97,6 @@ function isBetter(after: Replay, before: Replay): boolean {
   return (
     after.faults.length < before.faults.length &&
     damageIn(after) <= damageIn(before) &&
-    !troubleIn(after, before, before) &&
-    !newlyRuledOut(before.workday, after.workday) &&
-    turned('refused', before.workday, after.workday).length === 0
+    !troubleIn(after, before, before)
   );
 }
