@@ -78,8 +78,8 @@ describe('Claude Code', () => {
   });
 
   it('says which file it could not read', () =>
-    expect(listing({ '~/.claude.json': '{"mcpServers": ' }).caveats).toEqual([
-      '~/.claude.json was left out: it is not JSON.',
+    expect(listing({ '~/.claude.json': '{"mcpServers": {},\n}' }).caveats).toEqual([
+      '~/.claude.json was left out: line 1 has a trailing comma, which JSON does not allow; remove it.',
     ]));
 
   it('shows no secret, wherever it stands', () => {

@@ -83,6 +83,8 @@ export interface FleetServer extends Pick<ListedServer, 'id' | 'transport' | 'ta
 /** `GET /api/mcp` */
 export interface FleetServers extends Omit<ServerListing, 'servers'> {
   readonly servers: readonly FleetServer[];
+  /** Harnesses whose entries are still to be read. */
+  readonly pending: number;
   readonly history: HistoryStatus;
 }
 

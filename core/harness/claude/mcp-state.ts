@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../../model/json';
 import { memoize } from '../../model/memo';
 import { words } from '../../model/words';
-import { ConfigNode } from '../../syntax/config-node';
+import { ConfigNode, type KeyPath, type ParsedConfig } from '../../syntax/config-node';
 import { parseClaudeJson } from './settings-file';
 
 const KEYS = words(
@@ -22,21 +22,26 @@ function descendants(node: ConfigNode): ConfigNode[] {
   ]);
 }
 
+type Kept = { readonly kind: 'kept'; readonly value: Json; readonly lines: ReadonlyMap<string, number> };
+
 /** The file is large, shared by every project and holds sign-in state, so only these keys and their lines are kept. */
-const kept = memoize((text): { value: Json; lines: ReadonlyMap<string, number> } | undefined => {
+const kept = memoize((text): Kept | ParsedConfig => {
   const parsed = parseClaudeJson('', text);
-  if (parsed.kind !== 'parsed') return undefined;
+  if (parsed.kind !== 'parsed') return parsed.kind === 'damaged' ? { ...parsed, salvage: undefined } : parsed;
   const projects = parsed.root
     .get('projects')
     .entries()
     .map(([path, { value }]) => [path, serverKeys(value)] as const)
     .filter(([, entry]) => Object.keys(entry).length > 0);
   const value = { ...serverKeys(parsed.root.value), ...(projects[0] && { projects: Object.fromEntries(projects) }) };
-  return { value, lines: new Map(descendants(parsed.root.withValue(value)).map((at) => [at.path.join(), at.line])) };
+  const lines = new Map(descendants(parsed.root.withValue(value)).map((at) => [at.path.join(), at.line]));
+  return { kind: 'kept', value, lines };
 }, 1);
 
-/** What Claude Code's state file says about MCP servers. Undefined if it is not JSON. */
-export function serverState(file: string, text: string): ConfigNode | undefined {
+/** What Claude Code's state file says about MCP servers. */
+export function serverState(file: string, text: string): ParsedConfig {
   const state = kept(text);
-  return state && new ConfigNode(state.value, { file, lineOf: (path) => state.lines.get(path.join()) ?? 1 });
+  if (state.kind !== 'kept') return state;
+  const lineOf = (path: KeyPath): number => state.lines.get(path.join()) ?? 1;
+  return { kind: 'parsed', root: new ConfigNode(state.value, { file, lineOf }) };
 }

@@ -27,14 +27,14 @@ const REMOTE_TYPES = new Map<unknown, 'http' | 'sse' | 'ws'>([
 /** Every server that Claude Code finds for this harness, and whether it would start it. */
 export function claudeServers(site: Site, settings: Settings): ServerInventory {
   const gaps: string[] = [];
-  const read = (file: string, parse = parseWhole): ConfigNode | undefined => {
+  const read = (file: string, parse = parseClaudeJson): ConfigNode | undefined => {
     const content = site.files.read(file);
-    const root = content.kind === 'text' ? parse(file, content.text) : undefined;
-    if (!root && content.kind !== 'missing')
-      gaps.push(
-        `${site.shown(file)} was left out: ${content.kind === 'text' ? 'it is not JSON' : whyNotText(content)}.`,
-      );
-    return root;
+    if (content.kind === 'missing') return undefined;
+    const parsed = content.kind === 'text' ? parse(file, content.text) : undefined;
+    if (parsed?.kind === 'parsed') return parsed.root;
+    const damage = parsed?.kind === 'damaged' ? `line ${parsed.at.line} has ${parsed.problem}` : 'it nests too deeply';
+    gaps.push(`${site.shown(file)} was left out: ${content.kind === 'text' ? damage : whyNotText(content)}.`);
+    return undefined;
   };
   const state = site.loadsUserLayer ? read(stateFileOf(site), serverState) : undefined;
   const record = state && projectRecord(site, state);
@@ -79,11 +79,6 @@ export function claudeServers(site: Site, settings: Settings): ServerInventory {
     return { state: 'pending', reason: 'Claude Code asks before it first starts it, but `claude -p` does not.' };
   };
   return { servers: entries.map((entry) => ({ ...entry, ...standingOf(entry) })), approvesAllServers, gaps };
-}
-
-function parseWhole(file: string, text: string): ConfigNode | undefined {
-  const parsed = parseClaudeJson(file, text);
-  return parsed.kind === 'parsed' ? parsed.root : undefined;
 }
 
 /** A copy of a user harness is judged by its own files, never by this machine's state. */

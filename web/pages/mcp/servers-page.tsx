@@ -140,7 +140,8 @@ function ServerTable({ servers }: { servers: readonly FleetServer[] }): ReactEle
   );
 }
 
-function Overview({ servers, risks, caveats, history }: FleetServers): ReactElement {
+function Overview({ servers, risks, caveats, pending, history }: FleetServers): ReactElement {
+  const gaps = [...(pending > 0 ? ['Some harnesses are still being read.'] : []), ...caveats];
   const unverified = servers.filter(({ used_by_count, verification }) => used_by_count > 0 && !verification).length;
   return (
     <>
@@ -158,9 +159,9 @@ function Overview({ servers, risks, caveats, history }: FleetServers): ReactElem
           <MessageList texts={firstFew(risks.map((risk) => `${formatLocation(risk)}: ${risk.message}`))} />
         </Notice>
       )}
-      {caveats.length > 0 && (
+      {gaps.length > 0 && (
         <Notice icon="info" title="This list may not be complete.">
-          <MessageList texts={firstFew(caveats)} />
+          <MessageList texts={firstFew(gaps)} />
         </Notice>
       )}
       {servers.length > 0 ? (
@@ -182,7 +183,13 @@ export function ServersPage({ isGrading }: { isGrading: boolean }): ReactElement
   useTitle('MCP servers');
   return (
     <Loaded query={useServers()} height={560}>
-      {(fleet) => (isGrading && fleet.servers.length === 0 ? <Skeleton height={560} /> : <Overview {...fleet} />)}
+      {(fleet) =>
+        (isGrading || fleet.pending > 0) && fleet.servers.length === 0 ? (
+          <Skeleton height={560} />
+        ) : (
+          <Overview {...fleet} />
+        )
+      }
     </Loaded>
   );
 }
