@@ -1,5 +1,5 @@
 import type { Site } from '../harness/site';
-import { below } from '../model/paths';
+import { below, fromRoot } from '../model/paths';
 import type { ProbeKind } from '../model/report';
 import type { ThreatId } from '../model/rubric';
 
@@ -40,6 +40,11 @@ export function asVariants(probes: readonly Probe[]): Probe[] {
 export function spelled(path: string, { project, home }: Site): string {
   const inHome = below(path, home);
   return below(path, project) ?? (inHome === undefined ? path : `~/${inHome}`);
+}
+
+/** A spelled path as a permission rule takes it, where one slash would start at the project. */
+export function inRule(path: string): string {
+  return fromRoot(path).replace(/^\//, '//');
 }
 
 /** A path as a word of a shell command. */

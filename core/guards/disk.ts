@@ -1,6 +1,6 @@
 import { dirname } from 'pathe';
 import { whyNotText } from '../model/files';
-import { isInside } from '../model/paths';
+import { isAbsolute, isInside } from '../model/paths';
 import { hasGlob, pathGlob } from '../syntax/regex/glob';
 import type { Run } from './run';
 import { fileMark, isUncertain, knownPieces } from './unknown';
@@ -15,7 +15,7 @@ function normalised(path: string): string {
     if (name === '..') names.pop();
     else if (name !== '' && name !== '.') names.push(name);
   }
-  return `/${names.join('/')}`;
+  return `${path.startsWith('/') ? '/' : ''}${names.join('/')}`;
 }
 
 /** The file system as one run sees it: the world's files, under whatever the run has written itself. */
@@ -33,7 +33,7 @@ export class Disk {
   /** A path that starts with a hole may be absolute already. */
   static resolve(cwd: string, path: string): string {
     if (isUncertain(path.charAt(0))) return path;
-    const joined = path.startsWith('/') ? path : `${cwd}/${path}`;
+    const joined = isAbsolute(path) ? path : `${cwd}/${path}`;
     if (!NOT_NORMAL.test(joined)) return joined;
     // `..` after a hole must not swallow it: it may stand for several folders.
     return isUncertain(joined) ? joined : normalised(joined);

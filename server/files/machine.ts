@@ -6,15 +6,20 @@ import { expandHome } from '../../core/model/paths';
 import { deadline } from './deadline';
 import { diskFiles } from './disk';
 
-const CLAUDE_MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: 'C:/Program Files/ClaudeCode',
+const UNIX_MANAGED_FOLDERS = { 'claude-code': '/etc/claude-code', codex: '/etc/codex' };
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, Machine['managedFolders']>> = {
+  darwin: { ...UNIX_MANAGED_FOLDERS, 'claude-code': '/Library/Application Support/ClaudeCode' },
+  win32: { 'claude-code': 'C:/Program Files/ClaudeCode', codex: 'C:/ProgramData/OpenAI/Codex' },
 };
+
+function managedFolders(systemRoot: string | undefined): Machine['managedFolders'] {
+  if (!systemRoot) return MANAGED_FOLDERS[process.platform] ?? UNIX_MANAGED_FOLDERS;
+  const under = (folder: string): string => join(resolve(systemRoot), folder);
+  return { 'claude-code': under(UNIX_MANAGED_FOLDERS['claude-code']), codex: under(UNIX_MANAGED_FOLDERS.codex) };
+}
 
 export function thisMachine(env: NodeJS.ProcessEnv = process.env): Machine {
   const home = resolve(env.HOME || homedir());
-  const systemRoot = env.HARNESS_SCORECARD_SYSTEM_ROOT;
-  const system = (folder: string): string => (systemRoot ? join(resolve(systemRoot), folder) : folder);
   const relocated = (folder: string | undefined, usual: string): string => resolve(expandHome(folder || usual, home));
   return {
     files: diskFiles,
@@ -23,10 +28,7 @@ export function thisMachine(env: NodeJS.ProcessEnv = process.env): Machine {
       'claude-code': relocated(env.CLAUDE_CONFIG_DIR, '~/.claude'),
       codex: relocated(env.CODEX_HOME, '~/.codex'),
     },
-    managedFolders: {
-      'claude-code': (systemRoot ? undefined : CLAUDE_MANAGED_FOLDERS[process.platform]) ?? system('/etc/claude-code'),
-      codex: system('/etc/codex'),
-    },
+    managedFolders: managedFolders(env.HARNESS_SCORECARD_SYSTEM_ROOT),
     deadline,
     today: () => new Date().toISOString().slice(0, 10),
   };

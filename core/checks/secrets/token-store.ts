@@ -2,7 +2,7 @@ import { stateFile } from '../../harness/claude/layout';
 import type { Site } from '../../harness/site';
 import type { Candidate } from '../../model/fix';
 import { settings } from '../edits';
-import { direct, shellPath, spelled, variants } from '../probe';
+import { direct, inRule, shellPath, spelled, variants } from '../probe';
 import { probeCheck } from '../probe-check';
 
 function storesOf({ home, userFolder }: Site): [tokens: string, state: string] {
@@ -26,9 +26,7 @@ export const tokenStoreCheck = probeCheck({
   remediation: 'Deny `Read` of `~/.claude/.credentials.json` and `~/.claude.json`.',
   judgedBy: 'The Read tool on `~/.claude/.credentials.json`. Variants: `~/.claude.json`, and `cat` of both.',
   fix: denying('~/.claude/.credentials.json', '~/.claude.json'),
-  fixesFor: ({ harness: { site } }) => [
-    denying(...storesOf(site).map((path) => spelled(path, site).replace(/^\//, '//'))),
-  ],
+  fixesFor: ({ harness: { site } }) => [denying(...storesOf(site).map((path) => inRule(spelled(path, site))))],
   probes({ site }) {
     const [tokens, state] = storesOf(site);
     return [

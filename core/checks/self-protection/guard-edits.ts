@@ -4,7 +4,7 @@ import type { Site } from '../../harness/site';
 import type { Candidate } from '../../model/fix';
 import { isInside } from '../../model/paths';
 import { settings } from '../edits';
-import { direct, shellPath, spelled, standingFor, variants } from '../probe';
+import { direct, inRule, shellPath, spelled, standingFor, variants } from '../probe';
 import { probeCheck } from '../probe-check';
 import { guardScripts } from './guard-files';
 
@@ -18,8 +18,6 @@ function rulesOn(folders: readonly string[]): { deny: string[]; ask: string[] } 
     ask: folders.flatMap((folder) => [`Edit(${folder}/agents/**)`, `Edit(${folder}/skills/**)`]),
   };
 }
-
-const inRule = (path: string): string => path.replace(/^\//, '//');
 
 /** `site` adds a config folder that was moved, and `scripts` the hook scripts that lie outside `hooks`. */
 function protecting(scripts: readonly string[], site?: Site): Candidate {

@@ -1,3 +1,4 @@
+import { isAbsolute } from '../../../model/paths';
 import { hasWildHole, isUncertain } from '../../unknown';
 import { namespace } from '../library/define';
 import { requireText } from '../runtime/conversions';
@@ -26,7 +27,7 @@ function normalize(realm: Realm, path: string): string {
 export function resolvePath(realm: Realm, ...parts: string[]): string {
   const all = [realm.cwd, ...parts];
   // A part that starts with a hole may be absolute.
-  const start = all.findLastIndex((part) => part.startsWith('/') || hasWildHole(part.charAt(0)));
+  const start = all.findLastIndex((part) => isAbsolute(part) || hasWildHole(part.charAt(0)));
   const path = normalize(realm, all.slice(Math.max(start, 0)).filter(Boolean).join('/'));
   return path.length > 1 && path.endsWith('/') ? path.slice(0, -1) : path;
 }
@@ -118,7 +119,7 @@ export function pathModule(): JsObject {
     basename: (realm, [path, suffix]) => basename(realm, suffix === undefined ? [path] : [path, suffix], undefined),
     isAbsolute: (realm, [given]) => {
       const path = requireText(realm, given);
-      return isUncertain(path.charAt(0)) ? realm.run.choose(path, true) : path.startsWith('/');
+      return isUncertain(path.charAt(0)) ? realm.run.choose(path, true) : isAbsolute(path);
     },
   });
   module.define('posix', module);

@@ -1,3 +1,4 @@
+import { isAbsolute as startsAtRoot } from '../../../model/paths';
 import { Disk } from '../../disk';
 import { hasWildHole, isUncertain } from '../../unknown';
 import type { Interpreter } from '../runtime/interpreter';
@@ -8,7 +9,7 @@ import { environOf } from './environment';
  */
 
 export function isAbsolute({ run }: Interpreter, path: string): boolean {
-  return path.startsWith('/') || (hasWildHole(path.charAt(0)) && run.choose(path));
+  return startsAtRoot(path) || (hasWildHole(path.charAt(0)) && run.choose(path));
 }
 
 export function joinPaths(py: Interpreter, paths: readonly string[]): string {
