@@ -11,7 +11,8 @@ import { CLI, scratchMachine, trust } from './support/scratch';
 import { Server, withBrowser } from './support/server';
 import { median, printTable, THIS_MACHINE, until } from './support/timing';
 
-const FLEET = Number(process.argv[2] ?? 1000);
+const FULL_FLEET = 1000;
+const FLEET = Number(process.argv[2] ?? FULL_FLEET);
 const LARGE_FLEET = 10 * FLEET;
 const SCANS = 20;
 const RESTARTS = 5;
@@ -129,7 +130,8 @@ const ofRival = (milliseconds: number | undefined): string =>
     : Number.isFinite(milliseconds)
       ? starts(milliseconds)
       : `over ${RIVAL_SECONDS} s`;
-const must = (bound: string, holds: boolean): string => `${bound}: ${holds ? 'holds' : 'MISSED'}`;
+const must = (bound: string, holds: boolean): string =>
+  FLEET === FULL_FLEET ? `${bound}: ${holds ? 'holds' : 'MISSED'}` : bound;
 const scan = median(scans.map(({ ours }) => ours));
 const rivalScans = scans.flatMap(({ rival }) => rival ?? []);
 const growth = large.milliseconds / fleet.milliseconds;

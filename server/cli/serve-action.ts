@@ -51,10 +51,12 @@ export async function serve(paths: readonly string[], flags: ServeFlags): Promis
     // Network and container mounts raise no events. This is chokidar's own switch for them.
     if (!/^(?:0|false|)$/i.test(env.CHOKIDAR_USEPOLLING ?? ''))
       dashboard.monitor.poll('Files are polled, as CHOKIDAR_USEPOLLING asks, so changes show a little later.');
-    dashboard.start();
     const address = `http://${LOOPBACK}:${port}/?token=${token}`;
     process.stdout.write(`${address}\n`);
     tell(`${flags.demo ? 'Showing a made-up fleet' : 'Watching your harnesses'}. Press Ctrl+C to stop.`);
+    // The browser is on its way meanwhile.
+    dashboard.start();
+    dashboard.fleetJson();
     relayNotices(dashboard);
     if (flags.open) void openBrowser(address);
     setTimeout(() => settleIn(dashboard), START_MILLISECONDS).unref();

@@ -6,7 +6,8 @@ import type { Harness, Monitor, MonitorOptions } from './monitor';
 
 /** So few are confirmed before the first answer. */
 const FEW = 50;
-const FIRST_PAGE_MILLISECONDS = 1000;
+/** Confirming, finding and watching more than a few would hold up every request of the first page. */
+const FIRST_PAGE_MILLISECONDS = 700;
 /** The whole file is rewritten, so it waits for this share of the fleet to change. A kill loses no more than that. */
 const UNSAVED_SHARE = 0.1;
 
@@ -35,9 +36,9 @@ export class SavedGrades {
       this.unconfirmed.add(id);
       this.undiscovered.add(id);
     }
+    if (saved.length > FEW) watcher.pauseFor(FIRST_PAGE_MILLISECONDS);
     footprints.recall(new Map(saved.map((grade) => [grade.id, grade.footprints])));
-    if (saved.length > FEW) watcher.pause(FIRST_PAGE_MILLISECONDS);
-    else for (const { id } of saved) footprints.confirm(id);
+    if (saved.length <= FEW) for (const { id } of saved) footprints.confirm(id);
   }
 
   /** A verdict of an earlier run is not shown once it is known to be out of date. Returns whether there was one. */

@@ -75,6 +75,7 @@ export class Scout {
   async search(only?: string): Promise<void> {
     this.searches++;
     this.options.onStatus();
+    if (this.options.watcher.pause) await this.options.watcher.pause;
     if (only === undefined) {
       this.examined.clear();
       await this.readRecords(false);

@@ -25,6 +25,8 @@ interface Events {
 
 /** Tells which entry of which folder was touched. It uses raw events, as chokidar's own leave out a changed mode. */
 export class FolderWatcher extends EventEmitter<Events> {
+  /** The end of the last pause, if there was one. */
+  pause: Promise<void> | undefined;
   private readonly watched = new Map<string, { readonly identity: string | undefined; batch: Batch }>();
   private readonly batches = new Set<Batch>();
   private gathering: Batch | undefined;
@@ -45,9 +47,10 @@ export class FolderWatcher extends EventEmitter<Events> {
     return batch.live;
   }
 
-  /** Opens no new watch for so long. Opening thousands would compete with the first page. */
-  pause(milliseconds: number): void {
-    this.turn = Promise.all([this.turn, sleep(milliseconds, undefined, { ref: false })]);
+  /** Opens no watch for so long, and asks those who rely on it to leave the disk alone too. */
+  pauseFor(milliseconds: number): void {
+    this.pause = sleep(milliseconds, undefined, { ref: false });
+    this.turn = Promise.all([this.turn, this.pause]);
   }
 
   async close(): Promise<void> {

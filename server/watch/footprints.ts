@@ -158,6 +158,7 @@ export class Footprints {
         this.check(footprint, files);
         if (performance.now() > until) break;
       }
+      await this.options.watcher.pause;
       await breathe();
     }
   }
