@@ -38,7 +38,7 @@ export class SavedGrades {
     }
     if (saved.length > FEW) watcher.pauseFor(FIRST_PAGE_MILLISECONDS);
     footprints.recall(new Map(saved.map((grade) => [grade.id, grade.footprints])));
-    if (saved.length <= FEW) for (const { id } of saved) footprints.confirm(id);
+    if (saved.length <= FEW) for (const id of this.unconfirmed) footprints.confirm(id);
   }
 
   /** A verdict of an earlier run is not shown once it is known to be out of date. Returns whether there was one. */
