@@ -7,6 +7,7 @@ import { eventually, testDashboard } from '../testing/dashboard';
 import { IS_ROOT, testHome } from '../testing/home';
 import { FolderWatcher } from '../watch/folder-watcher';
 import { GradingQueue } from './grading-queue';
+import { threadSizing } from './threaded-engine';
 
 const SETTINGS = 'app/.claude/settings.json';
 const NO_PUSH = JSON.stringify({ permissions: { deny: ['Bash(git push:*)'] } });
@@ -159,5 +160,41 @@ describe('the grading queue', () => {
     expect(queue.pending).toBe(4);
     await eventually(() => expect(queue.pending).toBe(0));
     expect(order).toEqual(['first', 'c', 'a', 'b']);
+  });
+
+  it('fills its lanes, but never works on one id twice at once', async () => {
+    const started: string[] = [];
+    const ends = new Map<string, () => void>();
+    const work = (id: string): Promise<void> =>
+      new Promise((resolve) => {
+        started.push(id);
+        ends.set(id, resolve);
+      });
+    const queue = new GradingQueue(
+      work,
+      () => {},
+      () => 3,
+    );
+    for (const id of ['a', 'a', 'b', 'c', 'd']) queue.add(id, false);
+    expect([started, queue.pending]).toEqual([['a', 'b', 'c'], 4]);
+    ends.get('a')?.();
+    await eventually(() => expect(started).toEqual(['a', 'b', 'c', 'a']));
+  });
+});
+
+describe('the number of threads', () => {
+  it.each([
+    [10_000, 0, 1],
+    [999, 2, 1],
+    [1000, 2, 2],
+    [299, 8, 1],
+    [300, 8, 2],
+    [10_000, 64, 3],
+  ])('for %i harnesses on %i cores is %i', (harnesses, cores, threads) => {
+    expect(threadSizing(cores, {})(harnesses)).toBe(threads);
+  });
+
+  it('is refused where the variable holds no number', () => {
+    expect(() => threadSizing(2, { HARNESS_SCORECARD_THREADS: 'all' })).toThrow('must be a number');
   });
 });
