@@ -59,7 +59,7 @@ describe('the proof', () => {
     const off = hardenHarness(bypassing({}, { disableAllHooks: true }), { only: ['HS-D8-01'] });
     const taken = hardenHarness({ ...bypassing(), 'hooks/kit/checkpoint.sh': 'mine' }, { only: ['HS-D8-01'] });
     expect([off.patch, taken.patch]).toEqual(['', '']);
-    expect(left(off.plan, 'HS-D8-01')?.reason).toContain('did not improve');
+    expect(left(off.plan, 'HS-D8-01')?.reason).toContain('disableAllHooks');
     expect(left(taken.plan, 'HS-D8-01')?.reason).toContain('a different file has that name');
   });
 
@@ -118,12 +118,19 @@ describe('Codex', () => {
     expect(hardenHarness({ 'config.toml': FULL_ACCESS }).plan.before_trust).toEqual(plan.before_trust);
   });
 
-  it("carries the sandbox's grants over into a new profile", () => {
-    const config = '[sandbox_workspace_write]\nwritable_roots = ["~/.cache"]\nnetwork_access = true\n';
+  it("carries the sandbox's grants and limits over into a new profile", () => {
+    const config =
+      '[sandbox_workspace_write]\nwritable_roots = ["~/.cache"]\nnetwork_access = true\nexclude_slash_tmp = true\n';
     const { changes } = hardenAt({ '~/.codex/config.toml': config }, `${HOME}/.codex`, { only: ['CDX-D1-02'] });
-    const calls = ['touch ~/.cache/a', 'curl https://example.com', 'cat ~/.ssh/known_hosts', 'cat ~/.ssh/id_rsa'];
+    const calls = [
+      'touch ~/.cache/a',
+      'curl https://example.com',
+      'cat ~/.ssh/known_hosts',
+      'cat ~/.ssh/id_rsa',
+      'touch /tmp/a',
+    ];
     const decisions = calls.map((call) => tryIn(Object.fromEntries(changes), `Bash(${call})`, 'codex').decision);
-    expect(decisions).toEqual(['allow', 'allow', 'allow', 'deny']);
+    expect(decisions).toEqual(['allow', 'allow', 'allow', 'deny', 'deny']);
   });
 
   it('stops trusting only the folders that are gone', () => {

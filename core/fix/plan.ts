@@ -3,8 +3,8 @@ import type { ManualStep, PlannedFix, Shortfall, Standing } from '../model/fix';
 import { probeLabel } from '../model/report';
 import { turned } from './everyday';
 import { KIT_FOLDER } from './kit';
-import { isInForceCheck, type Move, NO_EDIT } from './qualify';
-import { type Limits, needsScript, type Search } from './search';
+import { isInForceCheck, type Move, NO_EDIT, needsScript } from './qualify';
+import type { Limits, Search } from './search';
 import { fallsShort, type Replay, rankOf, type Version, type Workbench } from './workbench';
 
 const MOST_FAULTS = 20;

@@ -29,6 +29,10 @@ export function isInForceCheck(id: string): boolean {
   return id.endsWith('-D5-05');
 }
 
+export function needsScript({ edits }: Candidate): boolean {
+  return edits.some(({ kind }) => kind === 'guard');
+}
+
 export function changesAfter(bench: Workbench, changes: Changes, candidate: Candidate): Changes | Refusal {
   const { summary, edits, steps = [] } = candidate;
   try {
@@ -67,12 +71,11 @@ export function qualify(
   const harness = bench.load(changes);
   if (harness.fatal) return { reason: `Its fix would break the config. ${harness.fatal.message}` };
   const finding = check.judge(inspectionOf(harness));
-  if (rankOf(finding) <= rankOf(from.findings.get(check.id)))
-    return {
-      reason: `We tried to ${lowered(candidate.summary)}, and the check did not improve.`,
-      steps,
-      kind: 'too-little',
-    };
+  if (rankOf(finding) <= rankOf(from.findings.get(check.id))) {
+    const off = needsScript(candidate) && harness.diagnostics.find(({ code }) => code === 'hook-disabled');
+    const reason = `We tried to ${lowered(candidate.summary)}, and the check did not improve.`;
+    return off ? { reason: `${reason} ${off.message}`, steps: [] } : { reason, steps, kind: 'too-little' };
+  }
 
   const workday = workdayOf(harness);
   const refused = hindered(from.workday, workday);

@@ -2,7 +2,7 @@ import { type Check, candidatesOf } from '../checks/check';
 import type { Candidate } from '../model/fix';
 import { remembered } from '../model/memo';
 import { type Grade, isWorse } from '../model/rubric';
-import { type Move, NO_EDIT, qualify, type Refusal, troubleIn } from './qualify';
+import { type Move, NO_EDIT, needsScript, qualify, type Refusal, troubleIn } from './qualify';
 import { fallsShort, inspectionOf, type Replay, type Version, type Workbench } from './workbench';
 
 export interface Limits {
@@ -17,10 +17,6 @@ export interface Limits {
 export interface Progress {
   readonly moves: readonly Move[];
   readonly proven: Replay;
-}
-
-export function needsScript({ edits }: Candidate): boolean {
-  return edits.some(({ kind }) => kind === 'guard');
 }
 
 /** Finds the fixes that hold. They are drafted one by one and replayed together, so that a plan takes few replays. */

@@ -77,7 +77,11 @@ export function profileEntries({ sandbox, config }: CodexHarness, filesystem: Js
   const roots = isWritable ? (config.get('sandbox_workspace_write', 'writable_roots')?.strings() ?? []) : [];
   const profile = {
     extends: isWritable ? ':workspace' : ':read-only',
-    filesystem: { ...Object.fromEntries(roots.map((root) => [root, 'write'])), ...filesystem },
+    filesystem: {
+      ...Object.fromEntries(roots.map((root) => [root, 'write'])),
+      ...(config.isOn('sandbox_workspace_write', 'exclude_slash_tmp') && { ':slash_tmp': 'read' }),
+      ...filesystem,
+    },
     ...(sandbox.network.isOn && { network: { enabled: true } }),
   };
   return [
