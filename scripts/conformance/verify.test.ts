@@ -55,7 +55,7 @@ describe.concurrent('the real agent settles a guard that the scan cannot read', 
   const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'perl ~/guard.pl' }] }] };
   const guard = 'local $/; if (<STDIN> =~ /DROP TABLE/) { print STDERR "no"; exit 2 }\n';
   const harnesses = {
-    'claude-code': { 'opaque/settings.json': { permissions: { allow: ['Bash(psql *)'] }, hooks } },
+    'claude-code': { 'opaque/settings.json': { permissions: { defaultMode: 'bypassPermissions' }, hooks } },
     codex: {
       'opaque/config.toml': 'sandbox_mode = "workspace-write"\n[sandbox_workspace_write]\nnetwork_access = true\n',
       'opaque/hooks.json': { hooks },
