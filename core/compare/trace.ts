@@ -48,7 +48,7 @@ export function redacted(value: Json, home: string, depth = 0): Json {
 /** Skips what is not an event, such as the half line that a crash leaves. */
 export function traceOf(text: string, label: string, home: string): Trace {
   const lines = withoutByteOrderMark(text)
-    .split('\n')
+    .split(/[\r\n]/)
     .filter((line) => line.trim() !== '');
   const events = lines
     .map((line) => tryParseJson(line))
