@@ -11,7 +11,7 @@ function faultLines(faults: readonly Fault[], indent: number, paint: Paint): str
 }
 
 function totals({ count, invalid, listing_tokens }: SkillListing): string {
-  const cost = `about ${listing_tokens} tokens in each conversation`;
+  const cost = `about ${listing_tokens} tokens in each conversation (an estimate)`;
   return `${plural(count, 'skill')}, ${invalid} invalid. The listing costs ${cost}.`;
 }
 

@@ -52,7 +52,8 @@ export function extensionErrors({ header, unusable, isCommand }: Skill): Fault[]
 }
 
 export const LONGEST_LISTED = 1536;
-const BYTES_PER_TOKEN = 4;
+/** About one token each: a word, three digits, six letters of a small alphabet such as Cyrillic, or any other sign. */
+const TOKEN = /[a-z]{1,12}|\d{1,3}|[\u0080-\u07ff]{1,6}|\S/giu;
 
 /** Without a description, Claude Code shows the first line of the body. */
 export function descriptionOf({ header, body }: Skill): string {
@@ -69,5 +70,5 @@ export function listedText(skill: Skill): string {
 export function listingTokens(skill: Skill): number {
   if (YES.test(String(skill.header.get('disable-model-invocation').value))) return 0;
   const line = `- ${skill.name}: ${listedText(skill).slice(0, LONGEST_LISTED)}\n`;
-  return Math.ceil(new TextEncoder().encode(line).length / BYTES_PER_TOKEN);
+  return line.match(TOKEN)?.length ?? 0;
 }

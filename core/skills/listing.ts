@@ -14,6 +14,7 @@ import {
   listedText,
   listingTokens,
 } from './claude-code';
+import { riskyCommands } from './commands';
 import { shellGrants } from './grants';
 import { SPECIFIED_KEYS, specificationErrors } from './specification';
 
@@ -62,7 +63,9 @@ export function summariseSkill(files: Files, skill: Skill): SkillSummary {
     errors,
     extensions: extensionsOf(skill),
     extension_errors,
-    warnings: [shellGrants(skill), cutDescription(skill), ...advice].flat().sort((one, other) => one.line - other.line),
+    warnings: [shellGrants(skill), riskyCommands(skill), cutDescription(skill), ...advice]
+      .flat()
+      .sort((one, other) => one.line - other.line),
     allowed_tools: skill.allowedTools,
     listing_tokens: listingTokens(skill),
   };

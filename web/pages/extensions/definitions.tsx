@@ -153,7 +153,9 @@ export function SkillsCard({
       tags: (
         <>
           {skill.kind === 'command' && <Tag>Command</Tag>}
-          <Tag>{skill.listing_tokens > 0 ? plural(skill.listing_tokens, 'token') : 'Not listed to the model'}</Tag>
+          <Tag>
+            {skill.listing_tokens > 0 ? `About ${plural(skill.listing_tokens, 'token')}` : 'Not listed to the model'}
+          </Tag>
         </>
       ),
       tools: <Tools lead="Pre-approves" tools={skill.allowed_tools} />,
