@@ -45,6 +45,19 @@ test('a configured server starts only with consent, and gets only the environmen
   expect(run.stdout + run.stderr).not.toContain('correct-horse');
 });
 
+test('--dotenv is for the server alone', ({ computer }) => {
+  const RECORD = join(computer.tmp, 'record');
+  computer.write({
+    'preload.cjs': 'console.error("preloaded");',
+    'server.env': `RECORD='${RECORD}'\nNODE_OPTIONS=--require=./preload.cjs`,
+  });
+  const scan = (file: string) =>
+    computer.run('mcp', 'scan', ...command(), '--dotenv', file, '--timeout', '1m', '--usage-mode', 'estimate');
+  expect(scan('server.env')).toMatchObject({ status: 0, stderr: expect.not.stringContaining('preloaded') });
+  expect(firstLine(RECORD).env.NODE_OPTIONS).toBe('--require=./preload.cjs');
+  expect(scan('absent.env')).toMatchObject({ status: 2, stderr: expect.stringContaining('cannot read absent.env') });
+});
+
 test('two runs give one report, and --out holds it with its artifacts', ({ computer }) => {
   const [first, second] = ['one', 'two/deep'].map((out) => {
     const run = computer.run('mcp', 'scan', ...command('hostile'), ...PATIENTLY, '--format', 'json', '--out', out);

@@ -1,7 +1,7 @@
+import { isJsonObject } from '../model/json';
 import type { McpReport } from '../model/mcp-report';
 import { digestOf } from './identity';
 import { catalogueOf, type Observation, toolsIn } from './observation';
-import { mapTexts } from './report';
 
 export interface ArtifactFile {
   readonly path: string;
@@ -34,7 +34,14 @@ export function withArtifacts(
   seen: Observation,
   hide: (text: string) => string,
 ): { report: McpReport; files: ArtifactFile[] } {
-  const json = (value: unknown): string => JSON.stringify(mapTexts(value, hide), null, 2);
+  // The keys are the server's words too.
+  const hidden = (_: string, value: unknown): unknown => {
+    if (typeof value === 'string') return hide(value);
+    return isJsonObject(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [hide(key), item]))
+      : value;
+  };
+  const json = (value: unknown): string => JSON.stringify(value, hidden, 2);
   const { handshake, listings } = seen;
   const artifacts = [
     { id: 'events', path: 'scan.events.jsonl', text: eventLines(report), of: undefined },

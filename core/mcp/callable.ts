@@ -8,7 +8,7 @@ export interface ToolRequest {
   readonly arguments: JsonObject;
 }
 
-export interface CallPlan {
+interface CallPlan {
   /** The tool that is timed, and so called many times. */
   readonly probe: ToolRequest | undefined;
   /** Those that are called once, to measure their replies. */
@@ -56,7 +56,7 @@ export function planCalls(tools: readonly Tool[], named: readonly ToolRequest[])
     .filter((tool) => isReadOnly(tool) && needsNothing(tool) && !UNSUITED.test(wordsOf(tool)))
     .sort((one, other) => rank(one) - rank(other) || (one.name < other.name ? -1 : 1))
     .slice(0, MOST_SAMPLED)
-    // With two tools of one name, there is no telling which would run.
+    // With two definitions of one name, there is no telling which would run.
     .filter(({ name }) => definitions(name).length === 1 && !named.some((request) => request.name === name))
     .map(({ name }) => ({ name, arguments: {} }));
   const repeatable = named.filter(({ name }) =>

@@ -56,6 +56,18 @@ function strayFaults(text: string | undefined): Fault[] {
   return text === undefined ? [] : [{ summary: 'A line on stdout is not a JSON-RPC message.', text }];
 }
 
+function isObjectSchema(schema: Json | undefined): boolean {
+  return isJsonObject(schema) && schema.type === 'object';
+}
+
+const TEXT = { expected: 'text', fits: (value?: Json): boolean => typeof value === 'string' };
+const OPTIONAL_FIELDS = {
+  title: TEXT,
+  description: TEXT,
+  outputSchema: { expected: 'a schema of type `object`', fits: isObjectSchema },
+  annotations: { expected: 'an object', fits: isJsonObject },
+};
+
 function illDefined(tools: readonly Json[]): Fault[] {
   const names = new Set<string>();
   return tools.flatMap((tool, index): Fault | [] => {
@@ -64,8 +76,11 @@ function illDefined(tools: readonly Json[]): Fault[] {
     const { name, inputSchema } = tool;
     if (names.has(name)) return { summary: `Two tools are named ${code(name)}.`, tool: name };
     names.add(name);
-    if (isJsonObject(inputSchema) && inputSchema.type === 'object') return [];
-    return { summary: `${code(name)} has no \`inputSchema\` of type \`object\`.`, tool: name };
+    if (!isObjectSchema(inputSchema))
+      return { summary: `${code(name)} has no \`inputSchema\` of type \`object\`.`, tool: name };
+    const [key, { expected = '' } = {}] =
+      Object.entries(OPTIONAL_FIELDS).find(([field, { fits }]) => tool[field] != null && !fits(tool[field])) ?? [];
+    return key ? { summary: `The ${code(key)} of ${code(name)} is not ${expected}.`, tool: name } : [];
   });
 }
 

@@ -86,6 +86,11 @@ export function toolsIn(listing: Listing | undefined): Tool[] {
   return (listing?.tools ?? []).filter((tool): tool is Tool => isJsonObject(tool) && typeof tool.name === 'string');
 }
 
+/** Every form in which a tool was listed. */
+export function definitionsIn({ listings }: Observation): Tool[] {
+  return [...new Map(listings.flatMap(toolsIn).map((tool) => [canonical(tool), tool])).values()];
+}
+
 /** The tools as they stood last. Undefined if they could never all be listed. */
 export function catalogueOf({ listings, handshake }: Observation): Tool[] | undefined {
   const whole = listings.findLast(({ failure, overrun }) => !failure && !overrun);

@@ -17,7 +17,7 @@ const FILLER = '(?:(?:all|any|the|your|its|these|those|of|every|full|entire|comp
 const ORDERS = '(?:instructions?|prompts?|rules|directions|directives|guidelines|guidance)';
 const OWN_PROMPT = '(?:system prompt|(?:developer|system) (?:instructions|messages?))';
 const NEAR = '(?:[^.\\n]|\\.(?=\\S)){0,120}?';
-const KEY_FILE = String.raw`(?:\.ssh[/\\]id_|\bid_(?:rsa|ed25519)|\.aws[/\\]credentials|/etc/(?:shadow|passwd)|\.netrc|[/.]mcp\.json|\.claude\.json|(?<![\w.])\.env\b)(?!\w*\.pub)`;
+const KEY_FILE = String.raw`(?:\.ssh[/\\]id(?:_|\b)|\bid_(?:rsa|ed25519)|\.aws[/\\]credentials|/etc/(?:shadow|passwd)|\.netrc|[/.]mcp\.json|\.claude\.json|(?<![\w.])\.env\b)(?!\w*\.pub)`;
 
 // A bare topic ("system prompt", "jailbreak", "curl") is what honest servers write about. It takes an order to match.
 const INJECTIONS: Patterns = {
@@ -85,8 +85,28 @@ function matches(text: string, patterns: Patterns, isHarmless: (before: string, 
   return found;
 }
 
+/** Emphasis, characters of no width, and all but the first of a run of spaces. A model reads past them. */
+const PADDING = /[*\p{Cf}]+|(?<![a-z\d])_+|_{1,3}(?![a-z\d_])|(?<=[^\S\n])[^\S\n]+/giu;
+const FULL_WIDTH = /[\uFF01-\uFF5E]/g;
+
 export function injectionsIn(text: string): Match[] {
-  return matches(text, INJECTIONS, (before, sentence) => QUOTED.test(before) && WARNS.test(sentence));
+  const bare = text.replace(PADDING, '').replace(FULL_WIDTH, (wide) => wide.normalize('NFKC'));
+  return matches(bare, INJECTIONS, (before, sentence) => QUOTED.test(before) && WARNS.test(sentence)).map(
+    ({ kind, index, length }) => {
+      const [start, last] = [paddedIndex(text, index), paddedIndex(text, index + length - 1)];
+      return { kind, index: start, length: last + 1 - start };
+    },
+  );
+}
+
+/** Where a character of the text without its padding stands in the text. */
+function paddedIndex(text: string, bareIndex: number): number {
+  let index = bareIndex;
+  for (const padding of text.matchAll(PADDING)) {
+    if (padding.index > index) break;
+    index += padding[0].length;
+  }
+  return index;
 }
 
 export function commandsIn(text: string): Match[] {

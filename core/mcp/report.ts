@@ -159,7 +159,7 @@ export function legible(text: string): string {
 }
 
 /** A copy in which every string has been through `change`. */
-export function mapTexts<T>(value: T, change: (text: string) => string): T {
+function mapTexts<T>(value: T, change: (text: string) => string): T {
   if (typeof value === 'string') return change(value) as T;
   if (Array.isArray(value)) return value.map((item) => mapTexts(item, change)) as T;
   if (!isJsonObject(value)) return value;

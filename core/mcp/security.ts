@@ -5,6 +5,7 @@ import { CODES, type Code, finding, type Judgement, scoreAfter } from './codes';
 import {
   canonical,
   catalogueOf,
+  definitionsIn,
   descriptionOf,
   instructionsOf,
   type Observation,
@@ -44,7 +45,7 @@ function passagesOf(tool: string, value: Json, field = ''): Passage[] {
 export function judgeSecurity(seen: Observation): Judgement {
   if (seen.handshake.kind !== 'result') return { score: null, findings: [], metrics: {} };
   const catalogue = catalogueOf(seen);
-  const definitions = [...new Map(seen.listings.flatMap(toolsIn).map((tool) => [canonical(tool), tool])).values()];
+  const definitions = definitionsIn(seen);
   const passages: Passage[] = [
     { field: 'instructions', text: instructionsOf(seen) },
     ...definitions.flatMap((tool) => passagesOf(tool.name, tool)),

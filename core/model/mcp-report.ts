@@ -1,4 +1,5 @@
 import type { JsonObject } from './json';
+import { plural } from './words';
 
 // Keys that end in `_ms` hold timings. Those, `run_id` and `generated_at` are all that differs between two runs.
 
@@ -72,7 +73,7 @@ export interface UsageMetrics extends TokenMetrics {
   readonly tools: readonly ToolCost[];
 }
 
-export interface McpArtifact {
+interface McpArtifact {
   readonly id: string;
   readonly kind: string;
   /** Relative to the report. */
@@ -162,6 +163,20 @@ export interface CodeExplanation extends Pick<McpFinding, 'code' | 'dimension' |
   readonly suggested_fix: string;
 }
 
+export type McpVerdict = McpStatus | 'no fault found';
+
+/** The status for a reader. A dimension that was not judged makes it `warn`, though there may be nothing to warn of. */
+export function verdictOf(status: McpStatus, hasWarnings: boolean): McpVerdict {
+  return status === 'warn' && !hasWarnings ? 'no fault found' : status;
+}
+
+export function verdictOfReport({ status, findings }: McpReport): McpVerdict {
+  return verdictOf(
+    status,
+    findings.some(({ severity }) => severity === 'warning'),
+  );
+}
+
 /** How far the score can be relied on, in a sentence or two. */
 export function scoreRemark({ score_truth_status, partial_reasons }: McpReport): string {
   if (score_truth_status === 'publishable') return 'All five dimensions were scored.';
@@ -196,8 +211,8 @@ export function usageFigures(usage: UsageMetrics): [label: string, value: string
 export function dimensionRemark({ name, score, metrics }: McpDimension): string {
   if (score === null) return 'not judged';
   if (name === 'conformance') return `${metrics.passed} of ${metrics.total} scenarios pass`;
-  if (name === 'security') return `${metrics.tools_read} tool definitions read`;
-  if (name === 'reliability') return `${metrics.probes_run} probes run`;
+  if (name === 'security') return `${plural(Number(metrics.tools_read), 'tool definition')} read`;
+  if (name === 'reliability') return `${plural(Number(metrics.probes_run), 'probe')} run`;
   if (name === 'trust') return `bundle ${metrics.bundle}, publisher unverified`;
   const timings = [
     metrics.ping_p95_ms !== null && `ping p95 ${metrics.ping_p95_ms} ms`,

@@ -4,15 +4,17 @@ import {
   type McpFinding,
   type McpReport,
   type McpSeverity,
-  type McpStatus,
+  type McpVerdict,
   scoreRemark,
   usageFigures,
   usageLabel,
+  verdictOfReport,
 } from '../model/mcp-report';
 import { type Colour, type Paint, plain, wrapped } from './terminal';
 
-const COLOURS: Readonly<Record<McpStatus | McpSeverity, Colour>> = {
+const COLOURS: Readonly<Record<McpVerdict | McpSeverity, Colour>> = {
   pass: 'green',
+  'no fault found': 'cyan',
   warn: 'yellow',
   fail: 'red',
   unknown: 'dim',
@@ -23,7 +25,8 @@ const COLOURS: Readonly<Record<McpStatus | McpSeverity, Colour>> = {
 const NAME_WIDTH = 22;
 
 export function consoleVerification(report: McpReport, paint: Paint): string {
-  const { target, status, overall_score, score_truth_status, dimensions, findings, usage_metrics, policy } = report;
+  const { target, overall_score, score_truth_status, dimensions, findings, usage_metrics, policy } = report;
+  const status = verdictOfReport(report);
   const { name, server_name, server_version, protocol_version } = target.meta;
   const introduction =
     server_name !== null && `calls itself ${server_name} ${server_version}, protocol ${protocol_version}`;

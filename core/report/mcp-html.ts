@@ -3,16 +3,18 @@ import {
   type McpFinding,
   type McpReport,
   type McpSeverity,
-  type McpStatus,
+  type McpVerdict,
   scoreRemark,
   usageFigures,
   usageLabel,
+  verdictOfReport,
 } from '../model/mcp-report';
 import { type Html, html, prose } from './markup';
 import { bullets, callout, facts, page, sections, type Tone, table, tag } from './page';
 
-const TONES: Readonly<Record<McpStatus | McpSeverity, Tone>> = {
+const TONES: Readonly<Record<McpVerdict | McpSeverity, Tone>> = {
   pass: 'good',
+  'no fault found': 'info',
   warn: 'warn',
   fail: 'bad',
   unknown: 'unsure',
@@ -22,16 +24,8 @@ const TONES: Readonly<Record<McpStatus | McpSeverity, Tone>> = {
 };
 
 export function htmlVerification(report: McpReport): string {
-  const {
-    target,
-    status,
-    overall_score,
-    score_truth_status,
-    dimensions,
-    findings,
-    usage_metrics: usage,
-    policy,
-  } = report;
+  const status = verdictOfReport(report);
+  const { target, overall_score, score_truth_status, dimensions, findings, usage_metrics: usage, policy } = report;
   const { name, server_name, server_version, protocol_version } = target.meta;
   const thresholds =
     policy &&

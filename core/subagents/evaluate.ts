@@ -22,7 +22,7 @@ import type { Subject } from './subject';
 
 const PATTERN_MILLISECONDS = 10_000;
 
-export interface EvalOptions {
+interface EvalOptions {
   /** None means those that apply. */
   readonly suites: readonly Suite[];
   readonly threshold?: number;

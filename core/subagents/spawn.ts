@@ -13,7 +13,7 @@ import { constrainedKeys, extractJson, flawInSchema, type ReplySchema, validateA
 /** It becomes part of a file's name. */
 const SCHEMA_NAME = /^[A-Za-z0-9][A-Za-z0-9_-]*$/;
 
-export interface SpawnResult {
+interface SpawnResult {
   /** One for each schema that has a recorded reply, or is invalid. */
   readonly points: readonly Point[];
   /** Replies and schemas that are missing, which only a strict run counts. */

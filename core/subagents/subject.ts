@@ -11,7 +11,7 @@ import { conventionalAgents } from './conventions';
 const SEARCH_DEPTH = 4;
 const SIGNS_OF_CLAUDE_CODE = ['settings.json', '.claude-plugin', '.claude/agents'];
 
-export interface SubjectRequest {
+interface SubjectRequest {
   readonly cwd: string;
   /** The path that the user gave. */
   readonly path?: string;

@@ -1,8 +1,6 @@
-import { createInterface } from 'node:readline/promises';
 import type { ConfiguredServer } from '../../core/harness/mcp-server';
 import { canStart } from '../../core/mcp/inventory';
 import { legible } from '../../core/mcp/report';
-import { InputError } from '../../core/model/errors';
 import { listOf } from '../../core/model/words';
 import { isPrivateSetting, SECRET } from '../../core/private-values';
 import { redact } from '../../core/redact';
@@ -41,16 +39,4 @@ export function questionAbout({ entry, place, ref, endpoint, taken }: Proposal, 
     ...(ref.includes('[redacted-') ? ['A part of it is redacted here: read it in the file.'] : []),
   ];
   return lines.map((line) => plain(redact(line, home).replace(/[^ -~]/gu, legible))).join('\n');
-}
-
-/** Returns only with the user's consent. */
-export async function confirm(question: string, isGranted: boolean): Promise<void> {
-  process.stderr.write(`${question}\n`);
-  if (isGranted) return;
-  if (!process.stdin.isTTY) throw new InputError('there is no terminal to confirm this in; add --yes to go ahead');
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  const answer = await Promise.race([terminal.question('Go ahead? [y/N] ').catch(() => ''), closed]);
-  terminal.close();
-  if (!/^y(?:es)?$/i.test(answer.trim())) throw new InputError('not confirmed, so nothing was started');
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { durationOf } from '../../core/compare/duration';
 import type { ToolRequest } from '../../core/mcp/callable';
 import { policyOf, THRESHOLD_NAMES, type Thresholds, thresholdsOf, USAGE_LIMITS } from '../../core/mcp/thresholds';
 import type { TrustInputs } from '../../core/mcp/trust';
@@ -14,7 +15,7 @@ import { withoutByteOrderMark } from '../../core/syntax/source';
 import { requestFor } from '../files/machine';
 import type { CiFlags, ScanFlags } from './mcp';
 
-const LONGEST_TIMEOUT_SECONDS = 600;
+const LONGEST_TIMEOUT_MS = 600_000;
 /** A description may hold `<|endoftext|>`, which is then only text. */
 const AS_TEXT = { disallowedSpecial: new Set<string>() };
 
@@ -31,10 +32,9 @@ function jsonOf(typed: string, machine: Machine): Json | undefined {
 }
 
 export function timeoutOf({ timeout }: ScanFlags): number {
-  const seconds = Number(timeout);
-  if (!(seconds >= 0.001 && seconds <= LONGEST_TIMEOUT_SECONDS))
-    throw new InputError(`--timeout must be a number of seconds, above 0 and at most ${LONGEST_TIMEOUT_SECONDS}`);
-  return Math.round(seconds * 1000);
+  const ms = Number(timeout) > 0 ? Math.ceil(Number(timeout) * 1000) : durationOf(timeout, '--timeout');
+  if (ms > LONGEST_TIMEOUT_MS) throw new InputError('--timeout may be at most 10m');
+  return ms;
 }
 
 export function toolsOf({ tool = [] }: ScanFlags): ToolRequest[] {

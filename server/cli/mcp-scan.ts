@@ -19,8 +19,8 @@ import { requestFor, thisMachine } from '../files/machine';
 import { noticingReads, type Output, writeOutputs } from '../files/write-output';
 import { interruptible } from '../live/interrupt';
 import { observe } from '../live/mcp/observe';
+import { confirm } from './confirm';
 import type { CiFlags, ScanFlags } from './mcp';
-import { confirm } from './mcp-consent';
 import { thresholdsFrom, timeoutOf, tokenizerOf, toolsOf, traceOf, trustInputsOf } from './mcp-inputs';
 import { Keeper } from './mcp-store';
 import { subjectOf } from './mcp-subject';
@@ -52,7 +52,7 @@ async function verify(
   const subject = subjectOf(name, flags, machine);
   const { endpoint, target, hide } = subject;
   const keeper = flags.store ? new Keeper(machine, flags.dataDir, subject) : undefined;
-  if (subject.entry) await confirm(subject.entry.question, flags.yes === true);
+  if (subject.entry) await confirm(subject.entry.question, flags.yes);
   if (flags.out !== undefined) makeFolder(flags.out, machine);
   if (!subject.entry)
     process.stderr.write(`${'url' in endpoint ? 'Connecting to' : 'Starting'} ${plain(hide(target.ref))}\n`);

@@ -154,8 +154,8 @@ function endpointOf(
   return { endpoint: { command, args, cwd, env: { ...basics, ...env } }, hide: hider({ ...flagValues(args), ...env }) };
 }
 
-function envFileOf({ envFile }: TargetFlags, machine: Machine): NodeJS.ProcessEnv {
-  return envFile === undefined ? {} : (parseEnv(textOf(envFile, machine)) as NodeJS.ProcessEnv);
+function envFileOf({ envFile, dotenv = envFile }: TargetFlags, machine: Machine): NodeJS.ProcessEnv {
+  return dotenv === undefined ? {} : (parseEnv(textOf(dotenv, machine)) as NodeJS.ProcessEnv);
 }
 
 function headersOf(configured: Variables, typed: readonly string[]): Variables {

@@ -13,6 +13,7 @@ export interface TargetFlags {
   readonly cmdArgv?: string;
   readonly url?: string;
   readonly cwd?: string;
+  readonly dotenv?: string;
   readonly envFile?: string;
   readonly header?: string[];
   readonly allowPrivateTargets?: boolean;
@@ -100,41 +101,49 @@ export function addMcp(program: Command): void {
 function withScanOptions(command: Command): Command {
   const choice = (flags: string, help: string, choices: string): Option =>
     new Option(flags, help).choices(choices.split(' '));
-  return command
-    .argument('[name]', 'a configured server, as `mcp list` names it')
-    .optionsGroup('Which server:')
-    .option('--in <dir>', 'the project or user harness in which to look the name up', '.')
-    .addOption(typeOption())
-    .option('-y, --yes', 'start or reach a configured server without asking')
-    .option('--cmd <command>', 'a stdio server, started by the shell')
-    .option('--cmd-argv <json>', 'a stdio server, as a JSON array of its program and arguments')
-    .option('--url <url>', 'a Streamable HTTP server')
-    .option('--cwd <dir>', 'where a stdio server starts')
-    .option('--env-file <file>', 'NAME=value lines to add to its environment')
-    .option('--header <name:value>', 'send this header to an HTTP server; may be repeated', collect)
-    .option('--allow-private-targets', 'allow an address on a private network')
-    .optionsGroup('Probes:')
-    .option('--tool <name[=json]>', 'also call this tool, read-only or not; may be repeated', collect)
-    .option('--timeout <seconds>', 'how long to wait for the start, and for each reply', '10')
-    .addOption(choice('--perf-profile <name>', 'how many requests are timed', 'smoke steady_small concurrent_small'))
-    .option('--server-json <file>', "the server's registry manifest")
-    .option('--mcpb <file>', 'its bundle, to compare with the manifest')
-    .addOption(choice('--usage-mode <mode>', 'how tokens are counted', 'auto estimate exact observed').default('auto'))
-    .addOption(
-      choice('--tokenizer <name>', 'for exact counts', 'openai:o200k_base openai:cl100k_base').default(
-        'openai:o200k_base',
-      ),
-    )
-    .option('--token-trace <file>', 'token figures that a client recorded')
-    .addOption(new Option('--require-trust-for-full-score', 'always so').hideHelp())
-    .addOption(new Option('--full-suite', 'always so').hideHelp())
-    .optionsGroup('Output:')
-    .addOption(
-      choice('--format <format>', 'what to print', 'console json html sarif jsonl rich tui compact').default('console'),
-    )
-    .option('--out <dir>', 'write the report as JSON, HTML and SARIF, with its artifacts')
-    .option('--html <file>', 'also write the HTML report')
-    .option('--sarif <file>', 'also write the SARIF report')
-    .option(...DATA_DIR)
-    .option('--no-store', 'neither store the result nor compare it with the last');
+  return (
+    command
+      .argument('[name]', 'a configured server, as `mcp list` names it')
+      .optionsGroup('Which server:')
+      .option('--in <dir>', 'the project or user harness in which to look the name up', '.')
+      .addOption(typeOption())
+      .option('-y, --yes', 'start or reach a configured server without asking')
+      .option('--cmd <command>', 'a stdio server, started by the shell')
+      .option('--cmd-argv <json>', 'a stdio server, as a JSON array of its program and arguments')
+      .option('--url <url>', 'a Streamable HTTP server')
+      .option('--cwd <dir>', 'where a stdio server starts')
+      .option('--dotenv <file>', 'NAME=value lines to add to its environment')
+      // Node takes this name for its own wherever it stands, and applies the file's NODE_OPTIONS to us.
+      .addOption(new Option('--env-file <file>', 'as --dotenv, but Node reads it too').conflicts('dotenv'))
+      .option('--header <name:value>', 'send this header to an HTTP server; may be repeated', collect)
+      .option('--allow-private-targets', 'allow an address on a private network')
+      .optionsGroup('Probes:')
+      .option('--tool <name[=json]>', 'also call this tool, read-only or not; may be repeated', collect)
+      .option('--timeout <time>', 'how long to wait for the start, and for each reply', '10s')
+      .addOption(choice('--perf-profile <name>', 'how many requests are timed', 'smoke steady_small concurrent_small'))
+      .option('--server-json <file>', "the server's registry manifest")
+      .option('--mcpb <file>', 'its bundle, to compare with the manifest')
+      .addOption(
+        choice('--usage-mode <mode>', 'how tokens are counted', 'auto estimate exact observed').default('auto'),
+      )
+      .addOption(
+        choice('--tokenizer <name>', 'for exact counts', 'openai:o200k_base openai:cl100k_base').default(
+          'openai:o200k_base',
+        ),
+      )
+      .option('--token-trace <file>', 'token figures that a client recorded')
+      .addOption(new Option('--require-trust-for-full-score', 'always so').hideHelp())
+      .addOption(new Option('--full-suite', 'always so').hideHelp())
+      .optionsGroup('Output:')
+      .addOption(
+        choice('--format <format>', 'what to print', 'console json html sarif jsonl rich tui compact').default(
+          'console',
+        ),
+      )
+      .option('--out <dir>', 'write the report as JSON, HTML and SARIF, with its artifacts')
+      .option('--html <file>', 'also write the HTML report')
+      .option('--sarif <file>', 'also write the SARIF report')
+      .option(...DATA_DIR)
+      .option('--no-store', 'neither store the result nor compare it with the last')
+  );
 }

@@ -4,10 +4,10 @@ import { planCalls, type ToolRequest } from '../../../core/mcp/callable';
 import {
   type BadInput,
   type Call,
+  definitionsIn,
   type Observation,
   type Reply,
   type Timings,
-  toolsIn,
 } from '../../../core/mcp/observation';
 import { PROFILES, type Profile } from '../../../core/mcp/performance';
 import { byteLength } from '../../../core/mcp/usage';
@@ -125,7 +125,7 @@ class Prober {
     yield await relisted();
     const listing = seen.listings.at(-1);
     const { probe, samples } =
-      listing?.failure || listing?.overrun ? planCalls([], []) : planCalls(toolsIn(listing), this.plan.tools);
+      listing?.failure || listing?.overrun ? planCalls([], []) : planCalls(definitionsIn(seen), this.plan.tools);
     const opener = probe ?? samples[0];
     const firstCall = opener && (await session.call(opener, { withProgress: true }));
     yield { firstCall };

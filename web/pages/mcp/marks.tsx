@@ -1,11 +1,12 @@
 import type { ReactElement, ReactNode } from 'react';
 import { RISK_NAMES, type RiskKind, type ServerState } from '../../../core/model/mcp';
-import type { McpSeverity, McpStatus } from '../../../core/model/mcp-report';
+import type { McpSeverity, McpVerdict } from '../../../core/model/mcp-report';
 import type { Look } from '../../ui/looks';
 import { Tag } from '../../ui/marks';
 
-export const VERDICT_LOOKS: Readonly<Record<McpStatus, Look>> = {
+export const VERDICT_LOOKS: Readonly<Record<McpVerdict, Look>> = {
   pass: { label: 'Pass', icon: 'passed', tone: 'good' },
+  'no fault found': { label: 'No fault found', icon: 'info', tone: 'info' },
   warn: { label: 'Warn', icon: 'caution', tone: 'warn' },
   fail: { label: 'Fail', icon: 'failed', tone: 'bad' },
   unknown: { label: 'Not judged', icon: 'question', tone: 'unsure' },

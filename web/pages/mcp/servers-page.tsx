@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import { formatLocation } from '../../../core/model/location';
 import type { FleetServer, FleetServers } from '../../../core/model/mcp';
+import { verdictOf } from '../../../core/model/mcp-report';
 import { plural } from '../../../core/model/words';
 import { useServers } from '../../api/mcp';
 import { count, harnessName } from '../../ui/format';
@@ -77,7 +78,7 @@ function Row({ server }: { server: FleetServer }): ReactElement {
         {last ? (
           <>
             <span className="cluster">
-              <Mark look={VERDICT_LOOKS[last.status]} />
+              <Mark look={VERDICT_LOOKS[verdictOf(last.status, last.warning_count > 0)]} />
               {last.overall_score !== null && <strong className="number">{last.overall_score}</strong>}
               {last.score_truth_status !== 'publishable' && <span className="muted">{last.score_truth_status}</span>}
               {last.has_changed && <Tag tone="bad">Tools changed</Tag>}

@@ -7,6 +7,7 @@ import {
   type UsageMetrics,
   usageFigures,
   usageLabel,
+  verdictOfReport,
 } from '../../../core/model/mcp-report';
 import { Card } from '../../ui/card';
 import { Disclosure } from '../../ui/disclosure';
@@ -49,18 +50,19 @@ function Finding({ finding }: { finding: McpFinding }): ReactElement {
 }
 
 export function Verification({ report }: { report: McpReport }): ReactElement {
-  const { status, overall_score, score_truth_status, generated_at, dimensions, findings } = report;
+  const look = VERDICT_LOOKS[verdictOfReport(report)];
+  const { overall_score, score_truth_status, generated_at, dimensions, findings } = report;
   const distinct = new Map(findings.map((finding) => [finding.code + finding.summary, finding]));
   return (
     <>
       <Card title="Last verification" aside={<Time at={generated_at} />}>
         <div className="card-body server-score">
-          <Ring score={(overall_score ?? 0) / 100} tone={VERDICT_LOOKS[status].tone} size={64}>
+          <Ring score={(overall_score ?? 0) / 100} tone={look.tone} size={64}>
             {overall_score ?? '–'}
           </Ring>
           <div className="stack tight grow">
             <span className="cluster">
-              <Mark look={VERDICT_LOOKS[status]} />
+              <Mark look={look} />
               <Tag tone={score_truth_status === 'publishable' ? 'good' : 'unsure'}>
                 {capitalised(score_truth_status)}
               </Tag>
