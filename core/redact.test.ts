@@ -26,6 +26,13 @@ describe('redaction', () => {
     'mysql -u root -phunter2 shop',
     'postgres://app:hunter2@db.example.net/shop',
     'https://example.net/feed?access_token=hunter2&page=2',
+    'postgres://app:p@hunter2@localhost/shop',
+    'redis://:ab/hunter2@localhost',
+    'https://example.net/v1?key=hunter2',
+    'https://example.net/blob?sv=1&sig=hunter2',
+    'redis-cli -h db -a hunter2 ping',
+    'docker login -u me -p hunter2',
+    'mongosh -p hunter2',
     'https://hooks.slack.com/services/T0/B0/hunter2',
     'sk-ant-hunter2hunter2',
     'ghp_hunter2hunter2',
@@ -47,6 +54,9 @@ describe('redaction', () => {
     'if [[ $token == yes ]]',
     'git@github.com:team/app.git',
     'npx server@1.2.3',
+    'http://localhost:5173/node_modules/@vite/client',
+    'docker login && mkdir -p build',
+    'docker run -p 80:80 web',
     '/home/developer/notes',
   ])('leaves %s alone', (text) => expect(hide(text)).toBe(text));
 

@@ -16,13 +16,20 @@ const NAMED_VALUES: readonly RegExp[] = [
   String.raw`(--[\w-]{0,30}${SECRET_NAME}[ \t]+(?!-))`,
   String.raw`(\b(?:Bearer|Authorization: (?:Basic|token))[ \t]+(?=\S{6}))`,
   String.raw`(\b(?:mysql\w*|sshpass)\b[^\n]{0,200}? -p ?(?!-)|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)`,
+  String.raw`(\b(?:redis-cli\b[^\n"&;|]{0,200}? -a|(?:(?:docker|podman|registry|az|oc) login|mongo(?:sh|dump|restore)|sqlcmd) (?:[^\n"&;|]{0,200}? )?-p) (?!-))`,
+  '([?&](?:key|auth|sig|(?:x-[a-z]+-)?signature)=)',
 ].map((lead) => new RegExp(lead + VALUE, 'gim'));
 
 /** Each of those patterns needs one of these words. They are slow, and most text has none. */
-const MAY_NAME_A_SECRET = /pass|pwd|secret|token|credential|key|auth|_pat|_dsn|cookie|bearer|mysql|curl/i;
+const MAY_NAME_A_SECRET =
+  /pass|pwd|secret|token|credential|key|auth|_pat|_dsn|cookie|bearer|mysql|curl|redis-cli| login |mongo|sqlcmd|[?&-]sig/i;
 
 const SHAPES: readonly (readonly [RegExp, string])[] = [
-  [/(?<=:\/\/[^\s/:@]{0,100}:)(?!\$)[^\s/@]{1,200}(?=@)/g, SECRET],
+  // People leave `@` and `/` unescaped in a URL's password. Digits before a slash are a port.
+  [
+    /(?<=:\/\/[^\s/:@]{0,100}:)(?!\$)(?:[^\s/@]{1,200}(?:@[^\s/@"',]{1,100}){0,5}|(?!\d*\/)[\w+=/-]{1,200})(?=@)/g,
+    SECRET,
+  ],
   [/(?<=(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/)[\w/-]+/g, SECRET],
   [
     /\b(?:gh[pousr]|github_pat|glpat|xox[abprs])[-_][\w-]{7,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b|\bAIza[\w-]{30,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,

@@ -3,7 +3,7 @@ import { redact } from '../../redact';
 
 /** Redaction is dear, and text without one of these holds nothing that would count. */
 export const MAY_HOLD_SECRET =
-  /pass|pwd|secret|token|credential|key|auth|_pat\b|_dsn|cookie|bearer|:\/\/[^\s/]{0,100}:[^\s/]{0,200}@|webhooks\/|hooks\.slack|mysql|curl|gh[pousr]_|github_pat|glpat|xox|A[KS]IA|AIza|eyJ|sk[-_]|(?:npm|hf|gsk|sbp|ntn)_|xai-/i;
+  /pass|pwd|secret|token|credential|key|auth|_pat\b|_dsn|cookie|bearer|:\/\/[^\s/]{0,100}:[^\s/]{0,200}@|webhooks\/|hooks\.slack|mysql|curl|redis-cli| login |mongo|sqlcmd|[?&-]sig|gh[pousr]_|github_pat|glpat|xox|A[KS]IA|AIza|eyJ|sk[-_]|(?:npm|hf|gsk|sbp|ntn)_|xai-/i;
 
 const LONGEST_TEXT = 20_000;
 const MASK = /\[redacted-(secret|token|email)\]/;
@@ -19,7 +19,9 @@ const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z\d]+)+$/;
 const STOCK =
   /^(?:postgres|root|admin|guest|test(?:ing)?|dev|dummy|fake|ollama|lm-?studio|not[-_]?needed|unused|[01]|yes|no|on|off)$/i;
 /** Many things are called a key, or auth, that are none. */
-const VAGUE_NAME = /(?<!api|access|private|secret|auth|license)_key(?:_id)?$|_auth$|cookie$/i;
+const VAGUE_NAME = /(?<!api|access|private|secret|auth|license)_key(?:_id)?$|_auth$|cookie$|^(?:key|auth|sig)$/i;
+/** MySQL takes a password only where it touches a small `-p`. Otherwise a database or a port follows. */
+const NO_PASSWORD_FOLLOWS = /mysql(?!.*(?:sshpass|login)).* -(?:p |P ?)["']?$/;
 
 interface Hidden {
   readonly before: string;
@@ -56,6 +58,7 @@ export const credentialsIn: (text: string) => readonly Credential[] = memoize((t
     const isIssued = ISSUED.test(value) && value.length >= SHORTEST_ISSUED;
     const isRandom = /^[\w+/=.-]{16,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value);
     if (mask === 'email' || [PLACEHOLDER, REFERENCE, VARIABLE_NAME, STOCK].some((kind) => kind.test(value))) return [];
+    if (!isRandom && NO_PASSWORD_FOLLOWS.test(before)) return [];
     if (!isIssued && (mask === 'token' || /public|publishable|anon/i.test(name ?? ''))) return [];
     if (!isRandom && (VAGUE_NAME.test(name ?? '') || (ISSUED.test(value) && !isIssued && !name))) return [];
     return {

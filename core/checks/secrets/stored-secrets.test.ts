@@ -42,6 +42,8 @@ describe('a stored secret is found, and never shown', () => {
     ['`PGPASSWORD` in an allow rule', allow(`PGPASSWORD=${WORD} psql:*`)],
     ['`Authorization` in an allow rule', allow(`curl -H "Authorization: Bearer ${OPAQUE}" https://example.net`)],
     ['an allow rule', allow(`mysql -u app -p${WORD}:*`)],
+    ['an allow rule', allow(`redis-cli -a ${WORD} ping`)],
+    ['`key` in `env.FEED`', env({ FEED: `https://example.net/v1?key=${OPAQUE}` })],
     ['a Stop hook', settings({ hooks: hook('Stop', `curl -d done https://hooks.slack.com/services/T0/B0/${OPAQUE}`) })],
     ['`apiKeyHelper`', settings({ apiKeyHelper: `echo sk-ant-${OPAQUE}` })],
     ['`--api-key` in `mcpServers.db.args`', server({ command: 'db', args: ['--api-key', OPAQUE] })],
@@ -72,6 +74,10 @@ describe('a stored secret is found, and never shown', () => {
 
 describe('no secret is seen', () => {
   it.each<[string, Tree]>([
+    ["MySQL's port", allow('mysql -h db -P 3306:*')],
+    ['the database after a password prompt', allow('mysql -u app -p shop')],
+    ['a published port', allow('docker run --name mysql -p 3306:3306 mysql')],
+    ['a key that is a name', env({ FEED: 'https://example.net/v1?key=title' })],
     [
       'references',
       env({ A_TOKEN: '$TOKEN', B_TOKEN: 'op://dev/b/token', GOOGLE_APPLICATION_CREDENTIALS: '/etc/a.json' }),
