@@ -85,7 +85,7 @@ test('has a rule for each check and a result for each shortfall, at the levels t
     partial: { critical: 'warning', high: 'warning', medium: 'note', low: 'note' },
   };
   expect(JSON.parse(sarif).runs[0]).toMatchObject({
-    tool: { driver: { version: rubric_version, informationUri: filled, rules } },
+    tool: { driver: { version: rubric_version, rules } },
     properties: { grade, overall_score, harness_type, rubric_version, caveats, policy_notes },
     results: checks.flatMap(({ id, status = '', severity = '', message, remediation }) =>
       levels[status]

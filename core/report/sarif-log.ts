@@ -6,7 +6,6 @@ import { toJson } from './json';
 import { plain } from './terminal';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
-const HOME_PAGE = 'https://www.npmjs.com/package/harness-scorecard';
 
 export const LEVELS = { critical: 'error', high: 'error', medium: 'warning', low: 'note' } as const;
 const SECURITY_SEVERITIES = { critical: '9.0', high: '7.0', medium: '4.0', low: '1.0' } as const;
@@ -22,9 +21,7 @@ export function sarifLog({ name = 'harness-scorecard', version, rules, ...run }:
   const log: Sarif.Log = {
     version: '2.1.0',
     $schema: SCHEMA,
-    runs: [
-      { tool: { driver: { name, version, informationUri: HOME_PAGE, rules } }, columnKind: 'utf16CodeUnits', ...run },
-    ],
+    runs: [{ tool: { driver: { name, version, rules } }, columnKind: 'utf16CodeUnits', ...run }],
   };
   return `${toJson(log)}\n`;
 }
