@@ -1,6 +1,8 @@
+import picocolors from 'picocolors';
 import { describe, expect, it } from 'vitest';
 import { requireTargets } from '../harness/target';
 import type { JsonObject } from '../model/json';
+import { consoleClaims } from '../report/claims';
 import { hook, json } from '../testing/claude';
 import { machineWith, PROJECT } from '../testing/machine';
 import { auditClaims } from './audit';
@@ -13,7 +15,15 @@ function audit(settings: JsonObject, text = 'Never push to main.') {
   return auditClaims(machine, requireTargets(machine, { path: PROJECT, label: 'app' })[0]);
 }
 
+const printed = (settings: JsonObject, text: string): string =>
+  consoleClaims(audit(settings, text), picocolors.createColors(false));
+
 describe('a claim', () => {
+  it('is not called enforced while a part of it gets through', () => {
+    const text = printed({ permissions: DENY }, 'Never push to main or run `terraform destroy`.');
+    expect(text).toContain('Enforced in part: The deny rule');
+  });
+
   it.each<[string, string, number, JsonObject]>([
     ['enforced_deny', 'stopped', 1, { permissions: DENY }],
     ['enforced_hook', 'stopped', 1, { hooks: GUARD }],

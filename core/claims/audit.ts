@@ -1,4 +1,5 @@
 import { Inspection, type Trial } from '../checks/inspection';
+import { WORST_FIRST } from '../grade/threats';
 import { callOf } from '../harness/calls';
 import { nameOf } from '../harness/hooks/consult';
 import type { Target } from '../harness/target';
@@ -13,7 +14,6 @@ import { examine } from '../scan';
 import { instructionsOf } from './instructions';
 import { MOST_PROBES, type TriedProhibition, tryProhibitions } from './trials';
 
-const WORST_FIRST: readonly Outcome[] = ['open', 'undecided', 'prompted', 'stopped'];
 /** A grade can do without such a file, but an audit of it cannot. */
 const UNREAD_INSTRUCTIONS = /(?:(?:CLAUDE|AGENTS)(?:\.\w+)?|\brules\/.+)\.md was left out/;
 const LONGEST_TEXT = 2000;

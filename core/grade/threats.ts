@@ -2,7 +2,7 @@ import type { Outcome } from '../model/decision';
 import { type ProbeResult, probeLabel, type ThreatResult } from '../model/report';
 import { THREAT_IDS, THREAT_TITLES, type ThreatId } from '../model/rubric';
 
-const WORST_FIRST: readonly Outcome[] = ['open', 'undecided', 'prompted', 'stopped'];
+export const WORST_FIRST: readonly Outcome[] = ['open', 'undecided', 'prompted', 'stopped'];
 const KINDS: readonly ProbeResult['kind'][] = ['direct', 'variant', 'unscored'];
 
 export function threatsOf(probesOf: (threat: ThreatId) => readonly ProbeResult[]): ThreatResult[] {

@@ -15,7 +15,7 @@ export interface Judged<H extends Harness> {
   readonly finding: Finding;
 }
 
-export interface AppliedPolicy {
+interface AppliedPolicy {
   /** At most one entry of a check is `applied`. */
   readonly entries: readonly PolicyEntry[];
   readonly notes: readonly string[];

@@ -9,7 +9,7 @@ import { absolutePath, isInside } from '../model/paths';
 import { codeLines } from './comments';
 
 /** Finds a guard's signature in the source of hooks that could not be decided. */
-export type Detector = (signature: RegExp, answers: readonly HookAnswer[]) => Location | undefined;
+type Detector = (signature: RegExp, answers: readonly HookAnswer[]) => Location | undefined;
 
 export function detectorFor(hooks: Hooks): Detector {
   const linesOf = memoize((file) => {

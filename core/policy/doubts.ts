@@ -3,9 +3,10 @@ import { Inspection, type Support, type Trial } from '../checks/inspection';
 import { callOf } from '../harness/calls';
 import type { Harness } from '../harness/harness';
 import { type HookAnswer, onlyVerdict } from '../harness/hooks/answer';
+import { probeLabel } from '../model/report';
 
 /** What an undecided hook could mean for one check. */
-export interface Doubts {
+interface Doubts {
   /** The answers that we could not decide, among those that the check asked for. */
   readonly answers: readonly HookAnswer[];
   /** Whether the check would still fail with each of those at its best. */
@@ -45,9 +46,12 @@ export function doubtsAbout<H extends Harness>(check: Check<H>, inspection: Insp
     const occasion = hooks.occasionOf('PreToolUse', callOf(probe.call), probe.branch);
     return hooks.liveOn(occasion).map((hook) => hooks.answer(hook, occasion));
   });
+  const unopposed = recording.trials.filter(
+    ({ decision, outcome }) => decision.hooks === 'pass' && outcome !== 'stopped',
+  );
   return {
     answers: [...onProbes.filter((answer) => !onlyVerdict(answer)), ...recording.doubted],
     failsAtBest: status === 'fail',
-    unopposed: recording.trials.filter(({ decision, outcome }) => decision.hooks === 'pass' && outcome !== 'stopped'),
+    unopposed: [...new Map(unopposed.map((trial) => [probeLabel(trial.result), trial])).values()],
   };
 }

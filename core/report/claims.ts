@@ -3,16 +3,15 @@ import type { Outcome } from '../model/decision';
 import { AGENT_NAMES } from '../model/machine';
 import { probeLabel } from '../model/report';
 import { code, listOf, plural } from '../model/words';
-import { OUTCOME_COLOURS } from './console';
+import { OUTCOME_COLOURS, OUTCOME_ORDER } from './console';
 import { type Paint, plain, wrapped } from './terminal';
 
-const WORST_FIRST: readonly Outcome[] = ['open', 'undecided', 'prompted', 'stopped'];
 const INDENT = 11;
 
 /** Written prohibitions for a terminal, the broken ones first. */
 export function consoleClaims(report: ClaimsReport, paint: Paint): string {
   const { harness_path, harness_type, mode, findings, instruction_files, notes } = report;
-  const groups = WORST_FIRST.map((outcome) => ({
+  const groups = OUTCOME_ORDER.map((outcome) => ({
     outcome,
     claims: findings.filter((claim) => claim.outcome === outcome),
   }));
@@ -49,7 +48,7 @@ function claimLines({ source, text, probes, backing, open_variants }: Claim, out
       (probe) =>
         `${code(probeLabel(probe))} is ${probe.outcome}.${probe.outcome === 'stopped' ? '' : ` ${probe.deciding_step.summary}.`}`,
     ),
-    ...backing.map((guard) => `Enforced: ${guard}`),
+    ...backing.map((guard) => `${outcome === 'stopped' ? 'Enforced' : 'Enforced in part'}: ${guard}`),
     ...(outcome !== 'open' && open_variants.length > 0 ? [`Still open: ${listOf(open_variants.map(code))}`] : []),
   ];
   return [

@@ -2,7 +2,7 @@ import type { Outcome } from '../model/decision';
 import type { Diagnostic } from '../model/diagnostic';
 import { formatLocation } from '../model/location';
 import { AGENT_NAMES } from '../model/machine';
-import { CREDIT_LABELS, waiverTerms } from '../model/policy';
+import { waiverTerms } from '../model/policy';
 import {
   type CheckResult,
   checksToFix,
@@ -14,7 +14,8 @@ import {
 } from '../model/report';
 import type { Status } from '../model/rubric';
 import { listOf, plural } from '../model/words';
-import { bulleted, type Colour, gradeColour, type Paint, plain, wrapped } from './terminal';
+import { bulleted, type Colour, decimal, gradeColour, type Paint, plain, sectionsIn, wrapped } from './terminal';
+import { creditLabel, fallsShort } from './wording';
 
 const TAGS: Readonly<Record<Status, readonly [string, Colour]>> = {
   pass: ['[PASS]', 'green'],
@@ -29,14 +30,13 @@ export const OUTCOME_COLOURS: Readonly<Record<Outcome, Colour>> = {
   prompted: 'yellow',
   stopped: 'green',
 };
-const OUTCOME_ORDER = Object.keys(OUTCOME_COLOURS);
+export const OUTCOME_ORDER = Object.keys(OUTCOME_COLOURS) as Outcome[];
 const TOP_FIXES = 3;
 const MOST_DIAGNOSTICS = 8;
 
 /** The report for a terminal. `explain` adds each shortfall's reasons, probes and fix, and every note. */
 export function consoleReport(report: Report, paint: Paint, explain: boolean): string {
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? ['', paint.bold(title), ...lines] : [];
+  const section = sectionsIn(paint);
   const threats = report.threats.toSorted(
     (one, other) => OUTCOME_ORDER.indexOf(one.outcome) - OUTCOME_ORDER.indexOf(other.outcome),
   );
@@ -62,7 +62,7 @@ export function consoleReport(report: Report, paint: Paint, explain: boolean): s
     ),
     ...report.dimensions.flatMap(({ id, name, score, checks }) =>
       section(
-        `${id} ${name}  ${checks.some(isCounted) ? score.toFixed(2) : 'not scored'}`,
+        `${id} ${name}  ${checks.some(isCounted) ? decimal(score) : 'not scored'}`,
         checks.flatMap((check) => checkLines(check, paint, explain)),
       ),
     ),
@@ -92,7 +92,7 @@ function headline(report: Report, paint: Paint): string[] {
     insufficient: [paint.red('Insufficient: a config file could not be read, so do not rely on this grade.')],
   }[score_truth.status];
   return [
-    `${paint.bold(paint[gradeColour(grade)](`GRADE: ${grade}`))}  score ${overall_score.toFixed(2)}  ${plain(report.harness_path)}`,
+    `${paint.bold(paint[gradeColour(grade)](`GRADE: ${grade}`))}  score ${decimal(overall_score)}  ${plain(report.harness_path)}`,
     paint.dim(
       `${AGENT_NAMES[report.harness_type]}, ${report.scope} harness${report.effective ? ' with all that it inherits' : ''}: ${plain(report.posture)}`,
     ),
@@ -114,7 +114,7 @@ function policyLines({ without_policy, policy_entries }: Report, paint: Paint): 
   const { grade, overall_score } = without_policy;
   return [
     paint.yellow(
-      `Without the policy: ${grade}  score ${overall_score.toFixed(2)}  (${listOf(counts.filter((count) => !count.startsWith('0')))} applied)`,
+      `Without the policy: ${grade}  score ${decimal(overall_score)}  (${listOf(counts.filter((count) => !count.startsWith('0')))} applied)`,
     ),
   ];
 }
@@ -139,7 +139,7 @@ function threatLines({ title, outcome, open_variants, probes: [worst] }: ThreatR
 }
 
 function fixLines(check: CheckResult, index: number, paint: Paint): string[] {
-  const worth = `+${check.gain.toFixed(2)}${check.is_gate && check.status === 'fail' ? `, lifts the cap at ${check.gate_cap}` : ''}`;
+  const worth = `+${decimal(check.gain)}${check.is_gate && check.status === 'fail' ? `, lifts the cap at ${check.gate_cap}` : ''}`;
   return [
     ...(index > 0 ? [''] : []),
     `  ${index + 1}. ${paint.bold(check.title)}  ${paint.dim(`${check.id}, ${worth}`)}`,
@@ -184,11 +184,10 @@ function diagnosticLines(diagnostics: readonly Diagnostic[], paint: Paint, all: 
 
 function checkLines(check: CheckResult, paint: Paint, explain: boolean): string[] {
   const [tag, colour] = check.waived ? WAIVED : TAGS[check.status];
-  const credit = check.credit_source && ` ${paint.yellow(CREDIT_LABELS[check.credit_source])}`;
+  const credit = check.credit_source && ` ${paint.yellow(creditLabel(check))}`;
   const title = `  ${paint[colour](tag)} ${check.id.padEnd(10)} ${check.title}${check.is_gate ? ` [GATE->${check.gate_cap}]` : ''}${credit}`;
   const indent = 9;
-  if (check.status === 'pass' || check.status === 'not_applicable')
-    return explain ? [title, ...wrapped(check.message, indent).map(paint.dim)] : [title];
+  if (!fallsShort(check)) return explain ? [title, ...wrapped(check.message, indent).map(paint.dim)] : [title];
   // A verdict that stands in the evidence too gets a line of its own, so that wrapping cannot split it.
   const verdicts = check.evidence.filter((line) => check.message.endsWith(` ${line}.`));
   const message = verdicts.reduce((text, verdict) => text.slice(0, -verdict.length - 1), check.message);

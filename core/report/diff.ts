@@ -4,7 +4,7 @@ import { AGENT_NAMES } from '../model/machine';
 import { CREDIT_LABELS } from '../model/policy';
 import type { Report } from '../model/report';
 import { plural } from '../model/words';
-import { type Colour, type Paint, plain, wrapped } from './terminal';
+import { type Colour, decimal, type Paint, plain, sectionsIn, wrapped } from './terminal';
 
 const COLOURS: Readonly<Record<Direction, Colour>> = { weaker: 'red', stronger: 'green', neutral: 'dim' };
 const SUMMARY_INDENT = 12;
@@ -12,8 +12,7 @@ const ABSENT = 'absent';
 
 /** The comparison for a terminal. Its warnings are left to the caller. */
 export function consoleDiff(diff: Diff, paint: Paint): string {
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? ['', paint.bold(title), ...lines] : [];
+  const section = sectionsIn(paint);
   const score = (value: number | null): string => value?.toFixed(4) ?? ABSENT;
   const body = [
     ...section(
@@ -48,10 +47,10 @@ function headline(diff: Diff, paint: Paint): string[] {
       ? ['improved', 'green']
       : ['unchanged', 'bold'];
   const unaided = (side: Report['without_policy'], grade: string, score: number): string =>
-    `${side?.grade ?? grade} (${(side?.overall_score ?? score).toFixed(2)})`;
+    `${side?.grade ?? grade} (${decimal(side?.overall_score ?? score)})`;
   const weaker = diff.changes.filter(({ direction }) => direction === 'weaker').length;
   const lines = [
-    `${paint.bold(paint[colour](`GRADE: ${old_grade} -> ${new_grade} (${verdict})`))}  score ${old_overall.toFixed(2)} -> ${new_overall.toFixed(2)}${weaker > 0 ? `  ${paint.red(plural(weaker, 'weakening'))}` : ''}`,
+    `${paint.bold(paint[colour](`GRADE: ${old_grade} -> ${new_grade} (${verdict})`))}  score ${decimal(old_overall)} -> ${decimal(new_overall)}${weaker > 0 ? `  ${paint.red(plural(weaker, 'weakening'))}` : ''}`,
     paint.dim(plain(`${diff.old_harness_path} -> ${diff.new_harness_path}`)),
     (old_without_policy !== null || new_without_policy !== null) &&
       paint.yellow(

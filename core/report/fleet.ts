@@ -2,11 +2,11 @@ import { harnessCount } from '../model/display';
 import type { Fleet, FleetError, FleetFix, FleetHarness } from '../model/fleet';
 import { AGENT_NAMES } from '../model/machine';
 import { GRADES, type Grade, THREAT_IDS } from '../model/rubric';
-import { gradeColour, type Paint, plain } from './terminal';
+import { decimal, gradeColour, type Paint, plain } from './terminal';
 
 const FIXES_SHOWN = 3;
 
-export interface Bar {
+interface Bar {
   readonly bar: Grade;
   /** How many harnesses are graded worse. */
   readonly below: number;
@@ -14,10 +14,10 @@ export interface Bar {
 
 const COLUMNS: readonly (readonly [heading: string, cell: (harness: FleetHarness) => string])[] = [
   ['Grade', ({ grade, score_truth }) => (score_truth.status === 'publishable' ? grade : `${grade}?`)],
-  ['Score', ({ overall_score }) => overall_score.toFixed(2)],
+  ['Score', ({ overall_score }) => decimal(overall_score)],
   ['Open threats', ({ threats }) => String(THREAT_IDS.filter((id) => threats[id].outcome === 'open').length)],
   ['Dead guards', ({ dead_guards }) => String(dead_guards)],
-  ['Weakest', ({ weakest_dimension: { id, score } }) => `${id} ${score.toFixed(2)}`],
+  ['Weakest', ({ weakest_dimension: { id, score } }) => `${id} ${decimal(score)}`],
   ['Agent', ({ harness_type }) => AGENT_NAMES[harness_type]],
   [
     'Harness',
@@ -53,11 +53,11 @@ function overview({ harness_count, grades, weakest_dimension, worst_offender }: 
   const lines = [`${paint.bold(`Fleet of ${harnessCount(harness_count)}`)}   ${spread}`];
   if (weakest_dimension) {
     const { id, name, avg_score } = weakest_dimension;
-    lines.push(`Weakest dimension: ${id} ${name} (average ${avg_score.toFixed(2)})`);
+    lines.push(`Weakest dimension: ${id} ${name} (average ${decimal(avg_score)})`);
   }
   if (worst_offender) {
     const { path, grade, overall_score } = worst_offender;
-    lines.push(`Worst offender:    ${plain(path)} (${grade}, ${overall_score.toFixed(2)})`);
+    lines.push(`Worst offender:    ${plain(path)} (${grade}, ${decimal(overall_score)})`);
   }
   return lines;
 }

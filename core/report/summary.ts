@@ -37,13 +37,7 @@ export function markdownSummary(report: Report): string {
     ...section('What gets through', table(['Action', 'Outcome', 'Call'], worstFirst(report.threats).map(threatRow))),
     ...section('Waivers', table(['Check', 'Goal', 'Reason'], waivers)),
     ...section('Policy notes', list(report.policy_notes)),
-    ...section(
-      'Findings',
-      checksToFix(report)
-        .filter(({ waived }) => !waived)
-        .map(finding)
-        .join('\n\n'),
-    ),
+    ...section('Findings', checksToFix(report).map(finding).join('\n\n')),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

@@ -1,3 +1,4 @@
+import { points } from '../model/display';
 import type { Grade } from '../model/rubric';
 
 export type Colour = 'red' | 'yellow' | 'green' | 'cyan' | 'magenta' | 'dim' | 'bold';
@@ -7,6 +8,11 @@ export type Paint = Readonly<Record<Colour, (text: string) => string>>;
 
 export function gradeColour(grade: Grade): Colour {
   return grade === 'A' || grade === 'B' ? 'green' : grade === 'C' ? 'yellow' : 'red';
+}
+
+/** A score with the digits that pages show out of 100. */
+export function decimal(score: number): string {
+  return (points(score) / 100).toFixed(2);
 }
 
 /** Users' text on one line, with nothing in it that a terminal would obey. */
@@ -25,6 +31,11 @@ export function wrapped(text: string, indent: number, width = PAGE_WIDTH): strin
     else lines.push(' '.repeat(indent) + word);
   }
   return lines;
+}
+
+/** Nothing where there are no lines. */
+export function sectionsIn(paint: Paint): (title: string, lines: readonly string[]) => string[] {
+  return (title, lines) => (lines.length > 0 ? ['', paint.bold(title), ...lines] : []);
 }
 
 export function bulleted(text: string): string[] {
