@@ -13,6 +13,8 @@ const HARNESSES_PER_THREAD = { withSpareCore: 150, without: 500 };
 const MOST_THREADS = 3;
 /** With its next job at hand, a thread does not wait while this one is busy. */
 const JOBS_PER_THREAD = 2;
+/** The engine's caches are bounded, but edits go on filling them for months. A new thread starts without them. */
+const JOBS_IN_A_LIFE = 2000;
 
 interface Task extends JobRequest {
   resolve(result: unknown): void;
@@ -23,6 +25,7 @@ interface Thread {
   readonly worker: Worker;
   /** The first is running. */
   readonly tasks: Task[];
+  jobsDone: number;
 }
 
 /** How many threads pay for themselves. A container may have fewer cores than it sees, so the user can overrule it. */
@@ -56,6 +59,7 @@ export class ThreadedEngine implements Engine {
   lanesFor(backlog: number): number {
     this.width = backlog === 0 ? 1 : Math.max(this.width, this.widthFor(backlog));
     this.retireIdle();
+    if (backlog === 0) this.renewWorn();
     return this.width * JOBS_PER_THREAD;
   }
 
@@ -81,9 +85,10 @@ export class ThreadedEngine implements Engine {
       env: this.env,
       resourceLimits: RESOURCE_LIMITS,
     });
-    const thread: Thread = { worker, tasks: [] };
+    const thread: Thread = { worker, tasks: [], jobsDone: 0 };
     worker.on('message', (reply: JobReply) => {
       const task = thread.tasks.shift();
+      thread.jobsDone++;
       if ('result' in reply) task?.resolve(reply.result);
       else task?.reject(reply.isInputError ? new InputError(reply.error) : new Error(reply.error));
       this.retireIdle();
@@ -106,6 +111,13 @@ export class ThreadedEngine implements Engine {
   /** The oldest thread is the warmest. */
   private retireIdle(): void {
     for (const thread of [...this.threads].slice(this.width)) if (thread.tasks.length === 0) void this.retire(thread);
+  }
+
+  private renewWorn(): void {
+    const [oldest] = this.threads;
+    if (!oldest || oldest.tasks.length > 0 || oldest.jobsDone < JOBS_IN_A_LIFE) return;
+    void this.retire(oldest);
+    this.spawn();
   }
 
   private async retire(thread: Thread): Promise<void> {
