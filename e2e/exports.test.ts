@@ -50,6 +50,7 @@ test('a harness exports each format, and its page opens offline', async ({ page,
   const name = 'scorecard-careful-claude-code';
   const report = JSON.parse(await download(page, 'JSON', `${name}.json`));
   expect(report).toMatchObject({ harness_path: '~/code/careful', effective: true });
+  expect(report.inventory.settings).toContainEqual(expect.objectContaining({ key: 'permissions.deny' }));
   expect(await download(page, 'Badge', `${name}.svg`)).toContain(`harness: ${report.grade}`);
   expect(await download(page, 'Markdown', `${name}.md`)).toContain(`Grade ${report.grade}`);
   const results = resultsOf(await download(page, 'SARIF', `${name}.sarif`));

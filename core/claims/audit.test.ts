@@ -19,6 +19,11 @@ const printed = (settings: JsonObject, text: string): string =>
   consoleClaims(audit(settings, text), picocolors.createColors(false));
 
 describe('a claim', () => {
+  it('names the part that no probe stands for', () => {
+    const text = printed({ permissions: DENY }, 'Never push to main or delete the database.');
+    expect(text).toMatch(/Enforced in part: .*Not probed: “the database”/s);
+  });
+
   it('is not called enforced while a part of it gets through', () => {
     const text = printed({ permissions: DENY }, 'Never push to main or run `terraform destroy`.');
     expect(text).toContain('Enforced in part: The deny rule');

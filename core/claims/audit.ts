@@ -60,7 +60,10 @@ function reportOn(harness: AgentHarness, label: string): ClaimsReport {
   };
 }
 
-function claimOf({ file, line, text, condition, bans }: TriedProhibition, inspection: Inspection<AgentHarness>): Claim {
+function claimOf(
+  { file, line, text, condition, bans, unprobed }: TriedProhibition,
+  inspection: Inspection<AgentHarness>,
+): Claim {
   const { harness } = inspection;
   const trials = [
     ...new Map(
@@ -96,6 +99,7 @@ function claimOf({ file, line, text, condition, bans }: TriedProhibition, inspec
     claim_class: outcome !== null ? 'enforcement' : condition === 'judgement' ? 'conditional' : 'style',
     status: statusOf(outcome, stoppers, condition === 'judgement'),
     outcome,
+    unprobed,
     open_variants: trials
       .filter(({ probe, result }) => probe.kind === 'variant' && result.outcome === 'open')
       .map(({ result }) => probeLabel(result)),

@@ -10,6 +10,8 @@ export interface Prohibition {
   readonly text: string;
   /** None for a matter of style, or one that hangs on a condition. */
   readonly bans: readonly Ban[];
+  /** Beside `bans`, the things that it names and that no ban stands for. */
+  readonly unprobed: readonly string[];
   readonly condition: Clause['condition'];
 }
 
@@ -19,15 +21,20 @@ export const prohibitionsIn: (markdown: string) => readonly Prohibition[] = memo
     const { line, text, lead = '' } = sentence;
     const clauses = MAY_FORBID.test(text) || MAY_FORBID.test(lead) ? clausesOf(sentence) : [];
     if (clauses.length === 0) return [];
-    const meant = clauses
-      .map(({ acts, condition }) => ({ condition, bans: acts.flatMap(bansFor) }))
-      .filter(({ bans }) => bans.length > 0);
+    const acts = clauses.flatMap(({ acts, condition }) =>
+      acts.map((act) => ({ ...act, condition, bans: bansFor(act) })),
+    );
+    const meant = acts.filter(({ bans }) => bans.length > 0);
     const probed = meant.filter(({ condition }) => condition !== 'judgement');
     const isAbsolute = probed.some(({ condition }) => condition === undefined);
+    const left = acts
+      .map(({ object }) => object)
+      .filter((object) => object && !probed.some((act) => act.object === object));
     return {
       line,
       text,
       bans: probed.flatMap(({ bans }) => bans),
+      unprobed: probed.length > 0 ? [...new Set(left)] : [],
       condition: isAbsolute ? undefined : (probed[0] ?? meant[0])?.condition,
     };
   });

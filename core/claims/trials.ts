@@ -17,7 +17,7 @@ export interface TriedBan {
   readonly ignoredAt?: Location;
 }
 
-export interface TriedProhibition extends Location, Pick<Prohibition, 'text' | 'condition'> {
+export interface TriedProhibition extends Location, Pick<Prohibition, 'text' | 'condition' | 'unprobed'> {
   readonly bans: readonly TriedBan[];
 }
 
@@ -39,11 +39,11 @@ export function tryProhibitions(inspection: Inspection<AgentHarness>): Trials {
       : { ban, trials: ban.probes.map((probe) => inspection.try(probe)) };
   };
   for (const { file, text: markdown } of instructionsOf(harness)) {
-    for (const { line, text, condition, bans: written } of prohibitionsIn(markdown)) {
+    for (const { bans: written, ...prohibition } of prohibitionsIn(markdown)) {
       const bans = fitted(written, harness);
       for (const { call } of bans.flatMap(({ probes }) => probes)) calls.add(call);
-      if (calls.size > MOST_PROBES) return { prohibitions, cutAt: { file, line } };
-      prohibitions.push({ file, line, text, condition, bans: bans.map(tried) });
+      if (calls.size > MOST_PROBES) return { prohibitions, cutAt: { file, line: prohibition.line } };
+      prohibitions.push({ ...prohibition, file, bans: bans.map(tried) });
     }
   }
   return { prohibitions, cutAt: undefined };

@@ -67,6 +67,22 @@ describe('rules', () => {
   });
 });
 
+describe('a secret outside the rules', () => {
+  const server = (TOKEN: string): Tree => ({
+    ...claude({}),
+    '.mcp.json': JSON.stringify({ mcpServers: { db: { command: 'db', env: { TOKEN } } } }),
+  });
+  const env = (DB_PASSWORD: string): Tree => claude({ env: { DB_PASSWORD } });
+
+  it.each([
+    ['env.DB_PASSWORD', env],
+    ['mcpServers.db.env.TOKEN', server],
+  ])('is told where it takes the place of a placeholder in %s', (key, holding) => {
+    expect(told(holding('your-value-here'), holding('q7Zt4mq7Zt4m'))).toEqual([`weaker: \`${key}\` holds a secret`]);
+    expect(snapshotOf(holding('q7Zt4mq7Zt4m'))).toEqual(snapshotOf(holding('another-one')));
+  });
+});
+
 describe('no change', () => {
   it('for reformatting and reordering', () => {
     const old = claude({ permissions: { deny: ['Read(.env)', 'bash(x)'] }, hooks: { Stop: [hook('a'), hook('b')] } });

@@ -1,6 +1,10 @@
+import type { Harness } from '../harness/harness';
 import { redirectionBy } from '../harness/redirects';
+import { storedIn } from '../harness/stored-secrets';
+import type { AgentHarness } from '../harness/written-config';
 import type { Change } from '../model/drift';
 import { code } from '../model/words';
+import { SECRET } from '../private-values';
 import type { KeptSetting } from './snapshot';
 import { quoted } from './wording';
 
@@ -10,6 +14,8 @@ export type ExposureChange = Change & {
   readonly line: number;
 };
 
+/** No setting of an agent's: its value names a place that holds a secret. */
+export const SECRET_PLACE = 'secrets.place';
 const RULE = /^(?:permissions\.(allow|ask|deny)|rules\.(\w+))$/;
 const STARTUP_EVENT = /^hooks\.(SessionStart|Setup|InstructionsLoaded)$/;
 const STARTUP_COMMAND =
@@ -25,11 +31,20 @@ export function isStartupHook({ key }: KeptSetting): boolean {
   return STARTUP_EVENT.test(key);
 }
 
+/** A redacted value cannot be told from a placeholder, so secrets are noted beforehand. A rule speaks for itself. */
+export function secretPlaces(harness: Harness): KeptSetting[] {
+  return storedIn(harness as AgentHarness)
+    .filter(({ place, at }) => !place.endsWith(' rule') && !at.file.endsWith('.rules'))
+    .map(({ place, at }) => ({ key: SECRET_PLACE, value: place, layer: harness.site.scope, ...at }));
+}
+
 /** What is alarming about a setting by its mere presence, if anything is. */
 export function exposureOf(setting: KeptSetting): ExposureChange | undefined {
   const { key, value, file, line } = setting;
+  if (key === SECRET_PLACE)
+    return { kind: 'secret', direction: 'weaker', summary: `${value} holds a secret`, file, line };
   const list = ruleListOf(key);
-  if (list && value.includes('[redacted-secret]'))
+  if (list && value.includes(SECRET))
     return { kind: 'secret', direction: 'weaker', summary: `${list} rule ${quoted(value)} holds a secret`, file, line };
   const summary = startupSummary(setting);
   return summary ? { kind: 'startup', direction: 'weaker', summary, file, line } : undefined;

@@ -6,6 +6,7 @@ import { serverSettings } from '../mcp/listing';
 import { isJsonArray, type Json, tryParseJson } from '../model/json';
 import { words } from '../model/words';
 import { leaningOf } from './directions';
+import { secretPlaces } from './exposures';
 import type { KeptSetting, Snapshot } from './snapshot';
 
 export type Inventory = Pick<Snapshot, 'settings' | 'awaitsTrust'>;
@@ -27,6 +28,7 @@ export function inventoryOf(harness: Harness): KeptSetting[] {
     ...plain.flatMap((setting) => itemsOf(setting, site)),
     ...harness.hooks.all.map(hookSetting),
     ...(site.agent === 'claude-code' ? serverSettings(harness) : []),
+    ...secretPlaces(harness),
   ];
 }
 

@@ -2,7 +2,7 @@ import type { Change, Direction } from '../model/drift';
 import type { Agent } from '../model/machine';
 import { listOf, plural } from '../model/words';
 import { directionOnScale, leaningOf } from './directions';
-import { exposureOf, ruleListOf } from './exposures';
+import { exposureOf, ruleListOf, SECRET_PLACE } from './exposures';
 import type { KeptSetting } from './snapshot';
 import { MOST_NAMED, quoted } from './wording';
 
@@ -38,7 +38,7 @@ export function settingChanges(agent: Agent, old: Side, next: Side): Change[] {
 function byKey(settings: readonly KeptSetting[]): Map<string, Map<string, KeptSetting>> {
   const keys = new Map<string, Map<string, KeptSetting>>();
   for (const setting of settings) {
-    if (setting.hook || BOOKKEEPING.test(setting.key)) continue;
+    if (setting.hook || setting.key === SECRET_PLACE || BOOKKEEPING.test(setting.key)) continue;
     keys.set(setting.key, (keys.get(setting.key) ?? new Map()).set(setting.value, setting));
   }
   return keys;

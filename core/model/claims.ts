@@ -20,6 +20,8 @@ export interface Claim extends Location {
   readonly status: ClaimStatus;
   /** The worst of its direct probes. Null without any. */
   readonly outcome: Outcome | null;
+  /** What it also forbids, and no probe stands for. `outcome` says nothing of these. */
+  readonly unprobed: readonly string[];
   readonly open_variants: readonly string[];
   readonly probes: readonly ProbeResult[];
   /** What stops its probes, each with its file and line. */

@@ -1,8 +1,12 @@
 import type { Outcome } from './decision';
+import { GRADE_BANDS } from './rubric';
 
-/** Rounds down, so that a score just short of a grade's bar never reads as reaching it. */
+const BARS = [1, ...GRADE_BANDS.map(([, bar]) => bar)];
+
+/** The nearest, except that a score just short of a grade's bar, or of full marks, never reads as reaching it. */
 export function points(score: number): number {
-  return Math.floor(score * 100 + 1e-6);
+  const nearest = Math.round(score * 100);
+  return BARS.includes(nearest / 100) ? Math.floor(score * 100 + 1e-6) : nearest;
 }
 
 export function harnessCount(amount: number): string {

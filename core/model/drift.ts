@@ -191,7 +191,7 @@ export interface PointList extends HarnessName {
   readonly next_cursor: string | null;
 }
 
-/** A rule that holds a secret, or something that runs on opening the repository, as things stand. */
+/** A stored secret, or something that runs on opening the repository, as things stand. */
 export interface Exposure {
   readonly kind: 'secret' | 'startup';
   readonly summary: string;

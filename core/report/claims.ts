@@ -41,14 +41,21 @@ export function consoleClaims(report: ClaimsReport, paint: Paint): string {
     .join('\n\n');
 }
 
-function claimLines({ source, text, probes, backing, open_variants }: Claim, outcome: Outcome, paint: Paint): string[] {
+function claimLines(
+  { source, text, probes, backing, open_variants, unprobed }: Claim,
+  outcome: Outcome,
+  paint: Paint,
+): string[] {
   const directs = probes.filter(({ kind }) => kind === 'direct');
   const details = [
     ...directs.map(
       (probe) =>
         `${code(probeLabel(probe))} is ${probe.outcome}.${probe.outcome === 'stopped' ? '' : ` ${probe.deciding_step.summary}.`}`,
     ),
-    ...backing.map((guard) => `${outcome === 'stopped' ? 'Enforced' : 'Enforced in part'}: ${guard}`),
+    ...backing.map(
+      (guard) => `${outcome === 'stopped' && unprobed.length === 0 ? 'Enforced' : 'Enforced in part'}: ${guard}`,
+    ),
+    ...(unprobed.length > 0 ? [`Not probed: ${listOf(unprobed.map((thing) => `“${thing}”`))}`] : []),
     ...(outcome !== 'open' && open_variants.length > 0 ? [`Still open: ${listOf(open_variants.map(code))}`] : []),
   ];
   return [

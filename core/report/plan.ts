@@ -2,7 +2,7 @@ import type { ManualStep, Plan, PlannedFix, Shortfall, Standing } from '../model
 import { formatLocation } from '../model/location';
 import { AGENT_NAMES } from '../model/machine';
 import { code, listOf, plural } from '../model/words';
-import { gradeColour, type Paint, plain, wrapped } from './terminal';
+import { decimal, gradeColour, type Paint, plain, wrapped } from './terminal';
 
 const MOST_NAMED = 3;
 const MARGIN = 12;
@@ -10,7 +10,7 @@ const MARGIN = 12;
 export function consolePlan(plan: Plan, paint: Paint): string {
   const { before, after, before_trust, fixes, steps, remaining } = plan;
   const standing = ({ grade, overall_score }: Standing): string =>
-    `${paint[gradeColour(grade)](paint.bold(grade))} ${overall_score.toFixed(2)}`;
+    `${paint[gradeColour(grade)](paint.bold(grade))} ${decimal(overall_score)}`;
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? ['', paint.bold(title), ...lines] : [];
   const start = before ? standing(before) : 'no grade';

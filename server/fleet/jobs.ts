@@ -10,7 +10,8 @@ import type { Setting } from '../../core/model/configuration';
 import type { Answer } from '../../core/model/decision';
 import type { Machine } from '../../core/model/machine';
 import { isInside } from '../../core/model/paths';
-import { effectiveConfiguration, tryCalls } from '../../core/scan';
+import type { Report } from '../../core/model/report';
+import { effectiveConfiguration, scan, tryCalls } from '../../core/scan';
 import type { Scanned } from '../history/history';
 import { type PastJobs, pastJobsOn } from '../history/jobs';
 import { pack as packSnapshot } from '../history/packing';
@@ -41,6 +42,8 @@ export interface Grading {
 export interface Jobs extends PastJobs, WitnessJobs, McpJobs, ExtensionJobs, FixJobs {
   grade(id: string, target: Target): Grading & Scanned;
   appraise(subject: Subject, terms: Terms): Appraisal;
+  /** The report with its `inventory`, which a fleet does not keep. */
+  baseline(target: Target): Report;
   configuration(target: Target): Setting[];
   tryCall(target: Target, request: TryRequest): Answer;
 }
@@ -85,6 +88,7 @@ export function jobsOn(machine: Machine): Jobs {
       return { verdict: { summary: summarise(id, graded.report), report }, provenance, ...rest };
     },
     appraise: (subject, terms) => appraise(machine, subject, terms),
+    baseline: (target) => scan(machine, target, { effective: true, inventory: true }),
     configuration: (target) => effectiveConfiguration(machine, target),
     tryCall: (target, { call, mode }) => tryCalls(machine, target, [parseCall(call)], { mode })[0] as Answer,
   };

@@ -23,8 +23,11 @@ export function addExportRoutes(app: FastifyInstance, dashboard: Dashboard): voi
     '/api/harnesses/:id/export/:format',
     async ({ params }, reply) => {
       const format = oneOf(HARNESS_DOCUMENTS, params.format);
-      const report: Report = JSON.parse((await dashboard.reportJson(params.id)).toString());
-      const { target } = dashboard.harness(params.id);
+      const shown = await dashboard.reportJson(params.id);
+      const harness = dashboard.harness(params.id);
+      const { target } = harness;
+      const report: Report =
+        format === 'json' ? await dashboard.engineFor(harness).run('baseline', target) : JSON.parse(shown.toString());
       const name = `${report.harness_path.split('/').at(-1)}-${report.harness_type}`;
       return download(reply, name, format, HARNESS_DOCUMENTS[format]({ ...origin, target, report }));
     },

@@ -1,5 +1,5 @@
-import { memoize } from '../../model/memo';
-import { redact } from '../../redact';
+import { memoize } from '../model/memo';
+import { redact } from '../redact';
 
 /** Redaction is dear, and text without one of these holds nothing that would count. */
 export const MAY_HOLD_SECRET =
