@@ -7,7 +7,7 @@
  * An open harness costs most, since each probe that rewrites its config makes the agent start again.
  */
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import type { Testimony } from '../core/model/witness';
 
@@ -31,6 +31,11 @@ function measure(harness: string, home: string): { seconds: number; probes: numb
   );
   if (status !== 0) throw new Error(`verify ended with ${status}:\n${stderr}`);
   return { seconds: (performance.now() - started) / 1000, probes: (JSON.parse(stdout) as Testimony).probes.length };
+}
+
+if (!existsSync(PROGRAMS)) {
+  console.log('Not measured: run "npm run conformance" once to install the agents.');
+  process.exit(0);
 }
 
 const home = mkdtempSync(`${tmpdir()}/harness-scorecard-bench-`);

@@ -1,7 +1,6 @@
-import { createInterface } from 'node:readline';
-import { InputError } from '../../core/model/errors';
 import { redact } from '../../core/redact';
 import { wrapped } from '../../core/report/terminal';
+import { confirm } from './confirm';
 
 const MOST_LISTED_HOOKS = 20;
 
@@ -19,14 +18,5 @@ export async function requireConsent(
   home: string,
 ): Promise<void> {
   const lines = statement.flatMap((line) => wrapped(redact(line, home), line.startsWith(' ') ? 2 : 0));
-  process.stderr.write(`${lines.join('\n')}\n`);
-  if (isGiven) return;
-  if (!process.stdin.isTTY)
-    throw new InputError('nothing was run: there is no terminal to ask in. Add --yes to agree.');
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.on('close', () => resolve('')).question('Go on? [y/N] ', resolve);
-  });
-  terminal.close();
-  if (!/^y(?:es)?$/i.test(answer.trim())) throw new InputError('nothing was run');
+  await confirm(lines.join('\n'), isGiven);
 }
