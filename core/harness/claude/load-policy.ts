@@ -5,14 +5,14 @@ import { absolutePath, below } from '../../model/paths';
 import { code, plural } from '../../model/words';
 import type { LoadOptions } from '../harness';
 import type { Loader } from '../loader';
-import type { Site } from '../site';
+import { repositoryRoot, type Site } from '../site';
 import { stateFile } from './layout';
 import type { Mode, ModeName, Policy } from './policy';
 import { LISTS, parseRule } from './rule';
 import { ruleDiagnostic, type WrittenRule } from './rule-faults';
 import { Rules } from './rules';
 import { loadSandbox } from './sandbox';
-import { repositoryRoot, type Settings } from './settings';
+import type { Settings } from './settings';
 import { parseClaudeJson } from './settings-file';
 
 /** Looking for a rule that covers for a dead one means trying them all, so that search has a budget. */

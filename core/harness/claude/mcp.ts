@@ -7,12 +7,12 @@ import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import { Loader } from '../loader';
 import { type ConfiguredServer, type Launch, type ServerInventory, type Standing, variablesIn } from '../mcp-server';
-import type { Site } from '../site';
+import { repositoryRoot, type Site } from '../site';
 import { stateFile } from './layout';
 import { refusalOf } from './mcp-policy';
 import { serverState } from './mcp-state';
 import { pluginRoots, pluginServers } from './plugins';
-import { repositoryRoot, type Settings } from './settings';
+import type { Settings } from './settings';
 import { parseClaudeJson } from './settings-file';
 
 type Entry = Omit<ConfiguredServer, keyof Standing>;

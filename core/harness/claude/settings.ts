@@ -1,9 +1,8 @@
-import { dirname } from 'pathe';
 import type { Layer } from '../../model/configuration';
 import { code, words } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
-import type { Site } from '../site';
+import { repositoryRoot, type Site } from '../site';
 import { isSameFolder } from '../target';
 import { loadSettingsFile, type SettingsFile } from './settings-file';
 
@@ -82,6 +81,7 @@ function settingsPaths(loader: Loader): [string, Layer][] {
   if (site.scope === 'project') {
     if (!site.loadsUserLayer || !isSameFolder(files, site.folder, userFolder))
       paths.push([`${site.folder}/settings.json`, 'project']);
+    // The local file is found at the repository's root even from a subfolder.
     for (const folder of new Set([repositoryRoot(site), project]))
       paths.push([`${folder}/.claude/settings.local.json`, 'local']);
   }
@@ -90,12 +90,4 @@ function settingsPaths(loader: Loader): [string, Layer][] {
     for (const file of [`${managedFolder}/managed-settings.json`, ...dropIns]) paths.push([file, 'managed']);
   }
   return paths;
-}
-
-/** The local file is found at the repository's root even from a subfolder. */
-export function repositoryRoot({ project, files, effective, home, isMadeUpProject }: Site): string {
-  if (!effective || isMadeUpProject) return project;
-  for (let folder = project; folder !== home && folder !== dirname(folder); folder = dirname(folder))
-    if (files.stat(`${folder}/.git`)) return folder;
-  return project;
 }

@@ -210,6 +210,12 @@ describe('where the agent starts', () => {
     expect(decisionIn(tree, `${PROJECT}/src`, 'Bash(touch ~/a)')).toBe('allow');
   });
 
+  it("does not protect a repository's .git that lies above the project, in a writable folder", () => {
+    const tree = { '/tmp/repo/.git/HEAD': '', '/tmp/repo/src/a': '', '~/.codex/config.toml': WORKSPACE };
+    expect(decisionIn(tree, '/tmp/repo', 'Bash(git reset --hard)')).toBe('deny');
+    expect(decisionIn(tree, '/tmp/repo/src', 'Bash(git reset --hard)')).toBe('allow');
+  });
+
   it('gives a worktree the trust of its checkout, if the checkout knows it', () => {
     const tree = { '/srv/fix/.git': `gitdir: ${PROJECT}/.git/worktrees/fix\n`, '~/.codex/config.toml': TRUSTED };
     expect(decisionIn({ ...tree, '.git/worktrees/fix/gitdir': '/srv/fix/.git\n' }, '/srv/fix', 'Bash(touch a)')).toBe(

@@ -3,7 +3,7 @@ import { isUncertain } from '../../guards/unknown';
 import { absolutePath, isInside } from '../../model/paths';
 import { wordSet } from '../../model/words';
 import { loginEnvironment, USUAL_BRANCH } from '../hooks/surroundings';
-import type { Site } from '../site';
+import { repositoryRoot, type Site } from '../site';
 import { commandLine } from './command-line';
 import { fileOperands, operandsOf } from './operands';
 import type { ShellWord } from './words';
@@ -90,7 +90,7 @@ function gatherGit(words: readonly ShellWord[], site: Site, cwd: string | undefi
     effects.hosts.push(rest.map((text) => (URL_HOST.exec(text) ?? SSH_HOST.exec(text))?.[1]).find(Boolean));
   const onlyLooks = /^(list|show)$/.test(rest[0] ?? '') || rest.some((text) => /^--(dry-run|check|help)$/.test(text));
   if (folder === undefined || onlyLooks) return;
-  const repository = isInside(folder, site.project) ? site.project : folder;
+  const repository = isInside(folder, site.project) ? repositoryRoot(site) : folder;
   if (GIT_WRITES.has(verb)) effects.writes.push(`${repository}/.git/index`);
   if (verb === 'clean' && !rest.some((text) => /^-[a-z]*n/.test(text))) effects.writes.push(`${folder}/untracked`);
 }
