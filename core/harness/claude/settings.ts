@@ -2,7 +2,7 @@ import type { Layer } from '../../model/configuration';
 import { code, words } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
-import { repositoryRoot, type Site } from '../site';
+import { repositoryRoot } from '../site';
 import { isSameFolder } from '../target';
 import { loadSettingsFile, type SettingsFile } from './settings-file';
 
