@@ -7,7 +7,10 @@ import { executable, type Tree } from './memory-files';
 export function hardenAt(tree: Tree, path: string, options?: HardenOptions): Hardening & { tree: Tree } {
   const machine = machineWith(tree);
   const hardening = harden(machine, requireTargets(machine, { path, label: path })[0], options);
-  const changed = Array.from(hardening.changes, ([file, text]) => [file, machine.files.stat(file)?.executable ? executable(text) : text]);
+  const changed = Array.from(hardening.changes, ([file, text]) => [
+    file,
+    machine.files.stat(file)?.executable ? executable(text) : text,
+  ]);
   return { ...hardening, tree: { ...tree, ...Object.fromEntries(changed) } };
 }
 
