@@ -3,13 +3,14 @@ import { expect, it } from 'vitest';
 import { denying, SETTINGS, testHistory } from '../testing/history';
 import { testHome } from '../testing/home';
 import { FORMAT } from './migrations';
+import { testimoniesOf } from './witness-store';
 
-// A release wrote this file. It is never made again: every later release must read it as it is.
-const FIXTURE = new URL('./fixtures/format-1.db', import.meta.url);
+// Releases wrote these files. They are never made again: every later release must read them as they are.
+const fixture = (format: number): URL => new URL(`./fixtures/format-${format}.db`, import.meta.url);
 
 it('reads a database in format 1, and adds to it', async () => {
   const home = testHome({ [SETTINGS]: denying('WebFetch') });
-  cpSync(FIXTURE, home.at('../data/history.db'));
+  cpSync(fixture(1), home.at('../data/history.db'));
   const { history, answers, events, scan, edit } = testHistory(home);
   expect(history.read(({ db }) => db.get('PRAGMA user_version'))).toEqual({ user_version: FORMAT });
   expect(events()).toMatchObject([
@@ -34,4 +35,17 @@ it('reads a database in format 1, and adds to it', async () => {
   await scan('app');
   await edit({ [SETTINGS]: denying() });
   expect(events()).toHaveLength(4);
+});
+
+it('reads the results of `mcp scan` and `verify` in format 2', () => {
+  const home = testHome({});
+  cpSync(fixture(2), home.at('../data/history.db'));
+  const { history } = testHistory(home);
+  expect(history.read(({ verifications }) => verifications.lastReport('108572f4dc34'))).toMatchObject({
+    overall_score: 100,
+    usage_metrics: { tool_count: 2 },
+  });
+  expect(history.read(({ db }) => testimoniesOf(db, '0029a1119089'))).toMatchObject([
+    { testimony: { agent_version: '2.1.358', summary: { agreed: 77, disagreed: 0 } } },
+  ]);
 });
