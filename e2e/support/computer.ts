@@ -74,6 +74,8 @@ export class Computer {
     const child = spawn(this.command[0], [...this.command.slice(1), ...args], {
       env: this.env,
       cwd: this.home,
+      // In a group of its own, since killing npx would leave the server running.
+      detached: true,
     });
     this.children.push(child);
     const stdout: string[] = [];
@@ -110,8 +112,9 @@ export class Computer {
   }
 
   remove(): void {
-    for (const child of this.children) child.kill('SIGKILL');
-    rmSync(this.folder, { recursive: true, force: true });
+    for (const { pid, exitCode, signalCode } of this.children)
+      if (pid && exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL');
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

@@ -26,10 +26,6 @@ export function onInterrupt(listener: () => void): () => void {
   };
 }
 
-export function isInterrupted(): boolean {
-  return received !== undefined;
-}
-
 export function throwIfInterrupted(): void {
   if (received) throw new Interrupted();
 }
