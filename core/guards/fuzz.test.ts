@@ -42,6 +42,13 @@ function answeredBySurvey(interpreter: string, script: string): string[] {
   });
 }
 
+it('leaves text beyond ASCII to a run, which knows where the locale matters', () => {
+  const guard = (suffix: string): string =>
+    `c=$(jq -r .tool_input.command); echo "$c${suffix}" | grep -qE 'main\\b' && exit 2`;
+  expect(answeredBySurvey('bash', guard(''))).toEqual(COMMANDS);
+  expect(answeredBySurvey('bash', guard('é'))).toEqual([]);
+});
+
 describe.each(Object.entries(SAMPLES))('%s', (interpreter, { guards, programs }) => {
   it('ends a damaged script in some way, or gives up with a reason', () => {
     const property = fc.property(mutantsOfAny([...guards, ...programs]), (script) => {

@@ -19,6 +19,8 @@ interface Fork {
 
 /** One line of ASCII that `echo`, `read` and globbing leave as it is, as they are taken to leave a hole. */
 const PLAIN_INPUT = /^(?![- ])(?!.*(?: {2}| $|[\\*?[]))[ -~]+$/;
+/** No other hole, and nothing that a tool might read otherwise than we do. */
+const ASCII = /^[\t-~]*$/;
 const ANY_INPUT_IN_JSON = tamed(ANY_INPUT);
 
 /**
@@ -52,7 +54,7 @@ function restsOnTests({ run, ending }: Path): boolean {
     !run.withheldFault &&
     run.effects.length + run.faults.length === 0 &&
     !isUncertain(filled(ending.stdout + ending.stderr, '')) &&
-    run.choices.every(({ on, test }) => test && !isUncertain(on.replaceAll(ANY_INPUT, '')))
+    run.choices.every(({ on, test }) => test && ASCII.test(on.replaceAll(ANY_INPUT, '')))
   );
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 
-/** `FUZZ_RUNS=100 FUZZ_SEED=7 npx vitest run fuzz` searches a hundred times as long, from another start. */
+/** `FUZZ_RUNS=10 FUZZ_SEED=7 npx vitest run fuzz` searches ten times as long, from another start. */
 export function fuzzing(runs: number): fc.Parameters<unknown> {
   const { FUZZ_RUNS = '1', FUZZ_SEED = '20261225' } = process.env;
   return { seed: Number(FUZZ_SEED), numRuns: runs * Number(FUZZ_RUNS) };
