@@ -49,6 +49,10 @@ it('leaves text beyond ASCII to a run, which knows where the locale matters', ()
   expect(answeredBySurvey('bash', guard('é'))).toEqual([]);
 });
 
+it.each(['|| exit', '; exit'])('names the line of a bare exit after a test: %s', (ending) => {
+  expect(answeredBySurvey('bash', `jq -r .tool_input.command | grep -q main ${ending}\nexit 2`)).toEqual(COMMANDS);
+});
+
 describe.each(Object.entries(SAMPLES))('%s', (interpreter, { guards, programs }) => {
   it('ends a damaged script in some way, or gives up with a reason', () => {
     const property = fc.property(mutantsOfAny([...guards, ...programs]), (script) => {

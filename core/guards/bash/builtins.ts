@@ -36,7 +36,9 @@ function exit(shell: Shell, args: readonly string[]): Status {
   const code = args[0];
   if (args.length > 1) shell.run.unsupported('`exit` with several arguments');
   const status = code === undefined ? (shell.leavingWith ?? shell.status) : givenStatus(shell, code);
-  if (typeof status === 'number') shell.run.noteExit(status);
+  // The status of a test on the call must name its line, as it would once the call is known.
+  const known = typeof status === 'number' || status.succeedsOn ? shell.run.settle(status) : undefined;
+  if (known !== undefined) shell.run.noteExit(known);
   shell.jump = { kind: 'exit' };
   return status;
 }
