@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { chmodSync, renameSync, rmSync } from 'node:fs';
 import type { FSWatcher } from 'chokidar';
 import { describe, expect, it } from 'vitest';
@@ -7,6 +7,7 @@ import { eventually, testDashboard } from '../testing/dashboard';
 import { IS_ROOT, testHome } from '../testing/home';
 import { FolderWatcher } from '../watch/folder-watcher';
 import { GradingQueue } from './grading-queue';
+import { type Engine, inlineEngine, jobsOn } from './jobs';
 import { threadSizing } from './threaded-engine';
 
 const SETTINGS = 'app/.claude/settings.json';
@@ -49,6 +50,31 @@ describe('the live fleet', () => {
     home.write({ '.claude/settings.json': NO_PUSH });
     await eventually(() => expect(row('~/app').threats['push-main'].outcome).toBe('stopped'));
     expect(scanned).not.toContain(home.at('lib'));
+  });
+
+  it('takes a save ahead of the projects that an edit to the user harness reached', async () => {
+    // Each has other folders above it, so each is found to be stale by itself.
+    const projects = Array.from({ length: 12 }, (_, team) => [`team-${team}/${SETTINGS}`, '{}']);
+    const home = testHome({
+      ...Object.fromEntries(projects),
+      '.claude/settings.json': '{}',
+      'lib/.codex/config.toml': '',
+    });
+    const inline = inlineEngine(jobsOn(home.machine));
+    let gate: Promise<unknown> = Promise.resolve();
+    const engine: Engine = { ...inline, run: (...job) => gate.then(() => inline.run(...job)) };
+    const { dashboard, settled } = await testDashboard(home, { engine });
+    const order = new Set<string>();
+    dashboard.monitor.on('scanned', ({ target }) => order.add(target.path));
+    const opener = new EventEmitter();
+    gate = once(opener, 'open');
+    home.write({ '.claude/settings.json': NO_PUSH });
+    await eventually(() => expect(dashboard.status.pending).toBe(13));
+    home.write({ 'lib/.codex/config.toml': 'sandbox_mode = "read-only"' });
+    await eventually(() => expect(dashboard.status.pending).toBe(14));
+    opener.emit('open');
+    await settled();
+    expect([...order].slice(0, 5)).toContain(home.at('lib'));
   });
 
   it("regrades only the project whose trust changed when the agent's state is rewritten", async () => {

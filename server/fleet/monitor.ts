@@ -3,6 +3,7 @@ import { findTargets, requireTargets, type Target } from '../../core/harness/tar
 import type { ServerStatus } from '../../core/model/api';
 import type { FleetError } from '../../core/model/fleet';
 import type { Machine } from '../../core/model/machine';
+import { isInside } from '../../core/model/paths';
 import { POLICY_FILE } from '../../core/model/policy';
 import { redact } from '../../core/redact';
 import { harnessId, idOf } from '../files/discovery-places';
@@ -18,7 +19,7 @@ import type { Engine, Grading, Verdict } from './jobs';
 import { SavedGrades } from './saved-grades';
 import { RECORDS, Scout } from './scout';
 
-/** A change that reaches no more harnesses than this is someone's edit, and they are waiting to see it. */
+/** Of the harnesses that a change to a shared file reaches, so many are graded as if someone were waiting. */
 const MOST_URGENT = 3;
 const POLL_MILLISECONDS = 1000;
 const POLLED_SEARCH_MILLISECONDS = 10_000;
@@ -85,7 +86,7 @@ export class Monitor extends EventEmitter<Events> {
     this.footprints = new Footprints({
       ...machine,
       watcher,
-      onStale: (owners) => this.refresh(owners),
+      onStale: (owners, path) => this.refresh(owners, path),
       onConfirmed: (id) => this.noteConfirmed(id),
     });
     const { harnesses, footprints } = this;
@@ -268,15 +269,19 @@ export class Monitor extends EventEmitter<Events> {
     return this.filesRead(id).some((file) => file.endsWith(POLICY_FILE));
   }
 
-  private refresh(owners: readonly string[]): void {
+  private refresh(owners: readonly string[], changed?: string): void {
     for (const owner of owners) {
       const harness = this.harnesses.get(owner);
       if (!harness) this.admitGiven(owner);
       else if (this.saved.withdraw(harness)) this.emit('harness', owner);
-      if (this.harnesses.has(owner))
-        this.queue.add(owner, owners.length <= MOST_URGENT || harness?.target.scope === 'user');
+      if (harness && this.harnesses.has(owner)) this.queue.add(owner, this.isAwaited(harness, changed));
     }
     this.emit('update', false);
+  }
+
+  /** One edit to a shared file makes harnesses stale a few at a time, so the size of a batch says nothing of its reach. */
+  private isAwaited({ target: { project } }: Harness, changed = ''): boolean {
+    return project === undefined || isInside(changed, project) || this.queue.pending < MOST_URGENT;
   }
 
   private async regrade(id: string): Promise<void> {

@@ -34,8 +34,8 @@ export interface FootprintOptions {
   readonly files: Files;
   readonly home: string;
   readonly watcher: FolderWatcher;
-  /** The disk no longer answers as it did for these owners. */
-  onStale(owners: readonly string[]): void;
+  /** The disk no longer answers as it did for these owners. `path` is the first that differs. */
+  onStale(owners: readonly string[], path: string): void;
   /** The disk still answers as it did in the run that this owner was recalled from. */
   onConfirmed?(owner: string): void;
 }
@@ -176,7 +176,7 @@ export class Footprints {
       this.schedule(footprint, this.touched);
     } else {
       footprint.isArmed = false;
-      this.options.onStale([...footprint.owners]);
+      this.options.onStale([...footprint.owners], changed[1]);
     }
   }
 
