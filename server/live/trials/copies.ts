@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'pathe';
+import { dirname, isAbsolute, join, relative, resolve } from 'pathe';
 import { parse, stringify, type TomlTable } from 'smol-toml';
 import type { Outfit } from '../../../core/compare/outfit';
 import { stateFile } from '../../../core/harness/claude/layout';
@@ -43,9 +43,11 @@ export function copyTemplate(
     const [source, copy] = [join(from, entry.name), join(to, entry.name)];
     if (omitted.includes(source) || (entry.name === '.git' && !entry.isDirectory())) continue;
     const link = entry.isSymbolicLink() ? fs.readlinkSync(source) : undefined;
+    const target = link === undefined || isAbsolute(link) ? undefined : resolve(real, link);
     const stats = fs.existsSync(source) ? fs.statSync(source) : undefined;
     const isLoop = stats?.isDirectory() && [...above, real].some((path) => isInside(path, fs.realpathSync(source)));
-    if (link !== undefined && !isAbsolute(link) && isInside(resolve(real, link), folder)) fs.symlinkSync(link, copy);
+    // As it is written, a link may leave the template and come back.
+    if (target && isInside(target, folder)) fs.symlinkSync(relative(from, target) || '.', copy);
     else if (stats?.isFile()) fs.copyFileSync(source, copy, fs.constants.COPYFILE_FICLONE);
     else if (stats?.isDirectory() && !isLoop) copyTemplate({ folder, omitted }, copy, source, [...above, real]);
   }
