@@ -107,8 +107,11 @@ export class Session {
     this.busy = busy;
     const start = performance.now();
     const done = new AbortController();
+    let waitedMs = 0;
     const answer = await new Promise<Answer>((settle) => {
       const timer = setTimeout(() => {
+        // A timer may fire a little before the clock says that it is due.
+        waitedMs = timeoutMs;
         const wait = `${timeoutMs / 1000} s`;
         if (this.silentSince !== undefined && this.silentSince <= start)
           channel.lose({ kind: 'hung', cause: `was silent for ${wait}` });
@@ -121,7 +124,7 @@ export class Session {
     });
     done.abort();
     if (answer.kind !== 'none') this.silentSince = undefined;
-    return { ...answer, ms: Math.round((performance.now() - start) * 10) / 10 };
+    return { ...answer, ms: Math.max(waitedMs, Math.round((performance.now() - start) * 10) / 10) };
   }
 }
 
