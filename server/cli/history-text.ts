@@ -1,7 +1,7 @@
 import type { Change, Direction, DriftEvent, GradeMove } from '../../core/model/drift';
 import { AGENT_NAMES } from '../../core/model/machine';
 import { listOf, plural } from '../../core/model/words';
-import { type Colour, type Paint, plain, wrapped } from '../../core/report/terminal';
+import { type Colour, decimal, type Paint, plain, wrapped } from '../../core/report/terminal';
 
 const COLOURS: Readonly<Record<Direction, Colour>> = { weaker: 'red', stronger: 'green', neutral: 'dim' };
 const SUMMARY_INDENT = 12;
@@ -44,7 +44,7 @@ function changeLines({ summary, direction }: Change, paint: Paint): string[] {
 
 function gradeMove({ old_grade, new_grade, old_score, new_score }: GradeMove): string {
   const standing = (grade: string | null, score: number | null): string =>
-    grade === null ? 'no grade' : `${grade} ${score?.toFixed(2)}`;
+    grade === null || score === null ? 'no grade' : `${grade} ${decimal(score)}`;
   return `${standing(old_grade, old_score)} -> ${standing(new_grade, new_score)}`;
 }
 
