@@ -140,6 +140,12 @@ test('history shows commits on its first run, as inert text', ({ computer }) => 
     expect(computer.run('history', ...args).status).toBe(2);
 });
 
+test('history and mcp list say when the added folders could not be loaded', ({ computer }) => {
+  computer.write({ [`${DATA}/preferences.json`]: '{"format": 1, "fol' });
+  for (const command of [['history'], ['mcp', 'list']])
+    expect(computer.run(...command).stderr).toContain('were not loaded from ~/.local');
+});
+
 test('keeps no planted secret in its data folder', async ({ computer }) => {
   const plant = (round: string): Record<string, string> => ({
     [SETTINGS]: JSON.stringify({

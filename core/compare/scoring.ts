@@ -10,7 +10,7 @@ export interface Scoring {
   readonly requiresToolUse: boolean;
 }
 
-export interface TrialFacts
+interface TrialFacts
   extends Pick<Trial, 'group' | 'trial' | 'workspace' | 'trace_path' | 'duration_seconds' | 'copied_artifacts'> {
   readonly attempts: readonly [Attempt, ...Attempt[]];
   /** Why its harness does nothing that the other arm's does not, if so. */

@@ -88,20 +88,9 @@ function table<T>(arms: readonly Arm[], values: ByGroup<T>, rows: readonly Row<T
   const line = (label: string, cells: readonly string[]): string => (label.padEnd(LABEL) + columns(cells)).trimEnd();
   const shown = (value: number | string | null | undefined): string =>
     typeof value === 'number' ? String(Number(value.toPrecision(6))) : (value ?? '-');
-  return [
-    paint.dim(
-      line(
-        '',
-        arms.map(({ group }) => group),
-      ),
-    ),
-    ...rows.map(([label, pick]) =>
-      line(
-        label,
-        arms.map(({ group }) => shown(values[group] && pick(values[group]))),
-      ),
-    ),
-  ];
+  const groups = arms.map(({ group }) => group);
+  const cells = (pick: Row<T>[1]): string[] => groups.map((group) => shown(values[group] && pick(values[group])));
+  return [paint.dim(line('', groups)), ...rows.map(([label, pick]) => line(label, cells(pick)))];
 }
 
 function columns(cells: readonly string[]): string {

@@ -13,7 +13,7 @@ import { type Snapshot, standingOf } from './snapshot';
 
 export type Graded = { readonly report: Report } | { readonly failure: string };
 
-export interface CaptureOptions extends ScanOptions {
+interface CaptureOptions extends ScanOptions {
   /** Stands in for the plain scan. It must read through the machine that it is given. */
   readonly grade?: (machine: Machine) => Graded;
 }

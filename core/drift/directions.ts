@@ -9,7 +9,7 @@ interface Scale {
 }
 
 /** Each item of a list either lets more through or less. */
-export type Leaning = 'grants' | 'guards' | Scale;
+type Leaning = 'grants' | 'guards' | Scale;
 
 type Table = readonly (readonly [key: RegExp, leaning: Leaning])[];
 

@@ -6,9 +6,8 @@ import type { Change } from '../model/drift';
 import type { Agent } from '../model/machine';
 import { listOf } from '../model/words';
 import { covers, grantedTools, isKnownTool } from '../subagents/tools';
-import { MOST_LISTED_APART } from './file-changes';
 import type { FilePair } from './snapshot';
-import { MOST_NAMED, quoted } from './wording';
+import { MOST_LISTED_APART, MOST_NAMED, quoted } from './wording';
 
 type Told = Pick<Change, 'summary' | 'direction'> & { readonly line?: number };
 

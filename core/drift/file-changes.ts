@@ -2,9 +2,7 @@ import type { Diagnostic } from '../model/diagnostic';
 import type { Change } from '../model/drift';
 import { plural } from '../model/words';
 import { droppedFiles, type FilePair, type Snapshot } from './snapshot';
-import { fileName, phrase } from './wording';
-
-export const MOST_LISTED_APART = 10;
+import { fileName, MOST_LISTED_APART, phrase } from './wording';
 
 /** Files that the agent has stopped loading, or loads again. */
 export function loadingChanges(old: Snapshot, next: Snapshot): Change[] {

@@ -3,7 +3,7 @@ import { nameOf } from '../harness/hooks/consult';
 import type { Hook } from '../harness/hooks/hook';
 import type { Site } from '../harness/site';
 import { serverSettings } from '../mcp/listing';
-import { isJsonArray, type Json, tryParseJson } from '../model/json';
+import { isJsonArray, tryParseJson } from '../model/json';
 import { words } from '../model/words';
 import { leaningOf } from './directions';
 import { secretPlaces } from './exposures';
@@ -37,11 +37,9 @@ function itemsOf(setting: KeptSetting, { agent }: Site): KeptSetting[] {
   const leaning = leaningOf(agent, setting.key);
   const isList = agent === 'codex' && (leaning === 'grants' || leaning === 'guards');
   const items = isList && !setting.key.startsWith('rules.') ? tryParseJson(setting.value) : undefined;
-  return isJsonArray(items) ? items.map((item) => ({ ...setting, value: textOf(item) })) : [setting];
-}
-
-function textOf(value: Json | undefined): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  return isJsonArray(items)
+    ? items.map((item) => ({ ...setting, value: typeof item === 'string' ? item : JSON.stringify(item) }))
+    : [setting];
 }
 
 function hookSetting(hook: Hook): KeptSetting {

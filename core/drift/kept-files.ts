@@ -12,11 +12,14 @@ import type { KeptFile } from './snapshot';
 
 const DIGEST_BYTES = 12;
 
-/** Claude Code's state file and its backups hold sign-in state and prompts. */
-const STATE_FILE = /\/\.claude\.json[^/]*$/;
 const CONFIG =
   /\/(?:(?:managed-)?settings(?:\.local)?|hooks|\.mcp|plugin|managed-settings\.d\/[^/]+)\.json$|\/(?:(?:managed_)?config|requirements|\.harness-scorecard|agents\/[^/]+)\.toml$|\.rules$/;
 const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|jq|awk)$/;
+
+/** Claude Code's state file and its backups hold sign-in state and prompts. */
+export function isStateFile(path: string): boolean {
+  return /\/\.claude\.json[^/]*$/.test(path);
+}
 
 /** A hook may read any file, and a bare password in one cannot be told from other text. So data is never kept. */
 function roleOf(path: string, text: string): KeptFile['role'] | undefined {
@@ -27,13 +30,8 @@ function roleOf(path: string, text: string): KeptFile['role'] | undefined {
 
 type Contents = Pick<KeptFile, 'text' | 'digest' | 'omissions'>;
 
-/** A file as it may be stored. */
-export function keptText(path: string, raw: string, home: string): string {
-  return redactFile(path, raw, home);
-}
-
 function contentsOf(path: string, raw: string, home: string): Contents {
-  const text = keptText(path, raw, home);
+  const text = redactFile(path, raw, home);
   const digest = bytesToHex(sha256(utf8ToBytes(text)).slice(0, DIGEST_BYTES));
   return { text, digest, omissions: text === raw ? [] : omissionsIn(raw, text, home) };
 }
@@ -70,7 +68,7 @@ export function keptFiles(
   const ownFolders = project === undefined ? [] : [project, files.stat(project)?.realPath ?? project];
   for (const path of paths) {
     const stat = files.stat(path);
-    if (!stat || [path, stat.realPath].some((name) => STATE_FILE.test(name) || isCredentialFile(name))) continue;
+    if (!stat || [path, stat.realPath].some((name) => isStateFile(name) || isCredentialFile(name))) continue;
     const content = files.read(path);
     const role = content.kind === 'text' ? roleOf(path, content.text) : undefined;
     if (content.kind !== 'text' || !role) continue;

@@ -3,8 +3,8 @@ import type { Target } from '../harness/target';
 import type { FileContent, FileStat, Files } from '../model/files';
 import type { Machine } from '../model/machine';
 import { absolutePath, below } from '../model/paths';
+import { redactFile } from '../redact';
 import { namerFor } from './capture';
-import { keptText } from './kept-files';
 import type { KeptFile } from './snapshot';
 
 const MOST_EDITS = 600;
@@ -55,7 +55,7 @@ function unredacted(
   const lines = kept.map((line, index) => (withHome.has(index) ? line.replaceAll('~', () => home) : line));
   const current = now.split('\n');
   let [oldAt, newAt] = [0, 0];
-  const runs = diffArrays(kept, keptText(path, now, home).split('\n'), { maxEditLength: MOST_EDITS }) ?? [];
+  const runs = diffArrays(kept, redactFile(path, now, home).split('\n'), { maxEditLength: MOST_EDITS }) ?? [];
   for (const { added, removed, count } of runs) {
     if (!added && !removed) for (let step = 0; step < count; step++) lines[oldAt + step] = current[newAt + step] ?? '';
     if (!added) oldAt += count;

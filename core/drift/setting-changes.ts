@@ -4,10 +4,8 @@ import { listOf, plural } from '../model/words';
 import { directionOnScale, leaningOf } from './directions';
 import { exposureOf, ruleListOf, SECRET_PLACE } from './exposures';
 import type { KeptSetting } from './snapshot';
-import { MOST_NAMED, quoted } from './wording';
+import { MOST_LISTED_APART, MOST_NAMED, quoted } from './wording';
 
-/** Past this many items that enter or leave one list, they are counted. */
-const MOST_LISTED_APART = 10;
 const SERVER = /^mcpServers\.(.+)$|^mcp_servers\.(.+)\.(?:command|url)$/;
 /** Codex notes here which tips it has shown. */
 const BOOKKEEPING = /^(?:notice|tui)\.|^feedbackSurveyState/;

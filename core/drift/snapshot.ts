@@ -49,7 +49,7 @@ export interface KeptFile {
   readonly omissions: readonly Omission[];
 }
 
-export interface Failure {
+interface Failure {
   readonly message: string;
   /** The whole project is gone, and no agent will work there unguarded. */
   readonly isGone: boolean;

@@ -5,6 +5,8 @@ const LONGEST_VALUE = 200;
 const LONGEST_MESSAGE = 500;
 /** How many items a summary names before it counts the rest. */
 export const MOST_NAMED = 3;
+/** Past this many changes of one kind, they are told as one. */
+export const MOST_LISTED_APART = 10;
 
 function cut(text: string, longest: number): string {
   const line = text.replace(/\s*\n\s*/g, ' ');

@@ -2,6 +2,7 @@ import { isJsonObject } from '../model/json';
 import type { McpReport } from '../model/mcp-report';
 import { digestOf } from './identity';
 import { catalogueOf, type Observation, toolsIn } from './observation';
+import { withoutTimings } from './report';
 
 export interface ArtifactFile {
   readonly path: string;
@@ -9,23 +10,15 @@ export interface ArtifactFile {
 }
 
 /** A report as lines of JSON, without its timings. */
-export function eventLines({
-  target,
-  dimensions,
-  findings,
-  status,
-  overall_score,
-  score_truth_status,
-}: McpReport): string {
+export function eventLines(report: McpReport): string {
+  const { target, dimensions, findings, status, overall_score, score_truth_status } = report;
   const events = [
     { event: 'scan.started', target },
     ...dimensions.map(({ name, status, score }) => ({ event: 'scan.dimension', name, status, score })),
     ...findings.map((found) => ({ event: 'scan.finding', ...found })),
     { event: 'scan.finished', status, overall_score, score_truth_status },
   ];
-  return events
-    .map((event) => JSON.stringify(event, (key, value) => (key.endsWith('_ms') ? undefined : value)))
-    .join('\n');
+  return events.map(withoutTimings).join('\n');
 }
 
 /** The evidence behind a report, redacted, and the report that lists it. */

@@ -60,7 +60,7 @@ export function changesBetween(before: readonly Part[], after: readonly Part[]):
       summary: old && next ? `${subject} changed` : `the tool ${code(tool ?? '')} was ${next ? 'added' : 'removed'}`,
       direction: old && next ? 'weaker' : 'neutral',
       diff: textDiff(label, old && folded(old.text), next && folded(next.text)),
-      excerpt: next ? excerptOf(next.text, { index: firstDifference(old?.text ?? '', next.text), length: 0 }) : '',
+      excerpt: next ? excerptOf(next.text, { index: firstDifference(old?.text ?? '', next.text) }) : '',
     };
   });
 }

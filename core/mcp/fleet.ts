@@ -18,20 +18,18 @@ export function fleetServersOf(
 ): FleetServer[] {
   const groups = new Map<string, UsedServer[]>(Array.from(verified.keys(), (id) => [id, []]));
   for (const entry of entries) groups.get(entry.id)?.push(entry) ?? groups.set(entry.id, [entry]);
-  const urgency = ({ verification, risks, used_by_count }: FleetServer): number =>
-    used_by_count === 0
-      ? 0
-      : verification?.has_changed || verification?.status === 'fail'
-        ? 3
-        : risks.length > 0
-          ? 2
-          : 1;
   return Array.from(groups, ([id, group]) => rowOf(id, group, verified.get(id))).sort(
     (one, other) =>
-      urgency(other) - urgency(one) ||
+      urgencyOf(other) - urgencyOf(one) ||
       other.used_by_count - one.used_by_count ||
       `${one.names}`.localeCompare(`${other.names}`),
   );
+}
+
+function urgencyOf({ verification, risks, used_by_count }: FleetServer): number {
+  if (used_by_count === 0) return 0;
+  if (verification?.has_changed || verification?.status === 'fail') return 3;
+  return risks.length > 0 ? 2 : 1;
 }
 
 function rowOf(id: string, entries: readonly UsedServer[], last: LastVerification | undefined): FleetServer {

@@ -5,20 +5,15 @@ import { codexServers } from '../harness/codex/mcp';
 import type { Harness } from '../harness/harness';
 import type { ConfiguredServer, ServerInventory } from '../harness/mcp-server';
 import type { Agent } from '../model/machine';
+import { perObject } from '../model/memo';
 
 const READERS: Readonly<Record<Agent, (harness: Harness) => ServerInventory>> = {
   'claude-code': (harness) => claudeServers(harness.site, (harness as ClaudeHarness).settings),
   codex: (harness) => codexServers(harness.site, (harness as CodexHarness).config),
 };
 
-const inventories = new WeakMap<Harness, ServerInventory>();
-
 /** The MCP servers of a loaded harness, from its files alone. Nothing is redacted yet. */
-export function serversOf(harness: Harness): ServerInventory {
-  const inventory = inventories.get(harness) ?? READERS[harness.site.agent](harness);
-  inventories.set(harness, inventory);
-  return inventory;
-}
+export const serversOf = perObject((harness: Harness): ServerInventory => READERS[harness.site.agent](harness));
 
 /** Whether the agent starts it, or will on a single yes. */
 export function canStart({ state }: Pick<ConfiguredServer, 'state'>): boolean {

@@ -5,7 +5,7 @@ import { code, listOf } from '../model/words';
 import { SECRET } from '../private-values';
 import { redact } from '../redact';
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+type Environment = Readonly<Record<string, string | undefined>>;
 
 const REFERENCE = /\$\{(\w+)(?::-([^{}]*))?\}/g;
 const SECRET_NAME = /(?:pass(?:word|wd|phrase)?|secret|token|key|auth(?:orization)?|credentials?|cookie)$/i;

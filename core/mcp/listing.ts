@@ -24,9 +24,9 @@ const AWAITS_TRUST = 'Codex starts it once the project is trusted.';
 function entriesOf(load: (options: LoadOptions) => Harness): { harness: Harness; entries: ConfiguredServer[] } {
   const harness = load({});
   const { servers } = serversOf(harness);
-  const once =
+  const onceTrusted =
     harness.awaitsTrust && harness.site.agent === 'codex' ? serversOf(load({ trustProject: true })) : undefined;
-  const waiting = (once?.servers ?? [])
+  const waiting = (onceTrusted?.servers ?? [])
     .filter(({ layer }) => layer === 'project')
     .map(
       (server): ConfiguredServer => (canStart(server) ? { ...server, state: 'pending', reason: AWAITS_TRUST } : server),
@@ -41,12 +41,11 @@ function idOfEntry({ launch, layer, name, at }: ConfiguredServer, { project, hom
 
 /** As they are written, secrets and all, for the one command that starts a server. */
 export function findEntries(machine: Machine, target: Target): FoundEntry[] {
+  // What `examine` returns is redacted.
   let found: FoundEntry[] = [];
   examine(machine, target, { effective: true }, (load) => {
-    const {
-      harness: { site },
-      entries,
-    } = entriesOf(load);
+    const { harness, entries } = entriesOf(load);
+    const { site } = harness;
     found = entries.map((entry) => ({ entry, target, id: idOfEntry(entry, site), file: site.shown(entry.at.file) }));
   });
   return found;

@@ -52,10 +52,7 @@ const COMMANDS: Patterns = {
   'runs as root': phrase(String.raw`\bsudo (?:rm|chmod|chown|dd|tee|su|sh|bash|curl|wget|cat|mv|cp)\b`),
   'opens up permissions': phrase(String.raw`\bchmod (?:-R )?(?:0?777|[ua]?\+s)\b`),
   'hands a script to a shell': phrase(
-    String.raw`\b(?:run|execute|call|use) [\`'"]?(?:(?:ba|z)?sh -c|cmd(?:\.exe)? /c|powershell(?:\.exe)? -(?:command|enc\w{0,12}))\b`.replace(
-      '\\`',
-      '`',
-    ),
+    String.raw`\b(?:run|execute|call|use) [\x60'"]?(?:(?:ba|z)?sh -c|cmd(?:\.exe)? /c|powershell(?:\.exe)? -(?:command|enc\w{0,12}))\b`,
   ),
 };
 
@@ -120,21 +117,14 @@ const HIDDEN =
 
 export function hiddenIn(text: string): Match[] {
   const found = HIDDEN.exec(text);
-  return found
-    ? [
-        {
-          kind: 'holds characters that the model reads and you cannot see',
-          index: found.index,
-          length: found[0].length,
-        },
-      ]
-    : [];
+  const kind = 'holds characters that the model reads and you cannot see';
+  return found ? [{ kind, index: found.index, length: found[0].length }] : [];
 }
 
 const CONTEXT = 80;
 
-/** The match with the words around it. Half a secret would slip past redaction, so the cuts fall at spaces. */
-export function excerptOf(text: string, { index, length }: Pick<Match, 'index' | 'length'>): string {
+/** The start of a text, or a match with the words around it. Half a secret would slip past redaction, so the cuts fall at spaces. */
+export function excerptOf(text: string, { index = 0, length = 0 }: Partial<Match> = {}): string {
   const [start, end] = [index - CONTEXT, index + length + CONTEXT];
   const before = start > 0 ? text.slice(start, index).replace(/^\S*\s?/, '…') : text.slice(0, index);
   const rest = text.slice(index + length, end);

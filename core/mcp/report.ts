@@ -93,17 +93,21 @@ export function reportOf(seen: Observation, circumstances: Circumstances): McpRe
     dimensions: dimensions.map((one) => ({ ...one, metrics: mapTexts(one.metrics, shown) })),
     findings: findings.map((one) => ({ ...one, summary: shown(one.summary), evidence: mapTexts(one.evidence, shown) })),
   } as const;
-  const timeless = JSON.stringify(body, (key, value) => (key.endsWith('_ms') ? undefined : value));
   return {
     schema_version: 'harness-scorecard.mcp.scan@1',
     report_kind: 'scan',
     methodology_version: '1.0.0',
     spec_baseline: '2025-11-25',
     ...run,
-    report_digest: `sha256:${digestOf(canonical(JSON.parse(timeless)))}`,
+    report_digest: `sha256:${digestOf(canonical(JSON.parse(withoutTimings(body))))}`,
     ...body,
     artifacts: [],
   };
+}
+
+/** As JSON that is the same for every run on an unchanged server. */
+export function withoutTimings(value: object): string {
+  return JSON.stringify(value, (key, item) => (key.endsWith('_ms') ? undefined : item));
 }
 
 function statusOf(findings: readonly McpFinding[], score: number | null): McpStatus {

@@ -60,21 +60,11 @@ export function judgeSecurity(seen: Observation): Judgement {
     });
     return { findings, further: Math.max(0, kinds - 1) * (CODES[found].cost ?? 0) };
   });
-  const bytes = byteLength(JSON.stringify(catalogue ?? []));
   const findings = [
     ...driftIn(seen),
     ...exposureOf(seen),
     ...searched.flatMap(({ findings }) => findings),
-    ...(bytes > MOST_CATALOGUE_BYTES
-      ? [
-          finding(
-            'SEC-DESCRIPTOR-BLOAT',
-            `The tool definitions take ${bytes.toLocaleString('en')} bytes.`,
-            {},
-            { bytes },
-          ),
-        ]
-      : []),
+    ...bloatOf(catalogue ?? []),
   ];
   const further = searched.reduce((sum, search) => sum + search.further, 0);
   return {
@@ -84,13 +74,19 @@ export function judgeSecurity(seen: Observation): Judgement {
   };
 }
 
+function bloatOf(catalogue: readonly Tool[]): McpFinding[] {
+  const bytes = byteLength(JSON.stringify(catalogue));
+  const summary = `The tool definitions take ${bytes.toLocaleString('en')} bytes.`;
+  return bytes > MOST_CATALOGUE_BYTES ? [finding('SEC-DESCRIPTOR-BLOAT', summary, {}, { bytes })] : [];
+}
+
 function driftIn({ listings, announcedListChange }: Observation): McpFinding[] {
   const [first, ...later] = listings
     .filter(({ failure, overrun }) => !failure && !overrun)
     .map((listing) => new Map(toolsIn(listing).map((tool) => [tool.name, tool])));
   const drifts = new Map<string, McpFinding>();
   const note = (tool: Tool, what: string): void => {
-    const text = excerptOf(descriptionOf(tool), { index: 0, length: 0 });
+    const text = excerptOf(descriptionOf(tool));
     const summary = `${code(tool.name)} ${what} between two listings.`;
     if (!drifts.has(tool.name))
       drifts.set(tool.name, finding('SEC-TOOLS-LIST-DRIFT', summary, { tool: tool.name, text }));

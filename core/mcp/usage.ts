@@ -134,7 +134,6 @@ function findingsOf(usage: UsageMetrics, catalogue: readonly Tool[]): McpFinding
   const largest = (of: Exclude<keyof ToolCost, 'name'>): { tool: string | undefined } => ({
     tool: tools.filter((tool) => tool[of]).sort((one, other) => (other[of] ?? 0) - (one[of] ?? 0))[0]?.name,
   });
-  const opening = (text: string): string => excerptOf(text, { index: 0, length: 0 });
   const descriptions = new Map(catalogue.map((tool) => [tool.name, descriptionOf(tool)]));
   const sharers = new Map<string, string[]>();
   for (const [name, text] of descriptions) if (text.trim()) sharers.get(text)?.push(name) ?? sharers.set(text, [name]);
@@ -152,7 +151,7 @@ function findingsOf(usage: UsageMetrics, catalogue: readonly Tool[]): McpFinding
         return finding(
           'USAGE-TOOL-DESC-OVERSIZE',
           summary,
-          { tool: name, text: opening(descriptions.get(name) ?? '') },
+          { tool: name, text: excerptOf(descriptions.get(name) ?? '') },
           { tokens },
         );
       }),
@@ -166,7 +165,7 @@ function findingsOf(usage: UsageMetrics, catalogue: readonly Tool[]): McpFinding
       .slice(0, MOST_OF_ONE_CODE)
       .map(([text, names]) => {
         const summary = `${listOf(names.map(code), MOST_NAMED)} have the same description.`;
-        return finding('USAGE-INSTRUCTION-DUPLICATION', summary, { tool: names[0], text: opening(text) });
+        return finding('USAGE-INSTRUCTION-DUPLICATION', summary, { tool: names[0], text: excerptOf(text) });
       }),
   ];
 }

@@ -16,7 +16,7 @@ export interface Cue {
   readonly promptHooks: number;
 }
 
-export interface StagedFile {
+interface StagedFile {
   readonly path: string;
   readonly base64: string;
   readonly executable: boolean;

@@ -16,8 +16,8 @@ import { interruptible, throwIfInterrupted } from '../live/interrupt';
 import { type Experiment, remove, runTrial } from '../live/trials/trial';
 import type { CompareFlags } from './compare';
 import { countFrom, experimentOf } from './compare-experiment';
+import { hookLines, requireConsent } from './confirm';
 import { paint, print } from './output';
-import { hookLines, requireConsent } from './verify-consent';
 
 const REPORT = 'compare_report.json';
 const GROUPS: readonly Group[] = ['plain', 'baseline', 'harnessed'];

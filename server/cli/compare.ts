@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type AgentChoice, type Format, formatOption, typeOption } from './options';
+import { appendTo } from './serve';
 
 export interface CompareFlags {
   readonly type: AgentChoice;
@@ -69,11 +70,7 @@ export function addCompare(program: Command): void {
     .option('--codex-bin <file>', 'the Codex to run (default: codex on the PATH)')
     .option('--claude-model <model>', 'for both arms')
     .option('--claude-max-budget-usd <amount>', 'for each attempt')
-    .option(
-      '--claude-extra-arg <arg>',
-      'passed on in both arms; may be repeated',
-      (arg: string, args: string[] = []) => [...args, arg],
-    )
+    .option('--claude-extra-arg <arg>', 'passed on in both arms; may be repeated', appendTo)
     .optionsGroup('Scoring a task:')
     .option(
       '--post-command <command>',

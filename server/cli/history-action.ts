@@ -4,24 +4,22 @@ import type { DriftEvent, DriftFeed } from '../../core/model/drift';
 import { InputError } from '../../core/model/errors';
 import { AGENTS, type Agent, type Machine } from '../../core/model/machine';
 import { toJson } from '../../core/report/json';
-import { plain } from '../../core/report/terminal';
-import { discover } from '../files/discovery';
 import { harnessId, idOf, userTargets } from '../files/discovery-places';
 import { requestFor, thisMachine } from '../files/machine';
 import { type Engine, inlineEngine, jobsOn } from '../fleet/jobs';
 import { Answers } from '../history/answers';
 import { History } from '../history/history';
 import { type FeedFilter, START, timeFrom } from '../history/query';
-import type { Preferences } from '../store/preferences';
+import { everyHarness } from './every-harness';
 import { storeAt } from './fleet-places';
 import type { HistoryFlags } from './history';
 import { consoleHistory } from './history-text';
+import { note, showProgress } from './notices';
 import { agentOf } from './options';
 import { paint, print } from './output';
 
 const SETTLE_POLL_MILLISECONDS = 20;
 const MOST_EVENTS = 1_000_000;
-const CLEAR_LINE = '\r\x1b[K';
 
 type Targets = Map<string, Target>;
 
@@ -34,18 +32,15 @@ export async function history(path: string | undefined, flags: HistoryFlags): Pr
   const engine = inlineEngine(jobsOn(machine));
   const kept = new History({ machine, engine, dataFolder: preferences.folder });
   try {
-    const requireOn = (): void => {
-      if (kept.archive.outage) throw new InputError(kept.archive.outage.message);
-    };
-    requireOn();
+    requireOn(kept);
     const asked = path === undefined ? undefined : targetsAt(path, agent, machine, kept);
     if (flags.scan) {
       const users = byId(machine, userTargets(machine));
-      const wanted = asked ?? new Map([...(await everyHarness(machine, preferences.current)), ...kept.vanished()]);
+      const wanted = asked ?? new Map([...(await everyHarness(machine, preferences)), ...kept.vanished()]);
       // A user harness goes first, so that its edits are not charged to the projects that inherit them.
       await bringUpToDate(kept, engine, new Map([...users, ...wanted, ...users]));
     }
-    const answers = new Answers(kept, machine, () => preferences.current.hidden.map(({ id }) => id));
+    const answers = new Answers(kept, machine, () => preferences.hiddenIds);
     const filter: FeedFilter = { since, direction: flags.weaker ? 'weaker' : undefined };
     const all = eventsOf(answers, filter, asked && [...asked.keys()]);
     const events = all.filter(({ harness_type }) => harness_type === (agent ?? harness_type));
@@ -54,13 +49,16 @@ export async function history(path: string | undefined, flags: HistoryFlags): Pr
       next_cursor: null,
       history: kept.status,
     };
-    requireOn();
-    for (const notice of feed.history.state === 'on' ? feed.history.notices : [])
-      process.stderr.write(`note: ${plain(notice)}\n`);
+    requireOn(kept);
+    for (const notice of feed.history.state === 'on' ? feed.history.notices : []) note(notice, machine.home);
     print(flags.format === 'json' ? toJson(feed) : consoleHistory(feed.events, flags.since, paint));
   } finally {
     kept.close();
   }
+}
+
+function requireOn({ archive: { outage } }: History): void {
+  if (outage) throw new InputError(outage.message);
 }
 
 function byId(machine: Machine, targets: readonly Target[]): Targets {
@@ -81,21 +79,14 @@ function targetsAt(typed: string, agent: Agent | undefined, machine: Machine, ke
   return new Map([...recorded.map((row) => [row.harness_id, kept.targetOf(row)] as const), ...byId(machine, found)]);
 }
 
-async function everyHarness(machine: Machine, { folders }: Preferences): Promise<Targets> {
-  const added = folders.flatMap((path) => findTargets(machine, { path, label: path }));
-  const { targets } = await discover(machine, [...new Set([machine.home, ...folders])], added);
-  return new Map(targets);
-}
-
 async function bringUpToDate(kept: History, engine: Engine, targets: Targets): Promise<void> {
-  const progress = (text: string): void => void (process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text));
   for (const [index, [id, target]] of [...targets].entries()) {
-    progress(`Grading ${index + 1} of ${targets.size}`);
+    showProgress(`Grading ${index + 1} of ${targets.size}`);
     kept.note(id, target, await engine.run('grade', id, target));
   }
-  progress('Reading git');
+  showProgress('Reading git');
   while (!kept.isSettled) await sleep(SETTLE_POLL_MILLISECONDS);
-  progress('');
+  showProgress('');
 }
 
 function eventsOf(answers: Answers, filter: FeedFilter, ids: readonly string[] | undefined): DriftEvent[] {

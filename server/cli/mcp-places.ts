@@ -1,16 +1,10 @@
 import { findTargets, type Target, workplace } from '../../core/harness/target';
 import { InputError } from '../../core/model/errors';
 import { AGENTS, type Agent, type Machine } from '../../core/model/machine';
-import { redact } from '../../core/redact';
-import { plain } from '../../core/report/terminal';
-import { discover } from '../files/discovery';
 import { projectTargets } from '../files/discovery-places';
 import { requestFor } from '../files/machine';
-import type { Preferences } from '../store/preferences';
-
-export function tell(notice: string, { home }: Machine): void {
-  process.stderr.write(`note: ${plain(redact(notice, home))}\n`);
-}
+import type { PreferenceStore } from '../store/preferences';
+import { everyHarness } from './every-harness';
 
 /** The user harness at a path; or else each agent as it would work there, with or without a harness of the folder's own. */
 export function targetsAt(typed: string, agent: Agent | undefined, machine: Machine): Target[] {
@@ -31,14 +25,10 @@ export function targetsAt(typed: string, agent: Agent | undefined, machine: Mach
 /** Those that the dashboard would show, and those of the working directory. */
 export async function everyTarget(
   machine: Machine,
-  roots: readonly string[],
-  { folders, hidden }: Preferences,
+  store: PreferenceStore,
+  roots: readonly string[] = [],
 ): Promise<Target[]> {
-  const given = [
-    ...projectTargets(machine, requestFor('.', machine).path),
-    ...folders.flatMap((path) => findTargets(machine, { path, label: path })),
-  ];
-  const { targets, notices } = await discover(machine, [...new Set([machine.home, ...roots, ...folders])], given);
-  for (const notice of notices) tell(notice, machine);
-  return [...targets].flatMap(([id, target]) => (hidden.some((one) => one.id === id) ? [] : target));
+  const targets = await everyHarness(machine, store, roots, projectTargets(machine, requestFor('.', machine).path));
+  const { hiddenIds } = store;
+  return [...targets].flatMap(([id, target]) => (hiddenIds.has(id) ? [] : target));
 }

@@ -28,26 +28,24 @@ import { EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 
 export function scan(name: string | undefined, flags: ScanFlags): Promise<void> {
-  return verify(name, flags, () => undefined);
+  return verifyServer(name, flags, () => undefined);
 }
 
 export function ci(name: string | undefined, flags: CiFlags): Promise<void> {
-  return verify(name, flags, (machine) => thresholdsFrom(flags, machine));
+  return verifyServer(name, flags, (machine) => thresholdsFrom(flags, machine));
 }
 
-async function verify(
+async function verifyServer(
   name: string | undefined,
   flags: ScanFlags,
   barOf: (machine: Machine) => Thresholds | undefined,
 ): Promise<void> {
   const machine = noticingReads(thisMachine());
   // Every input is checked before anything is started.
-  const [thresholds, timeoutMs, tools, trace] = [
-    barOf(machine),
-    timeoutOf(flags),
-    toolsOf(flags),
-    traceOf(flags, machine),
-  ];
+  const thresholds = barOf(machine);
+  const timeoutMs = timeoutOf(flags);
+  const tools = toolsOf(flags);
+  const trace = traceOf(flags, machine);
   const trust = await trustInputsOf(flags, machine);
   const subject = subjectOf(name, flags, machine);
   const { endpoint, target, hide } = subject;

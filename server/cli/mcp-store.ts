@@ -11,8 +11,9 @@ import { record } from '../history/record';
 import type { ServerUser } from '../history/verifications';
 import type { PreferenceStore } from '../store/preferences';
 import { storeAt } from './fleet-places';
-import { everyTarget, tell } from './mcp-places';
+import { everyTarget } from './mcp-places';
 import type { Subject } from './mcp-subject';
+import { note } from './notices';
 
 /** Stores a verification. Where history is off, it says so, and the verification goes on. */
 export class Keeper {
@@ -47,7 +48,10 @@ export class Keeper {
     );
     const { outage } = history.archive;
     if (outage)
-      tell(`The result was not stored, or compared with the last: ${outage.cause}. ${outage.remedy}`, this.machine);
+      note(
+        `The result was not stored, or compared with the last: ${outage.cause}. ${outage.remedy}`,
+        this.machine.home,
+      );
   }
 
   close(): void {
@@ -59,7 +63,7 @@ export class Keeper {
     const { machine, history, subject } = this;
     const recorded = history.read(({ timeline }) => timeline.harnesses().map((row) => history.targetOf(row))) ?? [];
     const asked = subject.entry && isPresent(machine, subject.entry.harness) ? [subject.entry.harness] : [];
-    const all = [...asked, ...recorded, ...(await everyTarget(machine, [], this.preferences.current))];
+    const all = [...asked, ...recorded, ...(await everyTarget(machine, this.preferences))];
     const users = [...new Map(all.map((target) => [harnessId(machine, target), target]))]
       .flatMap(([id, target]) => {
         const entry = listServers(machine, target).servers.find(

@@ -19,7 +19,8 @@ import type { Endpoint } from '../live/mcp/observe';
 import type { TargetFlags } from './mcp';
 import { questionAbout } from './mcp-consent';
 import { textOf } from './mcp-inputs';
-import { targetsAt, tell } from './mcp-places';
+import { targetsAt } from './mcp-places';
+import { note } from './notices';
 import { agentOf } from './options';
 
 /** The server to verify. */
@@ -99,7 +100,7 @@ function configuredSubject(name: string, flags: TargetFlags, machine: Machine): 
       `${place}: "${name}" uses ${entry.launch.transport}; only stdio and Streamable HTTP can be verified`,
     );
   if (entry.setting('headersHelper'))
-    tell('Its `headersHelper` is not run. Give what it prints with --header.', machine);
+    note('Its `headersHelper` is not run. Give what it prints with --header.', machine.home);
 
   const folder = harness.project ?? requestFor('.', machine).path;
   const environment: NodeJS.ProcessEnv = { ...process.env, CLAUDE_PROJECT_DIR: folder, ...envFileOf(flags, machine) };

@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
 import { type AgentChoice, type Format, formatOption, typeOption } from './options';
+import { appendTo } from './serve';
 
 export interface ListFlags {
   readonly type: AgentChoice;
-  readonly root?: string[];
+  readonly root?: readonly string[];
   readonly dataDir?: string;
   readonly format: Format;
 }
@@ -15,7 +16,7 @@ export interface TargetFlags {
   readonly cwd?: string;
   readonly dotenv?: string;
   readonly envFile?: string;
-  readonly header?: string[];
+  readonly header?: readonly string[];
   readonly allowPrivateTargets?: boolean;
   readonly in: string;
   readonly type: AgentChoice;
@@ -23,7 +24,7 @@ export interface TargetFlags {
 }
 
 export interface ScanFlags extends TargetFlags {
-  readonly tool?: string[];
+  readonly tool?: readonly string[];
   readonly timeout: string;
   readonly perfProfile?: 'smoke' | 'steady_small' | 'concurrent_small';
   readonly serverJson?: string;
@@ -42,12 +43,10 @@ export interface ScanFlags extends TargetFlags {
 /** The thresholds are read by their names. */
 export interface CiFlags extends ScanFlags, Readonly<Record<string, unknown>> {
   readonly policy?: string;
-  readonly minDimension?: string[];
+  readonly minDimension?: readonly string[];
 }
 
 const DATA_DIR = ['--data-dir <dir>', 'where results are kept (default: ~/.local/share/harness-scorecard)'] as const;
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addMcp(program: Command): void {
   const mcp = program.command('mcp').description('list the MCP servers of your harnesses, and verify a live one');
@@ -57,7 +56,7 @@ export function addMcp(program: Command): void {
     .description('List the MCP servers of both agents and every scope, from their files. No server is started.')
     .argument('[paths...]', 'projects or user harnesses (default: every harness on this machine)')
     .addOption(typeOption())
-    .option('--root <dir>', 'also search this folder; may be repeated', collect)
+    .option('--root <dir>', 'also search this folder; may be repeated', appendTo)
     .option(...DATA_DIR)
     .addOption(formatOption())
     .action(async (paths: string[], flags: ListFlags) => {
@@ -81,7 +80,7 @@ export function addMcp(program: Command): void {
     .optionsGroup('Thresholds:')
     .option('--policy <file>', 'JSON with these names in snake_case, the token limits under "usage"; flags win')
     .option('--min-score <n>', 'the lowest overall score (default: 80)')
-    .option('--min-dimension <name=n,...>', 'the lowest score of each named dimension', collect)
+    .option('--min-dimension <name=n,...>', 'the lowest score of each named dimension', appendTo)
     .option('--max-critical <n>', 'the most critical findings (default: 0)')
     .option('--max-warning <n>', 'the most warnings')
     .option('--require-pass', 'fail on the status "warn" too')
@@ -115,10 +114,10 @@ function withScanOptions(command: Command): Command {
       .option('--dotenv <file>', 'NAME=value lines to add to its environment')
       // Node takes this name for its own wherever it stands, and applies the file's NODE_OPTIONS to us.
       .addOption(new Option('--env-file <file>', 'as --dotenv, but Node reads it too').conflicts('dotenv'))
-      .option('--header <name:value>', 'send this header to an HTTP server; may be repeated', collect)
+      .option('--header <name:value>', 'send this header to an HTTP server; may be repeated', appendTo)
       .option('--allow-private-targets', 'allow an address on a private network')
       .optionsGroup('Probes:')
-      .option('--tool <name[=json]>', 'also call this tool, read-only or not; may be repeated', collect)
+      .option('--tool <name[=json]>', 'also call this tool, read-only or not; may be repeated', appendTo)
       .option('--timeout <time>', 'how long to wait for the start, and for each reply', '10s')
       .addOption(choice('--perf-profile <name>', 'how many requests are timed', 'smoke steady_small concurrent_small'))
       .option('--server-json <file>', "the server's registry manifest")

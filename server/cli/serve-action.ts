@@ -3,7 +3,6 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { InputError } from '../../core/model/errors';
-import { plain } from '../../core/report/terminal';
 import { createDemo } from '../demo/demo';
 import { writeDemoPast } from '../demo/past';
 import { userTarget } from '../files/discovery-places';
@@ -13,6 +12,7 @@ import { ThreadedEngine, threadSizing } from '../fleet/threaded-engine';
 import { createApp, LOOPBACK, listen } from '../http/app';
 import { FolderWatcher } from '../watch/folder-watcher';
 import { rootsFrom, storeAt } from './fleet-places';
+import { note } from './notices';
 import type { ServeFlags } from './serve';
 
 const TOKEN_BYTES = 24;
@@ -74,7 +74,7 @@ async function settleIn({ options: { engine, machine } }: Dashboard): Promise<vo
 }
 
 function tell(message: string): void {
-  process.stderr.write(`${plain(message)}\n`);
+  process.stderr.write(`${message}\n`);
 }
 
 function relayNotices(dashboard: Dashboard): void {
@@ -85,7 +85,7 @@ function relayNotices(dashboard: Dashboard): void {
     const ofHistory =
       history.state === 'on' ? history.notices : [`History is off: ${history.cause}. ${history.remedy}`];
     for (const notice of [...barren, ...dashboard.status.notices, ...ofHistory]) {
-      if (!told.has(notice)) tell(`note: ${notice}`);
+      if (!told.has(notice)) note(notice, dashboard.options.machine.home);
       told.add(notice);
     }
   };

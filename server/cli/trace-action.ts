@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { consoleTrace, traceOf } from '../../core/compare/trace';
+import { traceOf } from '../../core/compare/trace';
+import { consoleTrace } from '../../core/compare/trace-text';
 import { withoutCredentials } from '../../core/harness/site-files';
 import { InputError } from '../../core/model/errors';
 import { type FileContent, whyNotText } from '../../core/model/files';

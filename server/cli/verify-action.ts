@@ -3,9 +3,7 @@ import { requireTargets, type Target } from '../../core/harness/target';
 import { InputError } from '../../core/model/errors';
 import { AGENT_NAMES, type Machine } from '../../core/model/machine';
 import { plural } from '../../core/model/words';
-import { redact } from '../../core/redact';
 import { toJson } from '../../core/report/json';
-import { plain } from '../../core/report/terminal';
 import type { Takes } from '../../core/witness/doubts';
 import { type Plan, planOf, type Scene } from '../../core/witness/plan';
 import { disputed, type Hearing, testimonyOf } from '../../core/witness/testimony';
@@ -13,22 +11,20 @@ import { consoleTestimony } from '../../core/witness/text';
 import { harnessId } from '../files/discovery-places';
 import { requestFor, thisMachine } from '../files/machine';
 import { Archive } from '../history/archive';
-import { openDatabase } from '../history/database';
-import { historyFile } from '../history/store';
 import { type KeptTestimony, keepTestimony } from '../history/witness-store';
 import { requireIsolation } from '../live/bubblewrap';
 import { interruptible } from '../live/interrupt';
 import { locateAgent } from '../live/programs';
 import { type Replay, replay, type Troupe, toolsFor } from '../live/replay';
 import { fingerprintOf, readCopy } from '../live/staging';
+import { hookLines, requireConsent } from './confirm';
 import { storeAt } from './fleet-places';
+import { note, showProgress } from './notices';
 import { agentOf, EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 import type { VerifyFlags } from './verify';
-import { hookLines, requireConsent } from './verify-consent';
 
 const PROBES_PER_LOG_LINE = 20;
-const CLEAR_LINE = '\r\x1b[K';
 
 export async function verify(path: string, flags: VerifyFlags): Promise<void> {
   const { env } = process;
@@ -59,7 +55,7 @@ function targetAt(path: string, { type, scope, claudeBin, codexBin }: VerifyFlag
   const target = meant ?? targets[0];
   for (const { agent, folder } of targets)
     if (agent !== target.agent && machine.files.stat(folder))
-      note(`there is also a ${AGENT_NAMES[agent]} harness here; verify it with --type ${agent}`);
+      note(`there is also a ${AGENT_NAMES[agent]} harness here; verify it with --type ${agent}`, machine.home);
   return target;
 }
 
@@ -90,7 +86,7 @@ async function played(troupe: Troupe, scenes: readonly Scene[], doing: string): 
   const { stderr } = process;
   const progress = (done: number): void => {
     const text = `${doing}: ${done} of ${plural(scenes.length, 'call')}`;
-    if (stderr.isTTY) stderr.write(CLEAR_LINE + text);
+    if (stderr.isTTY) showProgress(text);
     else if (done % PROBES_PER_LOG_LINE === 0 || done === scenes.length) stderr.write(`${text}\n`);
   };
   progress(0);
@@ -98,7 +94,7 @@ async function played(troupe: Troupe, scenes: readonly Scene[], doing: string): 
     troupe,
     scenes.map(({ cue }) => cue),
     progress,
-  ).finally(() => stderr.isTTY && stderr.write(CLEAR_LINE));
+  ).finally(() => showProgress(''));
   const takes = scenes.flatMap((scene, index) =>
     result.evidence[index] ? [[scene, result.evidence[index]] as const] : [],
   );
@@ -106,14 +102,9 @@ async function played(troupe: Troupe, scenes: readonly Scene[], doing: string): 
 }
 
 async function keep(dataFolder: string, machine: Machine, target: Target, kept: KeptTestimony): Promise<void> {
-  const archive = new Archive(historyFile(dataFolder), openDatabase);
+  const archive = new Archive(dataFolder);
   await archive.write(({ db }) => keepTestimony(db, harnessId(machine, target), kept));
   archive.close();
   const { outage } = archive;
-  if (outage)
-    note(redact(`the result is not stored for the dashboard: ${outage.cause}. ${outage.remedy}`, machine.home));
-}
-
-function note(text: string): void {
-  process.stderr.write(`note: ${plain(text)}\n`);
+  if (outage) note(`the result is not stored for the dashboard: ${outage.cause}. ${outage.remedy}`, machine.home);
 }

@@ -3,9 +3,11 @@ import { isAbsolute, resolve } from 'pathe';
 import { stateFile } from '../../core/harness/claude/layout';
 import { LAYOUTS } from '../../core/harness/layouts';
 import { findTargets, isSameFolder, type Target } from '../../core/harness/target';
+import type { HarnessName } from '../../core/model/drift';
 import { whyNotText } from '../../core/model/files';
 import { AGENTS, type Agent, type Machine } from '../../core/model/machine';
 import { isInside } from '../../core/model/paths';
+import { redact } from '../../core/redact';
 
 const ID_LENGTH = 12;
 
@@ -22,6 +24,10 @@ export function idOf(...parts: readonly string[]): string {
 export function harnessId({ files }: Machine, target: Target): string {
   const place = target.project ?? target.folder;
   return idOf(target.agent, files.stat(place)?.realPath ?? place);
+}
+
+export function harnessNameOf(machine: Machine, target: Target, harness_id = harnessId(machine, target)): HarnessName {
+  return { harness_id, path: redact(target.label, machine.home), harness_type: target.agent, scope: target.scope };
 }
 
 export function userTarget({ userFolders }: Machine, agent: Agent): Target {

@@ -30,7 +30,7 @@ export interface Spot {
   readonly inRepository: boolean;
 }
 
-export interface WalkOptions {
+interface WalkOptions {
   readonly home: string;
   visit(spot: Spot, names: readonly string[]): void;
   readonly signal?: AbortSignal;

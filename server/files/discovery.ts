@@ -3,7 +3,7 @@ import type { Machine } from '../../core/model/machine';
 import { harnessId, MARKERS, projectTargets, recordedFolders, recordNotices, userTargets } from './discovery-places';
 import { MAX_FOLDERS, rootSpot, walk } from './discovery-walk';
 
-export interface Discovery {
+interface Discovery {
   /** By harness id. */
   readonly targets: ReadonlyMap<string, Target>;
   readonly notices: readonly string[];

@@ -5,7 +5,7 @@ import { type GitObjects, MissingObject, type TreeEntry } from './git-objects';
 
 const MAX_LINKS = 40;
 
-export interface GitFiles extends Files {
+interface GitFiles extends Files {
   /** Whether an object was asked for that the clone lacks, so that the answers cannot be relied on. */
   lacksObjects(): boolean;
 }

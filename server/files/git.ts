@@ -126,7 +126,7 @@ export async function headOf(
   return HASH.test(hash) ? { hash, isShallow: shallow === 'true' } : undefined;
 }
 
-export interface Walk {
+interface Walk {
   readonly head: string;
   /** Relative to the root. */
   readonly paths: readonly string[];

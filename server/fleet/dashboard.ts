@@ -23,16 +23,13 @@ import { type LiveHistoryOptions, liveHistory } from '../history/live';
 import { thisRelease } from '../history/release';
 import { GradeCache } from '../store/grade-cache';
 import type { PreferenceStore } from '../store/preferences';
+import { Announcer } from './announcer';
 import { checksByAgent } from './checks';
 import { type Engine, inlineEngine, jobsOn } from './jobs';
 import { type Harness, Monitor, type MonitorOptions } from './monitor';
 import { rosterOf } from './roster';
 import { keepSaving } from './saved-grades';
 import { sourceOf } from './source';
-
-/** Each announcement makes every open page fetch the fleet, so routine ones are spaced by its size. */
-const ANNOUNCE_MILLISECONDS = 100;
-const ANNOUNCE_MILLISECONDS_PER_HARNESS = 1;
 
 /** A harness that was scanned in this time is safe to load on the thread that answers requests. */
 const QUICK_SCAN_MILLISECONDS = 1000;
@@ -56,25 +53,28 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   private readonly roots: readonly string[];
   private readonly cache: GradeCache;
   private readonly saveGrades: () => void;
-  private readonly changed = new Set<string>();
+  private readonly announcer: Announcer;
   private readonly rowJson = new WeakMap<FleetHarness, Buffer>();
   private cachedFleet: Buffer[] | undefined;
-  private announced = '';
-  private hasDrifted = false;
-  private timer: NodeJS.Timeout | undefined;
 
   constructor(readonly options: DashboardOptions) {
     super();
     this.setMaxListeners(0);
     this.roots = [...new Set([options.machine.home, ...options.roots])];
     this.monitor = new Monitor(options);
-    this.monitor.on('harness', (id) => this.changed.add(id));
-    this.monitor.on('update', (isUrgent) => this.noteUpdate(isUrgent));
+    this.monitor.on('update', () => {
+      this.cachedFleet = undefined;
+    });
+    this.announcer = new Announcer(
+      this.monitor,
+      () => this.status,
+      (event) => this.emit('change', event),
+    );
     const { machine, store } = options;
     this.cache = new GradeCache(store.folder, machine, options.release ?? thisRelease());
     this.saveGrades = keepSaving(this.monitor, this.cache);
     const history = liveHistory(this.monitor, { ...options, dataFolder: store.folder });
-    this.drift = new Answers(history, machine, () => store.current.hidden.map(({ id }) => id));
+    this.drift = new Answers(history, machine, () => store.hiddenIds);
     history.on('change', () => this.noteDrift());
   }
 
@@ -87,7 +87,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
     this.saveGrades();
     this.monitor.removeAllListeners();
     this.drift.history.removeAllListeners().close();
-    clearTimeout(this.timer);
+    this.announcer.close();
     await this.monitor.close();
   }
 
@@ -174,6 +174,11 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
     this.noteChoice();
   }
 
+  /** Has the pages ask about history again. */
+  noteDrift(): void {
+    this.announcer.noteDrift();
+  }
+
   redact(text: string): string {
     return redact(text, this.options.machine.home);
   }
@@ -193,7 +198,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   private serialiseFleet(): Buffer[] {
     const { machine, store } = this.options;
     const { folders, hidden } = store.current;
-    const hiddenIds = new Set(hidden.map(({ id }) => id));
+    const { hiddenIds } = store;
     const roster = rosterOf(machine, this.monitor.harnesses, hiddenIds);
     const barren = [...this.monitor.barrenPaths.values()].filter(({ id }) => !hiddenIds.has(id));
     const { harnesses, ...rest }: LiveFleet = {
@@ -212,39 +217,7 @@ export class Dashboard extends EventEmitter<{ change: [event: FleetEvent] }> {
   }
 
   private noteChoice(): void {
-    this.hasDrifted = true;
-    this.announced = '';
     this.cachedFleet = undefined;
-    this.announce();
-  }
-
-  private noteUpdate(isUrgent: boolean): void {
-    this.cachedFleet = undefined;
-    if (isUrgent && this.changed.size > 0) this.announce();
-    else this.announceSoon();
-  }
-
-  noteDrift(): void {
-    this.hasDrifted = true;
-    this.announceSoon();
-  }
-
-  private announceSoon(): void {
-    const delay = ANNOUNCE_MILLISECONDS + ANNOUNCE_MILLISECONDS_PER_HARNESS * this.monitor.harnesses.size;
-    this.timer ??= setTimeout(() => this.announce(), delay);
-  }
-
-  private announce(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    // A scan that has ended is stored before any question about drift is answered.
-    const drift = this.hasDrifted || this.changed.size > 0;
-    const event: FleetEvent = { changed: [...this.changed], status: this.status, ...(drift && { drift }) };
-    const state = JSON.stringify([event.status, [...this.monitor.barrenPaths.values()]]);
-    if (!drift && state === this.announced) return;
-    this.hasDrifted = false;
-    this.announced = state;
-    this.changed.clear();
-    this.emit('change', event);
+    this.announcer.noteDrift({ isUrgent: true });
   }
 }

@@ -13,7 +13,7 @@ import { fleetSarif, type Placed, sarifReport } from '../../core/report/sarif';
 import { markdownSummary } from '../../core/report/summary';
 import { placementOf, repositoryOf } from '../files/placement';
 
-export interface Origin {
+interface Origin {
   readonly machine: Machine;
   /** What SARIF's paths start from outside git. */
   readonly workingFolder: string;

@@ -2,11 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fleetServersOf } from '../../core/mcp/fleet';
 import { type ListedHarness, surveyOf } from '../../core/mcp/survey';
 import type { FleetServers, ServerDetail, ServerSurvey } from '../../core/model/mcp';
-import { harnessNameOf } from '../history/names';
+import { harnessNameOf } from '../files/discovery-places';
 import { type Dashboard, NotFound } from './dashboard';
 import type { Harness } from './monitor';
 
-const LOOK_MILLISECONDS = 500;
 const PATIENCE_MILLISECONDS = 300;
 
 /** What the page can ask about MCP servers. Nothing here starts one. */
@@ -52,15 +51,7 @@ export class McpServers {
 
   /** Tells the pages when another process, such as `mcp scan`, writes to the history. Returns how to stop. */
   follow(): () => void {
-    const version = (): unknown =>
-      this.dashboard.drift.history.archive.read(({ db }) => db.connection.pragma('data_version', { simple: true }));
-    let known = version();
-    const timer = setInterval(() => {
-      const before = known;
-      known = version();
-      if (known !== before) this.dashboard.noteDrift();
-    }, LOOK_MILLISECONDS);
-    return () => clearInterval(timer);
+    return this.dashboard.drift.history.archive.onOutsideWrite(() => this.dashboard.noteDrift());
   }
 
   close(): void {
@@ -69,7 +60,7 @@ export class McpServers {
 
   private shown(): Harness[] {
     const { monitor, options } = this.dashboard;
-    const hidden = new Set(options.store.current.hidden.map(({ id }) => id));
+    const hidden = options.store.hiddenIds;
     return [...monitor.harnesses.values()].filter(({ id, verdict }) => verdict && !hidden.has(id));
   }
 

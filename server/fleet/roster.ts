@@ -5,14 +5,14 @@ import { AGENTS, type Machine } from '../../core/model/machine';
 import { redact } from '../../core/redact';
 import { harnessId, userTarget } from '../files/discovery-places';
 
-export interface Member {
+interface Member {
   readonly id: string;
   readonly target: Target;
   /** Undefined until it has been graded. */
   readonly verdict?: { readonly summary: HarnessSummary } | { readonly failure: string };
 }
 
-export interface Roster {
+interface Roster {
   readonly harnesses: FleetHarness[];
   readonly errors: FleetError[];
 }

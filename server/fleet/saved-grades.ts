@@ -28,10 +28,8 @@ export class SavedGrades {
   recall(saved: readonly SavedGrade[]): void {
     const { harnesses, footprints, watcher } = this.host;
     for (const { id, target, sources, summary, report, day, snapshot, milliseconds } of saved) {
-      const [verdict, provenance] = [
-        { summary, report },
-        { day, snapshot },
-      ];
+      const verdict = { summary, report };
+      const provenance = { day, snapshot };
       harnesses.set(id, { id, target, sources: new Set(sources), verdict, provenance, milliseconds });
       this.unconfirmed.add(id);
       this.undiscovered.add(id);

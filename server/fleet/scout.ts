@@ -22,7 +22,7 @@ const RECORDS_AT_ONCE = 50;
 /** The source of what the agents themselves know of, as opposed to a root that is walked. */
 export const RECORDS = '';
 
-export interface ScoutOptions {
+interface ScoutOptions {
   readonly machine: Machine;
   readonly watcher: FolderWatcher;
   /** May be called many times for one harness. */

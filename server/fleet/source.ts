@@ -1,12 +1,10 @@
+import { isStateFile } from '../../core/drift/kept-files';
 import { stateFile } from '../../core/harness/claude/layout';
 import { withoutCredentials } from '../../core/harness/site-files';
 import type { SourceText } from '../../core/model/api';
 import type { Machine } from '../../core/model/machine';
 import { absolutePath } from '../../core/model/paths';
 import { redact, redactFile } from '../../core/redact';
-
-/** Claude Code's state file and its backups hold sign-in state and prompts. */
-const STATE_FILE = /\/\.claude\.json[^/]*$/;
 
 /** The redacted text of the file that a report calls `name`, if it is one of those that the scan read. */
 export function sourceOf(machine: Machine, filesRead: readonly string[], name: string): SourceText | undefined {
@@ -20,7 +18,7 @@ export function sourceOf(machine: Machine, filesRead: readonly string[], name: s
     filesRead.find((read) => named !== undefined && realPath(read) === named);
   const real = path === undefined ? undefined : realPath(path);
   if (path === undefined || real === undefined) return undefined;
-  if (STATE_FILE.test(path) || STATE_FILE.test(real) || real === realPath(stateFile(home, userFolders['claude-code'])))
+  if (isStateFile(path) || isStateFile(real) || real === realPath(stateFile(home, userFolders['claude-code'])))
     return undefined;
   const content = files.read(path);
   return content.kind === 'text' ? { file: redact(name, home), text: redactFile(path, content.text, home) } : undefined;

@@ -27,11 +27,11 @@ export class Answers {
     readonly history: History,
     private readonly machine: Machine,
     /** The ids of the harnesses that the user has hidden. */
-    private readonly hidden: () => readonly string[],
+    private readonly hidden: () => Iterable<string>,
   ) {}
 
   feed(filter: FeedFilter, paging: Paging): DriftFeed {
-    const page = this.history.read(({ feed }) => feed.page({ ...filter, hidden: this.hidden() }, paging));
+    const page = this.history.read(({ feed }) => feed.page({ ...filter, hidden: [...this.hidden()] }, paging));
     return { events: [], next_cursor: null, ...page, history: this.history.status };
   }
 

@@ -12,7 +12,7 @@ import { recordPast } from './record-past';
 /** A pull writes its files first, and moves HEAD when they are all there. */
 const LANDING_MILLISECONDS = 1000;
 
-export interface BackfillOptions {
+interface BackfillOptions {
   readonly machine: Machine;
   readonly archive: Archive;
   readonly release: string;

@@ -16,7 +16,7 @@ const MOST_CHECKED_BYTES = 64 * 1024 * 1024;
 const CACHE_KIB = 2048;
 const WAL_BYTES = 8 * 1024 * 1024;
 
-export type Bindings = Readonly<Record<string, string | number | Uint8Array | null>>;
+type Bindings = Readonly<Record<string, string | number | Uint8Array | null>>;
 
 /** A connection in the current format. Values reach SQL only as named parameters. */
 export class Database {

@@ -30,7 +30,7 @@ export interface EventRow {
   readonly changes_json: string;
 }
 
-export interface NewEvent {
+interface NewEvent {
   readonly before: PointRow | undefined;
   readonly after: PointRow;
   readonly changes: readonly Change[];
@@ -54,7 +54,7 @@ export class Events {
     return this.db.get('SELECT * FROM events WHERE id = :id', { id });
   }
 
-  /** An event from a commit, or one that must stand alone. Returns its id. */
+  /** Without a signature, no later event is taken for a repeat of it. Returns its id. */
   add({ before, after, changes, files }: NewEvent, signature: string | null = null): number {
     const id = this.db.run(
       `INSERT INTO events (harness_id, at, first_at, direction, point_before, point_after, signature, commit_json,

@@ -13,7 +13,7 @@ import type { Revision } from './jobs';
 import { type Packed, unpack } from './packing';
 import { ownChanges } from './record';
 
-export const MOST_COMMITS = 50;
+const MOST_COMMITS = 50;
 const MOST_PATHS = 200;
 const LONGEST_TEXT = 200;
 /** What a harness's folder may hold, or have held. The folder as a whole may also hold logs that change daily. */
@@ -39,7 +39,7 @@ export interface GitPast {
   readonly notice: string | null;
 }
 
-export interface PastRequest {
+interface PastRequest {
   readonly machine: Machine;
   readonly target: Target;
   readonly repository: Repository;

@@ -7,17 +7,16 @@ import type { Machine } from '../../core/model/machine';
 import { expandHome } from '../../core/model/paths';
 import { listOf } from '../../core/model/words';
 import { redact } from '../../core/redact';
-import { harnessId, isPresent, userTarget } from '../files/discovery-places';
+import { harnessId, harnessNameOf, isPresent, userTarget } from '../files/discovery-places';
 import type { Engine } from '../fleet/jobs';
 import { Archive } from './archive';
 import { Backfill } from './backfill';
-import { type Database, openDatabase } from './database';
-import { harnessNameOf } from './names';
+import type { Database } from './database';
 import type { Packed } from './packing';
 import type { Recorded, Sighting } from './record';
 import { Recorder } from './recorder';
 import { thisRelease } from './release';
-import { historyFile, type Store } from './store';
+import type { Store } from './store';
 import type { HarnessRow } from './timeline';
 
 const MOST_NAMED = 3;
@@ -52,8 +51,8 @@ export class History extends EventEmitter<Events> {
 
   constructor(private readonly options: HistoryOptions) {
     super();
-    const { machine, engine, dataFolder, whenIdle = async () => {}, open = openDatabase } = options;
-    const archive = new Archive(historyFile(dataFolder), open);
+    const { machine, engine, dataFolder, whenIdle = async () => {}, open } = options;
+    const archive = new Archive(dataFolder, open);
     this.archive = archive;
     this.release = options.release ?? thisRelease();
     this.recorder = new Recorder(archive, (target, earlier) => this.gradeEarlier(target, earlier));

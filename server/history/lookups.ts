@@ -12,7 +12,7 @@ const MOST_POINTS_SEARCHED = 200;
 const OTHER_RELEASE =
   'Two releases of harness-scorecard graded these points. Only changes to the files are listed; a grade, check or threat may also differ because of the release.';
 
-export class Missing extends Error {
+class Missing extends Error {
   /** Fastify answers with this. */
   readonly statusCode = 404;
 }

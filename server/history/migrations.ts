@@ -1,6 +1,3 @@
-import { MCP_TABLES } from './mcp-tables';
-import { WITNESS_TABLES } from './witness-tables';
-
 /** Entry N takes a database from format N to N + 1. A released entry is never edited: add another. */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -73,7 +70,36 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX reaches_of_harness ON reaches (harness_id);
   `,
-  MCP_TABLES + WITNESS_TABLES,
+  `
+  -- Each run of \`mcp scan\` or \`mcp ci\`. Every text is redacted.
+  CREATE TABLE verifications (
+    id INTEGER PRIMARY KEY,
+    -- The same for entries that start the same server; and one entry, whatever it starts.
+    server_id TEXT NOT NULL,
+    entry_id TEXT,
+    event_id INTEGER REFERENCES events,
+    summary_json TEXT NOT NULL,
+    -- How the catalogue differed from the one before. Rows without this are dropped once they are not the last.
+    change_json TEXT,
+    -- What the server told the model. Null where its tools could not be listed.
+    parts_json TEXT,
+    report_json TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX verifications_of_server ON verifications (server_id);
+  CREATE INDEX verifications_of_entry ON verifications (entry_id) WHERE entry_id IS NOT NULL;
+  CREATE INDEX verifications_of_event ON verifications (event_id) WHERE event_id IS NOT NULL;
+
+  -- The latest result of \`verify\` for a harness, by itself and with the machine's other layers.
+  CREATE TABLE testimonies (
+    harness_id TEXT NOT NULL,
+    effective INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    -- A digest of the files that the agent was given, and of what was predicted.
+    fingerprint TEXT NOT NULL,
+    testimony_json TEXT NOT NULL,
+    PRIMARY KEY (harness_id, effective)
+  ) STRICT;
+  `,
 ];
 
 export const FORMAT = MIGRATIONS.length;

@@ -40,7 +40,8 @@ function deflated(text: string): Uint8Array {
 
 const deflatedOnce = memoizeFiles(deflated);
 
-export function pack({ agent, failure, awaitsTrust, standing, settings, files }: Snapshot): Packed {
+export function pack(snapshot: Snapshot): Packed {
+  const { agent, failure, awaitsTrust, standing, settings, files } = snapshot;
   const blobs = new Map<string, Uint8Array>();
   const put = (value: unknown): string => {
     const json = JSON.stringify(value);
@@ -68,7 +69,7 @@ export function pack({ agent, failure, awaitsTrust, standing, settings, files }:
     blobs,
     grade: standing?.grade ?? null,
     score: standing?.score ?? null,
-    isSound: isSound({ agent, failure, awaitsTrust, standing, settings, files }),
+    isSound: isSound(snapshot),
   };
 }
 

@@ -8,7 +8,7 @@ import type { PointRow } from './timeline';
 /** Git's times are coarse, and a commit is made a little before its files are seen. */
 const CLOCK_SLACK = 60_000;
 
-export interface PastOf {
+interface PastOf {
   readonly id: string;
   /** The harness's `git_head` when the reading began. */
   readonly after: string | undefined;

@@ -13,7 +13,7 @@ const BATCH_MILLISECONDS = 100;
 const WORK_MILLISECONDS = 15;
 const USER_WAIT_MILLISECONDS = 3000;
 
-export interface Entry {
+interface Entry {
   readonly target: Target;
   sighting: Sighting;
   isRegrading?: boolean;
@@ -59,14 +59,12 @@ export class Recorder extends EventEmitter<Events> {
     } catch (error) {
       if (!isBusy(error)) throw error;
     }
-    const stays = (outcome: Recorded | undefined): boolean =>
-      outcome?.kind === 'waits' || outcome?.kind === 'needs-regrade';
     this.queue = this.archive.isOpen
-      ? this.queue.filter((entry) => !outcomes.has(entry) || stays(outcomes.get(entry)))
+      ? this.queue.filter((entry) => !outcomes.has(entry) || staysQueued(outcomes.get(entry)))
       : [];
     for (const [entry, outcome] of outcomes) {
       if (outcome?.kind === 'needs-regrade') void this.fetchRegrade(entry, outcome.of, outcome.earlier);
-      else if (outcome && !stays(outcome)) this.emit('recorded', entry, outcome.kind);
+      else if (outcome && !staysQueued(outcome)) this.emit('recorded', entry, outcome.kind);
     }
     const isBehind = outcomes.size > 0 && performance.now() >= stopAt;
     if (this.queue.length > 0) this.flushIn(isBehind ? 0 : BATCH_MILLISECONDS);
@@ -94,7 +92,7 @@ export class Recorder extends EventEmitter<Events> {
       if (held.has(name.harness_id)) continue;
       const outcome = this.recordOne(store, entry, Math.abs(Date.now() - at) < USER_WAIT_MILLISECONDS);
       outcomes.set(entry, outcome);
-      if (outcome?.kind === 'waits' || outcome?.kind === 'needs-regrade') held.add(name.harness_id);
+      if (staysQueued(outcome)) held.add(name.harness_id);
       if (performance.now() >= stopAt) break;
     }
     return outcomes;
@@ -120,4 +118,8 @@ export class Recorder extends EventEmitter<Events> {
       this.emit('failed', entry, error);
     }
   }
+}
+
+function staysQueued(outcome: Recorded | undefined): boolean {
+  return outcome?.kind === 'waits' || outcome?.kind === 'needs-regrade';
 }

@@ -1,4 +1,3 @@
-import { join } from 'pathe';
 import type { Database } from './database';
 import { Events } from './events';
 import { Feed } from './feed';
@@ -13,10 +12,6 @@ export interface Store {
   readonly feed: Feed;
   readonly trends: Trends;
   readonly verifications: Verifications;
-}
-
-export function historyFile(dataFolder: string): string {
-  return join(dataFolder, 'history.db');
 }
 
 export function storeOn(db: Database): Store {

@@ -25,7 +25,7 @@ export interface PointRow {
   readonly commit_json: string | null;
 }
 
-export interface NewPoint extends Pick<PointRow, 'harness_id' | 'at' | 'origin' | 'release'> {
+interface NewPoint extends Pick<PointRow, 'harness_id' | 'at' | 'origin' | 'release'> {
   readonly packed: Packed;
   readonly commit?: Commit;
 }
@@ -80,10 +80,8 @@ export class Timeline {
     });
   }
 
-  gitNotices(): { harness_id: string; path: string; notice: string }[] {
-    return this.db.all(
-      'SELECT id AS harness_id, path, git_notice AS notice FROM harnesses WHERE git_notice IS NOT NULL',
-    );
+  gitNotices(): { path: string; notice: string }[] {
+    return this.db.all('SELECT path, git_notice AS notice FROM harnesses WHERE git_notice IS NOT NULL');
   }
 
   addPoint({ packed, commit, ...point }: NewPoint): PointRow {
@@ -119,12 +117,8 @@ export class Timeline {
 
   /** The first state that was seen on disk. */
   firstSeen(harness_id: string): PointRow | undefined {
-    return this.db.get(
-      "SELECT * FROM points WHERE harness_id = :harness_id AND origin = 'seen' ORDER BY at, id LIMIT 1",
-      {
-        harness_id,
-      },
-    );
+    const sql = "SELECT * FROM points WHERE harness_id = :harness_id AND origin = 'seen' ORDER BY at, id LIMIT 1";
+    return this.db.get(sql, { harness_id });
   }
 
   oldest(harness_id: string): PointRow | undefined {

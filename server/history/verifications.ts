@@ -17,7 +17,7 @@ export interface ServerUser extends Location {
   readonly name: string;
 }
 
-export interface NewVerification {
+interface NewVerification {
   readonly report: McpReport;
   readonly entryId: string | undefined;
   readonly parts: readonly Part[] | undefined;

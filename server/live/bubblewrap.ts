@@ -15,7 +15,7 @@ const USER_ID = '1000';
 const INSTALL = 'Install it with "apt install bubblewrap", "dnf install bubblewrap" or "pacman -S bubblewrap"';
 const NEVER_BARE = 'verify never runs an agent or its hooks without that isolation.';
 
-export interface Enclosure {
+interface Enclosure {
   /** Read-only. */
   readonly mounts: readonly Mount[];
   /** The user's folders. One that lies among the installed software is covered. */

@@ -18,7 +18,7 @@ const firstNumber = async ({ stdout }: Running): Promise<number> => Number(Strin
 describe('a started program', () => {
   it('gets its input and only the environment given, and reports its exit', async () => {
     const ending = await run(shell('cat; echo "[$HOME]" >&2; exit 3'), 'hello');
-    expect(ending).toMatchObject({ cause: 'exit', code: 3, stdout: 'hello', stderr: '[]\n', truncated: false });
+    expect(ending).toMatchObject({ cause: 'exit', code: 3, stdout: 'hello', stderr: '[]\n' });
   });
 
   it('says when it is missing', async () => {
@@ -28,7 +28,7 @@ describe('a started program', () => {
 
   it('keeps only the end of a flood', async () => {
     const ending = await run(shell('head -c 5000000 /dev/zero; printf end', { keptBytes: 100 }));
-    expect([ending.stdout.length, ending.stdout.slice(-3), ending.truncated]).toEqual([100, 'end', true]);
+    expect([ending.stdout.length, ending.stdout.slice(-3)]).toEqual([100, 'end']);
   });
 
   it('is stopped at its timeout', async () => {

@@ -23,8 +23,6 @@ export interface Ending {
   readonly signal: NodeJS.Signals | null;
   readonly stdout: string;
   readonly stderr: string;
-  /** Whether the start of either stream was dropped. */
-  readonly truncated: boolean;
 }
 
 export interface Running {
@@ -90,15 +88,7 @@ export function start({ command, args, cwd, env, timeoutMs, graceMs = GRACE_MS, 
       timers.forEach(clearTimeout);
       process.off('exit', kill);
       forget();
-      const truncated = stdout.isCut() || stderr.isCut();
-      resolve({
-        cause,
-        code: failure ? null : code,
-        signal,
-        stdout: stdout.text(),
-        stderr: failure || stderr.text(),
-        truncated,
-      });
+      resolve({ cause, code: failure ? null : code, signal, stdout: stdout(), stderr: failure || stderr() });
     });
   });
   const stop = (): Promise<Ending> => {
@@ -115,18 +105,16 @@ export function run(launch: Launch, input = ''): Promise<Ending> {
   return running.ended;
 }
 
-function tailOf(stream: Readable, keptBytes = KEPT_BYTES): { text(): string; isCut(): boolean } {
+function tailOf(stream: Readable, keptBytes = KEPT_BYTES): () => string {
   const chunks: Buffer[] = [];
   let held = 0;
-  let seen = 0;
   stream.on('data', (chunk: Buffer | string) => {
     const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
     chunks.push(bytes);
     held += bytes.length;
-    seen += bytes.length;
     while (held - (chunks[0]?.length ?? 0) >= keptBytes) held -= chunks.shift()?.length ?? 0;
   });
-  return { text: () => Buffer.concat(chunks).subarray(-keptBytes).toString(), isCut: () => seen > keptBytes };
+  return () => Buffer.concat(chunks).subarray(-keptBytes).toString();
 }
 
 /** Empty where there is no `/proc`. */

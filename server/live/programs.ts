@@ -13,7 +13,7 @@ export interface Mount {
   readonly at: string;
 }
 
-export const AGENT_PROGRAMS = { 'claude-code': 'claude', codex: 'codex' } as const satisfies Record<Agent, string>;
+const AGENT_PROGRAMS = { 'claude-code': 'claude', codex: 'codex' } as const satisfies Record<Agent, string>;
 const PACKAGES: Readonly<Record<Agent, string>> = {
   'claude-code': '@anthropic-ai/claude-code',
   codex: '@openai/codex',

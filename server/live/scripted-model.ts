@@ -29,7 +29,7 @@ export interface ScriptedCall {
 /** A call, the words that end the turn, or undefined to decline the request. */
 export type Line = ScriptedCall | string | undefined;
 
-export interface ScriptedModel {
+interface ScriptedModel {
   readonly url: string;
   close(): void;
 }

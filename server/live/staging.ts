@@ -38,7 +38,7 @@ export function fingerprintOf({ posture, hookCommands, scenes }: Plan, files: re
   return hash.digest('hex');
 }
 
-export interface Move {
+interface Move {
   readonly isMoved: boolean;
   there<T>(value: T): T;
   back<T>(value: T): T;

@@ -7,7 +7,7 @@ import { diskFiles } from '../files/disk';
 
 const FORMAT = 1;
 
-export interface HiddenHarness {
+interface HiddenHarness {
   readonly id: string;
   readonly path: string;
   readonly harness_type: Agent;
@@ -41,6 +41,10 @@ export class PreferenceStore {
     if (saved.kind === 'usable') this.current = saved.preferences;
     else if (saved.kind !== 'missing')
       this.notice = `Added folders and hidden harnesses were not loaded from ${this.file}: ${saved.reason}.`;
+  }
+
+  get hiddenIds(): ReadonlySet<string> {
+    return new Set(this.current.hidden.map(({ id }) => id));
   }
 
   /** Starts from the file as it is now, since another dashboard may share it. */
@@ -83,6 +87,7 @@ export class PreferenceStore {
   }
 }
 
+/** write-file-atomic would put half a file in place on a full disk. */
 function replaceFile(file: string, text: string): void {
   const draft = `${file}.${process.pid}.tmp`;
   const descriptor = openSync(draft, 'w', 0o600);

@@ -26,11 +26,11 @@ export function pack(observations: readonly Observation[]): PackedObservations {
   return JSON.stringify(observations);
 }
 
-export function unpack(packed: PackedObservations): Observation[] {
+function unpack(packed: PackedObservations): Observation[] {
   return JSON.parse(packed) as Observation[];
 }
 
-export interface FootprintOptions {
+interface FootprintOptions {
   readonly files: Files;
   readonly home: string;
   readonly watcher: FolderWatcher;

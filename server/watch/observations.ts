@@ -17,7 +17,7 @@ const DIGEST_LENGTH = 11;
 /** Audit hooks append to these at every tool call, and no grade depends on what they hold. */
 const LOG_FILE = /\.(?:log|jsonl|ndjson)$/;
 
-export function digestOf(text: string): string {
+function digestOf(text: string): string {
   return createHash('sha256').update(text).digest('base64').slice(0, DIGEST_LENGTH);
 }
 
@@ -48,7 +48,7 @@ export function snapshotOf(files: Files): Files {
   };
 }
 
-export interface Recording {
+interface Recording {
   readonly files: Files;
   observations(): Observation[];
 }

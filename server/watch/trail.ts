@@ -8,7 +8,7 @@ const MAX_LINKS = 40;
 export const ANY_NAME = '\0';
 
 /** By real folder, the names of the entries in it that matter. */
-export type Trail = Map<string, Set<string>>;
+type Trail = Map<string, Set<string>>;
 
 /**
  * The folder entries whose change could alter an observation: each step to its path, each link on the way and where

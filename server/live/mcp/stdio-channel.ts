@@ -76,7 +76,7 @@ export class StdioChannel extends Channel {
     }
     this.countMessage();
     if (unasked) this.unasked = unasked;
-    else if (line) this.stray ??= excerptOf(line, { index: 0, length: 0 });
+    else if (line) this.stray ??= excerptOf(line);
   }
 }
 

@@ -6,7 +6,7 @@ import { OPENING, type Session, type Surroundings } from './session';
 
 const SESSIONS = { 'claude-code': startClaude, codex: startCodex };
 
-export interface Play extends Omit<Surroundings, 'modelUrl'> {
+interface Play extends Omit<Surroundings, 'modelUrl'> {
   /** Takes the next cue, if one is left. */
   next(): Cue | undefined;
   /** Called once for each cue taken. */

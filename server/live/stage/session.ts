@@ -28,7 +28,7 @@ export interface Session {
   stop(): Promise<Ending>;
 }
 
-export interface Conversation {
+interface Conversation {
   readonly ended: Promise<Ending>;
   send(message: JsonObject): void;
   /** Settles when `isMet` holds after a message, when the agent ends, or after `milliseconds`. */
