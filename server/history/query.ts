@@ -50,15 +50,20 @@ export function wholeNumber(text: string | undefined, name: string): number {
   return Number(text);
 }
 
-/** A date, a time, or an age such as `7d`. */
+/** An age such as `7d`, a time, or a date, which starts at local midnight as the times shown are local. */
 export function timeFrom(text: string | undefined, name: string, now = Date.now()): number | undefined {
   if (text === undefined) return undefined;
   const [, amount, unit = ''] = /^(\d{1,6})([smhdwy])$/.exec(text) ?? [];
-  const isDate = /^\d{4}-\d\d-\d\d(?:[T ]|$)/.test(text);
-  const time = isDate ? Date.parse(text) : now - Number(amount) * (UNITS[unit] ?? Number.NaN);
+  const time = amount ? now - Number(amount) * (UNITS[unit] ?? Number.NaN) : dateFrom(text);
   if (Number.isNaN(time))
     throw new InputError(`${name} must be an age such as 30m, 12h, 7d or 2w, or a date such as 2026-01-31`);
   return time;
+}
+
+/** `Date.parse` alone takes a bare date for UTC, and 31 February for a day in March. */
+function dateFrom(text: string): number {
+  const [, day = '', clock = 'T00:00'] = /^(\d{4}-\d\d-\d\d)([T ].*)?$/.exec(text) ?? [];
+  return new Date(day).toJSON()?.startsWith(day) ? Date.parse(day + clock) : Number.NaN;
 }
 
 export function pagingIn(query: unknown, usual = DEFAULT_LIMIT): Paging {
