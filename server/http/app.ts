@@ -7,19 +7,15 @@ import { type Dashboard, NotFound } from '../fleet/dashboard';
 import { addDriftRoutes } from './drift-routes';
 import { addEventStream } from './events';
 import { addExportRoutes } from './export-routes';
-import { addExtensionRoutes } from './extension-routes';
-import { addFixRoutes } from './fix-routes';
-import { addMcpRoutes } from './mcp-routes';
 import { addRoutes } from './routes';
 import { guard, isApiPath, refuse, SECURITY_HEADERS } from './security';
-import { addWitnessRoutes } from './witness-routes';
 
 export const LOOPBACK = '127.0.0.1';
-export const DEFAULT_PORT = 7345;
+const DEFAULT_PORT = 7345;
 const PORTS_TO_TRY = 50;
 const BODY_LIMIT = 256 * 1024;
 
-export interface AppOptions {
+interface AppOptions {
   readonly dashboard: Dashboard;
   readonly token: string;
   /** Holds the built page. */
@@ -39,10 +35,6 @@ export function createApp({ dashboard, token, pageFolder }: AppOptions): Fastify
   addRoutes(app, dashboard);
   addDriftRoutes(app, dashboard.drift);
   addExportRoutes(app, dashboard);
-  addFixRoutes(app, dashboard);
-  addExtensionRoutes(app, dashboard);
-  addMcpRoutes(app, dashboard);
-  addWitnessRoutes(app, dashboard);
   addEventStream(app, dashboard);
   app.register(fastifyStatic, { root: pageFolder, cacheControl: false });
 

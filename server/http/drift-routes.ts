@@ -3,12 +3,9 @@ import { InputError } from '../../core/model/errors';
 import { isJsonObject } from '../../core/model/json';
 import type { Answers } from '../history/answers';
 import { filterIn, pagingIn, parameter, timeFrom, wholeNumber } from '../history/query';
+import { type ById, textIn } from './routes';
 
 const USUAL_POINTS = 200;
-
-interface ById {
-  Params: { id: string };
-}
 
 export function addDriftRoutes(app: FastifyInstance, drift: Answers): void {
   app.get('/api/drift', async ({ query }) => drift.feed(filterIn(query), pagingIn(query)));
@@ -34,9 +31,12 @@ export function addDriftRoutes(app: FastifyInstance, drift: Answers): void {
   );
   app.get<ById>('/api/drift/harnesses/:id/exposures', ({ params }) => drift.exposures(params.id));
   app.get<ById>('/api/drift/harnesses/:id/last-good', async ({ params, query }) => {
-    const [file, event] = [parameter(query, 'file'), parameter(query, 'event')];
-    if (file === undefined) throw new InputError('The request needs "file" as text.');
-    return drift.lastGood(params.id, file, event === undefined ? undefined : wholeNumber(event, 'event'));
+    const event = parameter(query, 'event');
+    return drift.lastGood(
+      params.id,
+      textIn(query, 'file'),
+      event === undefined ? undefined : wholeNumber(event, 'event'),
+    );
   });
 }
 

@@ -2,9 +2,11 @@ import type { ServerResponse } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import type { FleetEvent } from '../../core/model/api';
 import type { Dashboard } from '../fleet/dashboard';
+import { isBusy } from '../history/outage';
 import { SECURITY_HEADERS } from './security';
 
 const RECONNECT_MILLISECONDS = 1000;
+const POLL_MILLISECONDS = 500;
 /** A page that has stopped reading is dropped. It catches up when it connects again. */
 const MOST_UNSENT_BYTES = 1024 * 1024;
 
@@ -24,7 +26,11 @@ export function addEventStream(app: FastifyInstance, dashboard: Dashboard): void
     stream.write(`retry: ${RECONNECT_MILLISECONDS}\n\n`);
     send(stream, { changed: [], status: dashboard.status });
     streams.add(stream);
-    stream.on('close', () => streams.delete(stream));
+    const timer = pollHistory(dashboard);
+    stream.on('close', () => {
+      streams.delete(stream);
+      clearInterval(timer);
+    });
     void dashboard.monitor.searchAgain();
   });
 
@@ -32,4 +38,23 @@ export function addEventStream(app: FastifyInstance, dashboard: Dashboard): void
     for (const stream of streams) stream.end();
     streams.clear();
   });
+}
+
+/** `verify` and `mcp scan` are other processes, so only the database tells of their results. */
+function pollHistory(dashboard: Dashboard): NodeJS.Timeout {
+  const { archive } = dashboard.drift.history;
+  const version = (): unknown => {
+    try {
+      return archive.read(({ db }) => db.connection.pragma('data_version', { simple: true }));
+    } catch (error) {
+      if (isBusy(error)) return undefined;
+      throw error;
+    }
+  };
+  let known = version();
+  return setInterval(() => {
+    const before = known;
+    known = version();
+    if (known !== before) dashboard.noteDrift();
+  }, POLL_MILLISECONDS).unref();
 }

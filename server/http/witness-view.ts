@@ -1,31 +1,9 @@
-import type { FastifyInstance } from 'fastify';
 import type { WitnessView } from '../../core/model/witness';
 import type { Dashboard } from '../fleet/dashboard';
-import { isBusy } from '../history/outage';
-import { testimoniesOf, testimonyMark } from '../history/witness-store';
-import type { OfHarness } from './routes';
+import { testimoniesOf } from '../history/witness-store';
 
-const POLL_MILLISECONDS = 1000;
-
-export function addWitnessRoutes(app: FastifyInstance, dashboard: Dashboard): void {
-  app.get<OfHarness>('/api/harnesses/:id/witness', async ({ params }) => viewOf(dashboard, params.id));
-
-  // `verify` is another process, so only the database tells of a new result.
-  let mark: number | undefined;
-  const timer = setInterval(() => {
-    if (dashboard.listenerCount('change') === 0) return;
-    try {
-      const now = dashboard.drift.history.archive.read(({ db }) => testimonyMark(db));
-      if (now && now !== mark) dashboard.noteDrift();
-      mark = now;
-    } catch (error) {
-      if (!isBusy(error)) throw error;
-    }
-  }, POLL_MILLISECONDS).unref();
-  app.addHook('onClose', async () => clearInterval(timer));
-}
-
-async function viewOf(dashboard: Dashboard, id: string): Promise<WitnessView> {
+/** A harness's last `verify`, and whether it still describes the harness. */
+export async function witnessView(dashboard: Dashboard, id: string): Promise<WitnessView> {
   const harness = dashboard.harness(id);
   const { target } = harness;
   const path = shellWord(dashboard.redact(target.project ?? target.folder));
