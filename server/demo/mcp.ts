@@ -89,16 +89,17 @@ function observationOf(name: string, tools: readonly Tool[]): Observation {
       capabilities: { tools: {} },
       serverInfo: { name, version: '2.4.1' },
     }),
-    ...{
-      ping: result({}),
-      listings: [{ tools }, { tools }],
-      firstCall: call,
-      subscribe: refusal,
-      unsubscribe: refusal,
-    },
+    ping: result({}),
+    listings: [{ tools }, { tools }],
+    firstCall: call,
+    subscribe: refusal,
+    unsubscribe: refusal,
     timings: { profile: 'smoke', pings: [result({})], calls: [call] },
     badInputs: { 'malformed-json': refusal, 'invalid-jsonrpc': refusal, oversize: result({}) },
-    ...{ samples: [call], replays: {}, announcedListChange: false, ranScenarios: true },
+    samples: [call],
+    replays: {},
+    announcedListChange: false,
+    ranScenarios: true,
   };
 }
 
@@ -118,7 +119,9 @@ export async function writeDemoVerifications(history: History, machine: Machine)
       const report = reportOf(seen, {
         target: { kind: 'configured', ref, server_id, name, file, line },
         run: { tool, tool_version, run_id: `demo-${daysAgo}`, generated_at, elapsed_ms: 900 },
-        ...{ timeoutMs: 10_000, changes: changeFindings(changes), hide },
+        timeoutMs: 10_000,
+        changes: changeFindings(changes),
+        hide,
       });
       const users = [{ id: harnessId(machine, harness), name, file, line }];
       verifications.add({ report, entryId: undefined, parts, changes, users });

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { EarlierFile } from '../../core/drift/rewind';
 import type { Target } from '../../core/harness/target';
-import type { Change } from '../../core/model/drift';
 import type { Machine } from '../../core/model/machine';
 import { harnessId, projectTargets, userTargets } from '../files/discovery-places';
 import { changesIn } from '../history/events';
@@ -26,7 +25,7 @@ export async function writeDemoPast(history: History, machine: Machine): Promise
   const folders = new Set([...Object.keys(CLAUDE_PROJECTS), ...Object.keys(CODEX_PROJECTS)]);
   const targets = [
     ...userTargets(machine),
-    ...[...folders].flatMap((folder) => projectTargets(machine, `${machine.home}/${folder}`)),
+    ...[...folders].flatMap((folder) => projectTargets(machine, `${machine.home}/${folder}`, { isRecorded: true })),
   ];
   const states = statesAround(EPISODES, machine);
   const graded = new Map<string, Packed>();
@@ -81,5 +80,5 @@ function annotate({ events }: Store, id: string, { commit: subject, note }: Epis
   const hash = createHash('sha1').update(subject).digest('hex');
   const commit = { hash, author: 'Demo Author', date: new Date(at).toISOString(), subject };
   const changes = changesIn(event);
-  events.attribute(event, new Map(changes.map((change: Change) => [change, commit])), changes);
+  events.attribute(event, new Map(changes.map((change) => [change, commit])), changes);
 }

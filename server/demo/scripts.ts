@@ -5,7 +5,7 @@ export type FileTree = Readonly<Record<string, string>>;
 
 export type HookUse = readonly [event: string, matcher: string | undefined, script: string];
 
-export interface HookGroup {
+interface HookGroup {
   readonly matcher: string | undefined;
   readonly hooks: readonly { readonly type: 'command'; readonly command: string }[];
 }
