@@ -1,5 +1,4 @@
 import {
-  keepPreviousData,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -17,55 +16,75 @@ import type {
   ReviewRequest,
   ScoreSeries,
 } from '../../core/model/drift';
-import { type Parameters, withParameters } from '../ui/links';
+import type { FleetServers, ServerDetail } from '../../core/model/mcp';
+import type { Testimony, WitnessView } from '../../core/model/witness';
+import { type SearchParameters, withParameters } from '../ui/links';
 import { harnessPath } from './queries';
 import { request } from './request';
 
-/** Every answer from history has a key that starts with this. */
+/** Starts the key of every answer that rests on history, which also holds the results of `mcp scan` and `verify`. */
 export const DRIFT_KEY = 'drift';
 
 const EVENTS_PER_PAGE = 25;
 const MOST_POINTS = 500;
 
-function useDrift<T>(path: string, parameters: Parameters = {}): UseQueryResult<T> {
+function useHistory<T>(path: string, parameters: SearchParameters = {}): UseQueryResult<T> {
   return useQuery({
     queryKey: [DRIFT_KEY, path, parameters],
-    queryFn: () => request<T>('GET', withParameters(`/drift${path}`, parameters)),
+    queryFn: () => request<T>('GET', withParameters(path, parameters)),
     // A new filter keeps the last answer up until its own has come; a new subject does not.
-    placeholderData: (last, query) => (query?.queryKey[1] === path ? keepPreviousData(last) : undefined),
+    placeholderData: (last, query) => (query?.queryKey[1] === path ? last : undefined),
   });
 }
 
 export function useDriftOverview(): UseQueryResult<DriftOverview> {
-  return useDrift('/overview');
+  return useHistory('/drift/overview');
 }
 
-export function useFeed(filters: Parameters): UseQueryResult<DriftFeed> {
-  return useDrift('', { ...filters, limit: String(EVENTS_PER_PAGE) });
+export function useFeed(filters: SearchParameters): UseQueryResult<DriftFeed> {
+  return useHistory('/drift', { ...filters, limit: String(EVENTS_PER_PAGE) });
 }
 
 export function useSeries(harness: string | undefined, since: string | undefined): UseQueryResult<ScoreSeries> {
-  return useDrift('/series', { harness, since });
+  return useHistory('/drift/series', { harness, since });
 }
 
 export function useEvent(id: string): UseQueryResult<DriftEvent> {
-  return useDrift(`/events/${encodeURIComponent(id)}`);
+  return useHistory(`/drift/events/${encodeURIComponent(id)}`);
 }
 
 export function usePoints(harnessId: string): UseQueryResult<PointList> {
-  return useDrift(harnessPath(harnessId, '/points'), { limit: String(MOST_POINTS) });
+  return useHistory(`/drift${harnessPath(harnessId)}/points`, { limit: String(MOST_POINTS) });
 }
 
 export function useExposures(harnessId: string): UseQueryResult<Exposures> {
-  return useDrift(harnessPath(harnessId, '/exposures'));
+  return useHistory(`/drift${harnessPath(harnessId)}/exposures`);
 }
 
 export function useComparison(from: string, to: string): UseQueryResult<Comparison> {
-  return useDrift('/compare', { from, to });
+  return useHistory('/drift/compare', { from, to });
 }
 
 export function useLastGood(harnessId: string, file: string, event: string | undefined): UseQueryResult<FileVersion> {
-  return useDrift(harnessPath(harnessId, '/last-good'), { file, event });
+  return useHistory(`/drift${harnessPath(harnessId)}/last-good`, { file, event });
+}
+
+export function useServers(): UseQueryResult<FleetServers> {
+  return useHistory('/mcp');
+}
+
+export function useServer(id: string): UseQueryResult<ServerDetail> {
+  return useHistory(`/mcp/${encodeURIComponent(id)}`);
+}
+
+export function useWitness(harnessId: string): UseQueryResult<WitnessView> {
+  return useHistory(harnessPath(harnessId, '/witness'));
+}
+
+/** Only a result for the harness exactly as it is graded here may settle a probe. */
+export function useCurrentTestimony(harnessId: string): Testimony | undefined {
+  const { data, error } = useWitness(harnessId);
+  return (!error && data?.state === 'current' && data.testimony) || undefined;
 }
 
 /** Null takes the review back. */

@@ -19,7 +19,7 @@ async function refetch(client: QueryClient, predicate: (query: Query) => boolean
 }
 
 function isFleet({ queryKey }: Query): boolean {
-  return queryKey[0] === FLEET_KEY[0];
+  return queryKey[0] === FLEET_KEY;
 }
 
 function follow(client: QueryClient, report: (connection: Connection) => void): () => void {

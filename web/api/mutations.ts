@@ -9,7 +9,7 @@ function useFleetChange(change: (subject: string) => Promise<Response>): FleetCh
   const client = useQueryClient();
   // History leaves hidden harnesses out too.
   const refresh = (): Promise<unknown> =>
-    Promise.all([FLEET_KEY, [DRIFT_KEY]].map((queryKey) => client.invalidateQueries({ queryKey })));
+    Promise.all([FLEET_KEY, DRIFT_KEY].map((key) => client.invalidateQueries({ queryKey: [key] })));
   return useMutation({ mutationFn: change, onSuccess: refresh });
 }
 

@@ -1,10 +1,19 @@
-import { QueryClient, skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import {
+  keepPreviousData,
+  QueryClient,
+  type UseQueryOptions,
+  type UseQueryResult,
+  useQuery,
+} from '@tanstack/react-query';
 import type { Configuration, LiveFleet, Rubric, SourceText, TryRequest } from '../../core/model/api';
 import type { Answer } from '../../core/model/decision';
+import type { ExtensionsAnswer, Routing } from '../../core/model/extensions';
+import type { PlanWithPatch } from '../../core/model/fix';
 import type { Report } from '../../core/model/report';
+import { withParameters } from '../ui/links';
 import { request } from './request';
 
-export const FLEET_KEY = ['fleet'];
+export const FLEET_KEY = 'fleet';
 
 /** Every answer about one harness has a key that starts with this and the harness's id. */
 export const HARNESS_KEY = 'harness';
@@ -21,7 +30,7 @@ export function createQueryClient(): QueryClient {
 
 export function useFleet(): UseQueryResult<LiveFleet> {
   return useQuery({
-    queryKey: FLEET_KEY,
+    queryKey: [FLEET_KEY],
     queryFn: () => request<LiveFleet>('GET', '/fleet'),
     // Comparing a thousand rows costs more than drawing a page of them, so the rows on screen compare themselves.
     structuralSharing: false,
@@ -36,31 +45,40 @@ export function harnessPath(id: string, rest = ''): string {
   return `/harnesses/${encodeURIComponent(id)}${rest}`;
 }
 
-export function useReport(id: string | null): UseQueryResult<Report> {
-  return useQuery({
-    queryKey: [HARNESS_KEY, id, 'report'],
-    queryFn: id === null ? skipToken : () => request<Report>('GET', harnessPath(id)),
-  });
+/** With a `body` it is a POST, but still a query: it changes nothing, and follows edits like any other answer. */
+function about<T>(id: string, rest: string, body?: object): UseQueryOptions<T> {
+  return {
+    queryKey: [HARNESS_KEY, id, rest, body],
+    queryFn: () => request<T>(body ? 'POST' : 'GET', harnessPath(id, rest), body),
+  };
+}
+
+export function useReport(id: string | undefined): UseQueryResult<Report> {
+  return useQuery({ ...about<Report>(id ?? '', ''), enabled: id !== undefined });
 }
 
 export function useConfiguration(id: string): UseQueryResult<Configuration> {
-  return useQuery({
-    queryKey: [HARNESS_KEY, id, 'configuration'],
-    queryFn: () => request<Configuration>('GET', harnessPath(id, '/configuration')),
-  });
+  return useQuery(about<Configuration>(id, '/configuration'));
 }
 
 export function useSource(id: string, file: string): UseQueryResult<SourceText> {
-  return useQuery({
-    queryKey: [HARNESS_KEY, id, 'source', file],
-    queryFn: () => request<SourceText>('GET', harnessPath(id, `/source?${new URLSearchParams({ file })}`)),
-  });
+  return useQuery(about<SourceText>(id, withParameters('/source', { file })));
 }
 
-/** A query and not a mutation: it changes nothing, and follows edits to the harness like any other answer. */
 export function useAnswer(id: string, attempt: TryRequest): UseQueryResult<Answer> {
-  return useQuery({
-    queryKey: [HARNESS_KEY, id, 'try', attempt],
-    queryFn: () => request<Answer>('POST', harnessPath(id, '/try'), attempt),
-  });
+  return useQuery(about<Answer>(id, '/try', attempt));
+}
+
+/** The plan for these checks, or without `only` for all. For no check at all, nothing is asked. */
+export function usePlan(id: string, only?: readonly string[]): UseQueryResult<PlanWithPatch> {
+  const rest = only ? `/fixes?${new URLSearchParams({ only: only.join(',') })}` : '/fixes';
+  return useQuery({ ...about<PlanWithPatch>(id, rest), enabled: only?.length !== 0 });
+}
+
+export function useExtensions(id: string): UseQueryResult<ExtensionsAnswer> {
+  return useQuery(about<ExtensionsAnswer>(id, '/extensions'));
+}
+
+export function useRouting(id: string, prompt: string): UseQueryResult<Routing> {
+  return useQuery({ ...about<Routing>(id, '/route', { prompt }), placeholderData: keepPreviousData });
 }

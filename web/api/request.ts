@@ -1,6 +1,6 @@
 import type { ApiError } from '../../core/model/api';
 
-export class RequestError extends Error {
+class RequestError extends Error {
   /** `status` is null where the server gave no answer at all. */
   constructor(
     message: string,

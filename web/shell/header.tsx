@@ -12,7 +12,7 @@ const SECTIONS = [
   { label: 'Fleet', href: links.fleet(), covers: /^\/(harnesses\/|$)/ },
   { label: 'Threats', href: links.threats(), covers: /^\/threats/ },
   { label: 'Drift', href: links.drift(), covers: /^\/drift/ },
-  { label: 'Dimensions', href: '/dimensions', covers: /^\/dimensions/ },
+  { label: 'Dimensions', href: links.dimensions(), covers: /^\/dimensions/ },
   { label: 'MCP', href: links.servers(), covers: /^\/mcp/ },
   { label: 'Explain', href: links.rubric(), covers: /^\/explain/ },
   { label: 'Try', href: links.try(), covers: /^\/try/ },

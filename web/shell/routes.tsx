@@ -12,9 +12,11 @@ import { RubricPage } from '../pages/explain/rubric-page';
 import { FleetPage } from '../pages/fleet/fleet-page';
 import { FoldersPage } from '../pages/folders/folders-page';
 import { HarnessPage } from '../pages/harness/harness-page';
-import { McpRoutes } from '../pages/mcp/mcp-routes';
+import { ServerPage } from '../pages/mcp/server-page';
+import { ServersPage } from '../pages/mcp/servers-page';
 import { ThreatsPage } from '../pages/threats/threats-page';
 import { TryPage } from '../pages/try/try-page';
+import { isGrading } from '../ui/fleet-facts';
 import { HistoryGate } from '../ui/history-status';
 import { links } from '../ui/links';
 import { NotFound } from '../ui/not-found';
@@ -63,9 +65,10 @@ export function Routes({ fleet }: { fleet: LiveFleet }): ReactElement {
         <RubricPage fleet={fleet} />
       </Route>
       <Route path="/explain/:id">{({ id }) => <CheckPage fleet={fleet} id={id} />}</Route>
-      <Route path="/mcp/*?">
-        <McpRoutes fleet={fleet} />
+      <Route path="/mcp">
+        <ServersPage isGrading={isGrading(fleet.status)} />
       </Route>
+      <Route path="/mcp/:id">{({ id }) => <ServerPage key={id} id={id} isGrading={isGrading(fleet.status)} />}</Route>
       <Route path="/try">
         <TryPage fleet={fleet} />
       </Route>

@@ -1,4 +1,6 @@
-import { type ReactElement, useEffect, useState } from 'react';
+import './code.css';
+import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import { legible } from './format';
 import { Icon } from './icon';
 
 const COPY_LABELS = { ready: 'Copy', copied: 'Copied', refused: 'Select it to copy' } as const;
@@ -26,5 +28,17 @@ export function CopyButton({ text }: { text: string }): ReactElement {
       <Icon name={state === 'copied' ? 'tick' : 'copy'} size={13} />
       {COPY_LABELS[state]}
     </button>
+  );
+}
+
+export function Copyable({ caption, text }: { caption: ReactNode; text: string }): ReactElement {
+  return (
+    <figure className="code-frame">
+      <figcaption>
+        <span className="grow">{caption}</span>
+        <CopyButton text={text} />
+      </figcaption>
+      <pre className="snippet">{text.split('\n').map(legible).join('\n')}</pre>
+    </figure>
   );
 }

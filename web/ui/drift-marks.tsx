@@ -1,14 +1,13 @@
 import './drift-marks.css';
 import type { ReactElement } from 'react';
 import type { Change, Commit, Direction, GradeMove, Point } from '../../core/model/drift';
-import { points } from './format';
+import { legible, points, shortFile } from './format';
 import { Icon } from './icon';
 import { DIRECTION_LOOKS } from './looks';
 import { Glyph, Tag } from './marks';
 import { Message } from './message';
 import { GradeBadge } from './scores';
-import { shortFile } from './source';
-import { legible } from './source-lines';
+import { Time } from './time';
 
 export function DirectionTag({ direction }: { direction: Direction }): ReactElement {
   const { tone, icon, label } = DIRECTION_LOOKS[direction];
@@ -77,6 +76,18 @@ export function PointOrigin({ point: { commit, origin } }: { point: Point }): Re
     <CommitLine {...commit} />
   ) : (
     <span className="commit-line">{ORIGINS[origin]}</span>
+  );
+}
+
+export function PointSummary({ point }: { point: Point }): ReactElement {
+  return (
+    <>
+      <PointGrade {...point} />
+      <span className="grow">
+        <Time at={point.at} />
+        <PointOrigin point={point} />
+      </span>
+    </>
   );
 }
 

@@ -1,11 +1,11 @@
-import '../../ui/code.css';
+import './code.css';
 import './file-diff.css';
 import { Fragment, type ReactElement } from 'react';
 import { Link } from 'wouter';
-import type { DiffLine, FileDiff } from '../../../core/model/drift';
-import { Icon } from '../../ui/icon';
-import { Tag } from '../../ui/marks';
-import { legible } from '../../ui/source-lines';
+import type { DiffLine, FileDiff } from '../../core/model/drift';
+import { legible } from './format';
+import { Icon } from './icon';
+import { Tag } from './marks';
 
 const KINDS = {
   same: { Text: 'span', sign: '' },

@@ -1,3 +1,4 @@
+import type { ServerStatus } from '../../core/model/api';
 import type { FleetHarness } from '../../core/model/fleet';
 import { THREAT_IDS, type ThreatId } from '../../core/model/rubric';
 import { harnessName } from './format';
@@ -5,7 +6,7 @@ import { EXPOSURE_LOOKS, EXPOSURES, type Exposure, exposureOf } from './looks';
 import type { Share } from './share-bar';
 import type { Columns } from './sorting';
 
-export type Tally = Record<Exposure, number>;
+type Tally = Record<Exposure, number>;
 
 function tally(exposures: readonly Exposure[]): Tally {
   const amounts: Tally = { open: 0, variant: 0, undecided: 0, prompted: 0, stopped: 0 };
@@ -33,6 +34,11 @@ export function sharesOf(amounts: Tally): Share[] {
 /** For `memo`: each answer brings new objects, most of them unchanged. */
 export function sameHarness(one: { harness: FleetHarness }, other: { harness: FleetHarness }): boolean {
   return one.harness === other.harness || JSON.stringify(one.harness) === JSON.stringify(other.harness);
+}
+
+/** Whether harnesses may still appear, or change their grade. */
+export function isGrading({ discovering, pending }: ServerStatus): boolean {
+  return discovering || pending > 0;
 }
 
 export function letsThrough(harness: FleetHarness): boolean {

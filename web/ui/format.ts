@@ -1,6 +1,9 @@
 import type { FleetHarness } from '../../core/model/fleet';
+import { formatLocation, type Location } from '../../core/model/location';
 
 export { harnessCount, points } from '../../core/model/display';
+
+const LONGEST_LINE = 2000;
 
 export function count(amount: number): string {
   return amount.toLocaleString('en');
@@ -8,6 +11,24 @@ export function count(amount: number): string {
 
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Characters that take no room or reorder their neighbours could hide what a line really says. */
+export function legible(line: string): string {
+  const shown = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
+  return shown.replace(
+    /\p{Cf}/gu,
+    (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}›`,
+  );
+}
+
+/** A project's file is named from the project's root; one of a user harness keeps its `~`. */
+export function shortFile(file: string): string {
+  return file.replace(/^(?!~\/\.).*\/(?=\.(?:claude|codex)\/)/, '');
+}
+
+export function shortLocation({ file, line }: Location): string {
+  return formatLocation({ file: shortFile(file), line });
 }
 
 /** A project goes by its folder; a harness that sits right in the home folder goes by its path. */

@@ -2,7 +2,7 @@ import type { HarnessName } from '../../core/model/drift';
 import type { FleetHarness } from '../../core/model/fleet';
 import { AGENT_NAMES } from '../../core/model/machine';
 import { harnessName } from './format';
-import type { Option } from './inputs';
+import type { Option } from './select';
 
 /** `recorded` is offered too, even if it is broken, hidden or gone. */
 export function harnessOptions(harnesses: readonly FleetHarness[], recorded?: HarnessName): Option[] {

@@ -1,8 +1,8 @@
 import type { ThreatId } from '../../core/model/rubric';
 
-export type Parameters = Readonly<Record<string, string | undefined>>;
+export type SearchParameters = Readonly<Record<string, string | undefined>>;
 
-export function withParameters(path: string, parameters: Parameters): string {
+export function withParameters(path: string, parameters: SearchParameters): string {
   const given = Object.entries(parameters).filter((entry): entry is [string, string] => Boolean(entry[1]));
   return given.length === 0 ? path : `${path}?${new URLSearchParams(given)}`;
 }
@@ -12,32 +12,28 @@ function harness(id: string): string {
 }
 
 /** The filters of a feed that leave the weakening which nobody has reviewed. */
-export const TO_REVIEW: Parameters = { direction: 'weaker', unreviewed: 'true' };
+export const TO_REVIEW: SearchParameters = { direction: 'weaker', unreviewed: 'true' };
 
 /** The address of every page. */
 export const links = {
-  fleet: (filters: Parameters = {}): string => withParameters('/', filters),
-  threats: (filters: Parameters = {}): string => withParameters('/threats', filters),
+  fleet: (filters: SearchParameters = {}): string => withParameters('/', filters),
+  threats: (filters: SearchParameters = {}): string => withParameters('/threats', filters),
+  dimensions: (): string => '/dimensions',
   dimension: (id: string): string => `/dimensions/${id}`,
-  rubric: (filters: Parameters = {}): string => withParameters('/explain', filters),
+  rubric: (filters: SearchParameters = {}): string => withParameters('/explain', filters),
   explain: (checkId: string): string => `/explain/${checkId}`,
   try: (attempt: { harness?: string; call?: string; mode?: string } = {}): string => withParameters('/try', attempt),
-  servers: (filters: Parameters = {}): string => withParameters('/mcp', filters),
+  servers: (): string => '/mcp',
   server: (id: string): string => `/mcp/${encodeURIComponent(id)}`,
   folders: (): string => '/folders',
   harness,
-  harnessChecks: (id: string): string => `${harness(id)}/checks`,
+  harnessTab: (id: string, tab: string): string => `${harness(id)}/${tab}`,
   harnessCheck: (id: string, checkOrDimension: string): string => `${harness(id)}/checks/${checkOrDimension}`,
-  harnessThreats: (id: string): string => `${harness(id)}/threats`,
   harnessThreat: (id: string, threat: ThreatId): string => `${harness(id)}/threats/${threat}`,
-  fixes: (id: string): string => `${harness(id)}/fixes`,
-  extensions: (id: string): string => `${harness(id)}/extensions`,
-  witness: (id: string): string => `${harness(id)}/witness`,
-  configuration: (id: string): string => `${harness(id)}/configuration`,
   source: (id: string, { file, line }: { file: string; line?: number }): string =>
     withParameters(`${harness(id)}/source`, { file, line: line?.toString() }),
-  drift: (filters: Parameters = {}): string => withParameters('/drift', filters),
-  history: (id: string, filters: Parameters = {}): string => withParameters(`/drift${harness(id)}`, filters),
+  drift: (filters: SearchParameters = {}): string => withParameters('/drift', filters),
+  history: (id: string, filters: SearchParameters = {}): string => withParameters(`/drift${harness(id)}`, filters),
   event: (id: number): string => `/drift/events/${id}`,
   compare: (from: number, to: number): string => `/drift/compare?from=${from}&to=${to}`,
   lastGood: (id: string, file: string, event?: number): string =>

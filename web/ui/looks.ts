@@ -18,6 +18,7 @@ export interface ExplainedLook extends Look {
 
 export { EXPOSURES, type Exposure, exposureOf, type ThreatState } from '../../core/model/display';
 
+/** Worst first. */
 export const EXPOSURE_LOOKS: Readonly<Record<Exposure, ExplainedLook>> = {
   open: { ...EXPOSURE_WORDS.open, icon: 'failed', tone: 'bad' },
   variant: { ...EXPOSURE_WORDS.variant, icon: 'half', tone: 'leak' },

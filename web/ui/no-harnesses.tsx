@@ -3,16 +3,17 @@ import { Link } from 'wouter';
 import type { LiveFleet } from '../../core/model/api';
 import { code, listOf } from '../../core/model/words';
 import { AddFolder } from './add-folder';
+import { isGrading } from './fleet-facts';
 import { harnessCount } from './format';
 import { links } from './links';
 import { Message } from './message';
 import { EmptyState } from './states';
 
-const MOST_ROOTS_NAMED = 3;
+const MOST_PLACES_NAMED = 5;
 
 /** What a page shows in place of itself while the fleet has no graded harness. */
-export function NoHarnesses({ fleet: { status, roots, hidden, errors } }: { fleet: LiveFleet }): ReactElement {
-  if (status.discovering || status.pending > 0)
+export function NoHarnesses({ fleet: { status, roots, folders, hidden, errors } }: { fleet: LiveFleet }): ReactElement {
+  if (isGrading(status))
     return (
       <EmptyState page icon="search" tone="info" title="Looking for harnesses">
         <p>Each one appears here as soon as it is graded.</p>
@@ -26,13 +27,7 @@ export function NoHarnesses({ fleet: { status, roots, hidden, errors } }: { flee
         </Link>
       </EmptyState>
     );
-  const places =
-    roots.length > 0
-      ? ` We looked in ${listOf(
-          roots.map((root) => (root === '~' ? 'your home folder' : code(root))),
-          MOST_ROOTS_NAMED,
-        )}.`
-      : '';
+  const places = [...new Set([...roots, ...folders])].map((path) => (path === '~' ? 'your home folder' : code(path)));
   return (
     <EmptyState
       page
@@ -42,7 +37,7 @@ export function NoHarnesses({ fleet: { status, roots, hidden, errors } }: { flee
     >
       <p>
         <Message
-          text={`A harness is the \`.claude\` or \`.codex\` folder that decides what a coding agent may do.${places} If your projects are elsewhere, add their folder.`}
+          text={`A harness is the \`.claude\` or \`.codex\` folder that decides what a coding agent may do. We looked in ${listOf(places, MOST_PLACES_NAMED)}. If your projects are elsewhere, add their folder.`}
         />
       </p>
       <AddFolder />

@@ -1,18 +1,18 @@
 import './outcome-key.css';
 import type { ReactElement } from 'react';
-import { EXPOSURE_LOOKS, EXPOSURES } from './looks';
+import type { ExplainedLook } from './looks';
 import { Mark } from './marks';
 
-/** What each outcome means. */
-export function OutcomeKey(): ReactElement {
+/** What each state means. */
+export function OutcomeKey({ looks }: { looks: readonly ExplainedLook[] }): ReactElement {
   return (
-    <dl className="outcome-key">
-      {EXPOSURES.map((exposure) => (
-        <div key={exposure}>
+    <dl className="card-body outcome-key">
+      {looks.map((look) => (
+        <div key={look.label}>
           <dt>
-            <Mark look={EXPOSURE_LOOKS[exposure]} />
+            <Mark look={look} />
           </dt>
-          <dd>{EXPOSURE_LOOKS[exposure].meaning}</dd>
+          <dd>{look.meaning}</dd>
         </div>
       ))}
     </dl>

@@ -41,3 +41,13 @@ export function Pager({ page: { rows, number, last, start, total } }: { page: Pa
     </nav>
   );
 }
+
+/** The foot of a card that has nothing else to say there. */
+export function PagerFooter({ page }: { page: Page<unknown> }): ReactNode {
+  if (page.last === 1) return null;
+  return (
+    <div className="card-footer">
+      <Pager page={page} />
+    </div>
+  );
+}

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Icon } from './icon';
-import type { Parameters } from './links';
+import type { SearchParameters } from './links';
 import { setParameters } from './use-parameters';
 
 type Direction = 'ascending' | 'descending';
@@ -22,7 +22,7 @@ export interface Order {
 
 const collator = new Intl.Collator('en', { numeric: true });
 
-export function orderFrom<Row>({ sort, reverse }: Parameters, columns: Columns<Row>, usual: string): Order {
+export function orderFrom<Row>({ sort, reverse }: SearchParameters, columns: Columns<Row>, usual: string): Order {
   const key = sort !== undefined && Object.hasOwn(columns, sort) ? sort : usual;
   const reversed = Boolean(reverse);
   const ascending = (columns[key]?.first === 'ascending') !== reversed;

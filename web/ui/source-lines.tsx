@@ -1,17 +1,7 @@
 import './code.css';
 import { Fragment, type ReactElement } from 'react';
+import { legible } from './format';
 import { useReveal } from './use-reveal';
-
-const LONGEST_LINE = 2000;
-
-/** Characters that take no room or reorder their neighbours could hide what a line really says. */
-export function legible(line: string): string {
-  const shown = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
-  return shown.replace(
-    /\p{Cf}/gu,
-    (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}›`,
-  );
-}
 
 interface SourceLinesProps {
   text: string;

@@ -1,11 +1,12 @@
 import './code.css';
 import { type ReactElement, useState } from 'react';
 import { Link } from 'wouter';
+import type { Step } from '../../core/model/decision';
 import { formatLocation, type Location } from '../../core/model/location';
 import { plural } from '../../core/model/words';
 import { useSource } from '../api/queries';
 import { hasStatus } from '../api/request';
-import { capitalised } from './format';
+import { capitalised, shortLocation } from './format';
 import { Icon } from './icon';
 import { links } from './links';
 import { Message } from './message';
@@ -96,13 +97,9 @@ export function Excerpts({
   );
 }
 
-/** A project's file is named from the project's root; one of a user harness keeps its `~`. */
-export function shortFile(file: string): string {
-  return file.replace(/^(?!~\/\.).*\/(?=\.(?:claude|codex)\/)/, '');
-}
-
-export function shortLocation({ file, line }: Location): string {
-  return formatLocation({ file: shortFile(file), line });
+/** Undefined where the agent's own default applied. */
+export function locationOf({ file, line }: Step): Location | undefined {
+  return file === null ? undefined : { file, line: line ?? 1 };
 }
 
 export function LocationLink({ harnessId, at }: { harnessId: string; at: Location }): ReactElement {

@@ -14,17 +14,25 @@ interface StateProps {
   children?: ReactNode;
 }
 
-/** Stands in for content. With `page` it is all that the page holds, so its title is the page's heading. */
+interface EmptyStateProps extends StateProps {
+  /** It stands outside any card, so it needs one of its own. */
+  framed?: boolean;
+  /** It is all that the page holds, so its title is the page's heading. */
+  page?: boolean;
+}
+
+/** Stands in for content. */
 export function EmptyState({
   icon,
   tone = 'plain',
   title,
   page,
+  framed = page,
   children,
-}: StateProps & { page?: boolean }): ReactElement {
+}: EmptyStateProps): ReactElement {
   const Heading = page ? 'h1' : 'h2';
   return (
-    <div className={`empty-state tone-${tone} ${page ? 'card whole-page' : ''}`}>
+    <div className={`empty-state tone-${tone} ${framed ? 'card' : ''} ${page ? 'whole-page' : ''}`}>
       <span className="empty-icon">
         <Icon name={icon} size={22} />
       </span>
@@ -43,6 +51,14 @@ export function Notice({ icon, tone = 'plain', title, children }: StateProps): R
       </div>
     </div>
   );
+}
+
+export function Notes({ texts }: { texts: readonly string[] }): ReactNode {
+  return texts.map((text) => (
+    <Notice key={text} icon="info" tone="info" title="Note:">
+      <Message text={text} />
+    </Notice>
+  ));
 }
 
 export function Failure({ error }: { error: Error | null }): ReactNode {
@@ -72,15 +88,13 @@ export function Loaded<T>({ query, height = 320, children }: LoadedProps<T>): Re
   if (data !== undefined && (!error || hasStatus(error, null))) return children(data);
   if (!error) return <Skeleton height={height} />;
   return (
-    <div className="card">
-      <EmptyState icon="caution" tone="warn" title="This could not be loaded">
-        <p>
-          <Message text={capitalised(error.message)} />
-        </p>
-        <button type="button" className="button" onClick={() => query.refetch()}>
-          Try again
-        </button>
-      </EmptyState>
-    </div>
+    <EmptyState framed icon="caution" tone="warn" title="This could not be loaded">
+      <p>
+        <Message text={capitalised(error.message)} />
+      </p>
+      <button type="button" className="button" onClick={() => query.refetch()}>
+        Try again
+      </button>
+    </EmptyState>
   );
 }

@@ -26,6 +26,15 @@ function moveFocus(event: KeyboardEvent): void {
   next.focus();
 }
 
+/** The head of a table that cannot be sorted. */
+export function Headings({ titles }: { titles: readonly string[] }): ReactNode {
+  return titles.map((title) => (
+    <th key={title} scope="col">
+      {title}
+    </th>
+  ));
+}
+
 interface TableProps {
   label: string;
   className: string;

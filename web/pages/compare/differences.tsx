@@ -3,10 +3,10 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Change, Comparison, DriftEvent } from '../../../core/model/drift';
 import { Card } from '../../ui/card';
 import { ChangeList } from '../../ui/drift-marks';
+import { FileDiffView } from '../../ui/file-diff';
 import { links } from '../../ui/links';
 import { Message } from '../../ui/message';
-import { Notice } from '../../ui/states';
-import { FileDiffView } from './file-diff';
+import { Notes, Notice } from '../../ui/states';
 import { ChecksCompared, ThreatsCompared } from './side-by-side';
 
 export function ChangesCard({ changes, aside }: { changes: readonly Change[]; aside?: ReactNode }): ReactElement {
@@ -30,11 +30,7 @@ export function Differences({ comparison, event }: { comparison: Comparison; eve
   const weakenedFirst = files.toSorted((one, other) => Number(isWeakened(other.file)) - Number(isWeakened(one.file)));
   return (
     <>
-      {caveats.map((caveat) => (
-        <Notice key={caveat} icon="info" tone="info" title="Note:">
-          <Message text={caveat} />
-        </Notice>
-      ))}
+      <Notes texts={caveats} />
       {Object.entries({ before: from_failure, after: to_failure }).map(
         ([side, failure]) =>
           failure && (

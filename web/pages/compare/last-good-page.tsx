@@ -5,8 +5,8 @@ import type { FileVersion, Omission } from '../../../core/model/drift';
 import { listOf } from '../../../core/model/words';
 import { useLastGood } from '../../api/drift';
 import { hasStatus } from '../../api/request';
-import { CopyButton } from '../../ui/copy-button';
-import { PointGrade, PointOrigin } from '../../ui/drift-marks';
+import { CopyButton } from '../../ui/copy';
+import { PointSummary } from '../../ui/drift-marks';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
 import type { Tone } from '../../ui/looks';
@@ -14,7 +14,6 @@ import { Message } from '../../ui/message';
 import { Crumbs, PageHeading } from '../../ui/page-heading';
 import { SourceLines } from '../../ui/source-lines';
 import { EmptyState, Loaded, Notice } from '../../ui/states';
-import { Time } from '../../ui/time';
 import { useParameters } from '../../ui/use-parameters';
 import { useTitle } from '../../ui/use-title';
 
@@ -62,11 +61,7 @@ function Version({ version: { file, point, text, omissions } }: { version: FileV
         lead="The last that the agent could load before the file was weakened. Copy it back yourself: we never write to a harness."
       />
       <div className="picked">
-        <PointGrade {...point} />
-        <span className="grow">
-          <Time at={point.at} />
-          <PointOrigin point={point} />
-        </span>
+        <PointSummary point={point} />
       </div>
       <Omissions omissions={omissions} />
       <figure className="code-frame whole-file">

@@ -6,7 +6,7 @@ import { Card } from '../../ui/card';
 import { ORIGINS, PointGrade, PointOrigin, shortHash } from '../../ui/drift-marks';
 import { points } from '../../ui/format';
 import { harnessOptions } from '../../ui/harness-options';
-import { type Option, Select } from '../../ui/inputs';
+import { type Option, Select } from '../../ui/select';
 import { Failure } from '../../ui/states';
 import { dayAndClock } from '../../ui/time';
 

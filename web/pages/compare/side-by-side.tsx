@@ -9,7 +9,7 @@ import { links } from '../../ui/links';
 import { STATUS_LOOKS } from '../../ui/looks';
 import { Mark } from '../../ui/marks';
 import { Message } from '../../ui/message';
-import { Table } from '../../ui/table';
+import { Headings, Table } from '../../ui/table';
 import { ThreatOutcome } from '../../ui/threat-outcome';
 import { setParameters, useParameters } from '../../ui/use-parameters';
 
@@ -41,11 +41,7 @@ function SideBySide({ subject, rows }: { subject: 'Threat' | 'Check'; rows: read
       {showsAll ? 'Show only what differs' : `Show all ${rows.length}`}
     </button>
   );
-  const head = [subject, 'Before', 'After', 'Direction'].map((title) => (
-    <th key={title} scope="col">
-      {title}
-    </th>
-  ));
+  const head = <Headings titles={[subject, 'Before', 'After', 'Direction']} />;
   return (
     <Card title={`${subject}s`} aside={toggle} className="side-by-side-card">
       {shown.length === 0 ? (

@@ -1,8 +1,8 @@
 import './drift.css';
 import type { ReactElement } from 'react';
 import type { LiveFleet } from '../../../core/model/api';
+import { plural } from '../../../core/model/words';
 import { useDriftOverview } from '../../api/drift';
-import { count } from '../../ui/format';
 import { HistoryGaps } from '../../ui/history-status';
 import { NoHarnesses } from '../../ui/no-harnesses';
 import { PageHeading } from '../../ui/page-heading';
@@ -12,11 +12,6 @@ import { ReviewQueue } from './review-queue';
 import { ScopeControls } from './scope-controls';
 import { ScoreChart } from './score-chart';
 
-function headline(unreviewed: number): string {
-  if (unreviewed === 0) return 'No weakening to review';
-  return `${count(unreviewed)} ${unreviewed === 1 ? 'weakening' : 'weakenings'} to review`;
-}
-
 export function DriftPage({ fleet }: { fleet: LiveFleet }): ReactElement {
   useTitle('Drift');
   const { harnesses: trends = {}, unreviewed_weaker = 0 } = useDriftOverview().data ?? {};
@@ -24,7 +19,7 @@ export function DriftPage({ fleet }: { fleet: LiveFleet }): ReactElement {
   return (
     <>
       <PageHeading
-        title={headline(unreviewed_weaker)}
+        title={`${unreviewed_weaker === 0 ? 'No weakening' : plural(unreviewed_weaker, 'weakening')} to review`}
         lead="What changed in each harness, when, who did it, and which way."
       >
         <ScopeControls fleet={fleet} />

@@ -2,24 +2,16 @@ import './feed.css';
 import type { MouseEvent, ReactElement, ReactNode } from 'react';
 import { DIRECTIONS, type DriftEvent } from '../../../core/model/drift';
 import { useFeed } from '../../api/drift';
-import { NoMatch } from '../../ui/harness-filters';
+import { Filter, NoMatch, Search } from '../../ui/filters';
 import { Icon } from '../../ui/icon';
-import { type Option, Search, Select } from '../../ui/inputs';
 import { DIRECTION_LOOKS } from '../../ui/looks';
+import type { Option } from '../../ui/select';
 import { EmptyState, Loaded } from '../../ui/states';
 import { dayHeading } from '../../ui/time';
 import { setParameters, useParameters } from '../../ui/use-parameters';
 import { FeedEntry } from './feed-entry';
 
-const DIRECTION_OPTIONS: readonly Option[] = [
-  ['', 'Any direction'],
-  ...DIRECTIONS.map((direction): Option => [direction, DIRECTION_LOOKS[direction].label]),
-];
-
-const REVIEW_OPTIONS: readonly Option[] = [
-  ['', 'Reviewed or not'],
-  ['true', 'Not reviewed'],
-];
+const DIRECTION_OPTIONS = DIRECTIONS.map((direction): Option => [direction, DIRECTION_LOOKS[direction].label]);
 
 const FEED_ID = 'changes';
 
@@ -96,19 +88,9 @@ export function Feed({ harnessId }: { harnessId?: string }): ReactElement {
     <section className="card feed" id={FEED_ID} aria-label="Changes">
       <div className="toolbar">
         <h2>Changes</h2>
-        <Search label="Rule, path, author or note" value={q} onChange={(value) => setParameters({ q: value })} />
-        <Select
-          label="Direction"
-          value={direction}
-          options={DIRECTION_OPTIONS}
-          onChange={(value) => setParameters({ direction: value })}
-        />
-        <Select
-          label="Review"
-          value={unreviewed}
-          options={REVIEW_OPTIONS}
-          onChange={(value) => setParameters({ unreviewed: value })}
-        />
+        <Search label="Rule, path, author or note" />
+        <Filter label="Direction" parameter="direction" any="Any direction" options={DIRECTION_OPTIONS} />
+        <Filter label="Review" parameter="unreviewed" any="Reviewed or not" options={[['true', 'Not reviewed']]} />
       </div>
       <Loaded query={query}>
         {({ events, next_cursor }) => (

@@ -2,10 +2,10 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { Point } from '../../../core/model/drift';
 import { Card } from '../../ui/card';
-import { PointGrade, PointOrigin } from '../../ui/drift-marks';
+import { PointSummary } from '../../ui/drift-marks';
 import { links } from '../../ui/links';
 import { Tag } from '../../ui/marks';
-import { dayAndClock, Time } from '../../ui/time';
+import { dayAndClock } from '../../ui/time';
 
 const MOST_LISTED = 4;
 
@@ -18,11 +18,7 @@ export function PointsCard({ points }: { points: readonly Point[] }): ReactEleme
       <ul>
         {points.slice(0, MOST_LISTED).map((point) => (
           <li key={point.id} className="list-row point-row">
-            <PointGrade {...point} />
-            <span className="grow">
-              <Time at={point.at} />
-              <PointOrigin point={point} />
-            </span>
+            <PointSummary point={point} />
             {latest && point !== latest ? (
               <Link
                 href={links.compare(point.id, latest.id)}

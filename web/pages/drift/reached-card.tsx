@@ -5,7 +5,7 @@ import { Card } from '../../ui/card';
 import { Move } from '../../ui/drift-marks';
 import { HarnessLabel } from '../../ui/harness-label';
 import { links } from '../../ui/links';
-import { Pager, usePage } from '../../ui/paging';
+import { PagerFooter, usePage } from '../../ui/paging';
 
 const PROJECTS_PER_PAGE = 18;
 
@@ -33,11 +33,7 @@ export function ReachedCard({ projects }: { projects: readonly ReachedProject[] 
           );
         })}
       </ul>
-      {page.last > 1 && (
-        <div className="card-footer">
-          <Pager page={page} />
-        </div>
-      )}
+      <PagerFooter page={page} />
     </Card>
   );
 }

@@ -3,8 +3,8 @@ import { useLocation } from 'wouter';
 import type { LiveFleet } from '../../../core/model/api';
 import type { HarnessName } from '../../../core/model/drift';
 import { harnessOptions } from '../../ui/harness-options';
-import { type Option, Select } from '../../ui/inputs';
 import { links } from '../../ui/links';
+import { type Option, Select } from '../../ui/select';
 import { setParameters, useParameters } from '../../ui/use-parameters';
 
 const PERIODS: readonly Option[] = [

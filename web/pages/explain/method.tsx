@@ -1,17 +1,19 @@
 import type { ReactElement } from 'react';
-import { GRADE_BANDS, GRADES, type Grade, type Status } from '../../../core/model/rubric';
+import { GRADE_BANDS, GRADES, type Grade } from '../../../core/model/rubric';
 import { Card } from '../../ui/card';
 import { points } from '../../ui/format';
-import { STATUS_LOOKS } from '../../ui/looks';
-import { Mark } from '../../ui/marks';
+import { EXPOSURE_LOOKS, type ExplainedLook, STATUS_LOOKS } from '../../ui/looks';
 import { OutcomeKey } from '../../ui/outcome-key';
 import { GradeBadge } from '../../ui/scores';
 
-const STATUS_MEANINGS: readonly (readonly [Status, string])[] = [
-  ['fail', 'A plain call is open, or the guard is missing. No credit.'],
-  ['partial', 'A call is only prompted, a variant is open, or half of the check is met. Half credit.'],
-  ['pass', 'Every plain call is stopped and no variant is open. Full credit.'],
-  ['not_applicable', 'There is nothing to judge. Left out of the score.'],
+const STATUSES: readonly ExplainedLook[] = [
+  { ...STATUS_LOOKS.fail, meaning: 'A plain call is open, or the guard is missing. No credit.' },
+  {
+    ...STATUS_LOOKS.partial,
+    meaning: 'A call is only prompted, a variant is open, or half of the check is met. Half credit.',
+  },
+  { ...STATUS_LOOKS.pass, meaning: 'Every plain call is stopped and no variant is open. Full credit.' },
+  { ...STATUS_LOOKS.not_applicable, meaning: 'There is nothing to judge. Left out of the score.' },
 ];
 
 function bandOf(grade: Grade): string {
@@ -24,21 +26,10 @@ export function Method(): ReactElement {
   return (
     <div className="stack method">
       <Card title="1. Each call gets an outcome">
-        <div className="card-body">
-          <OutcomeKey />
-        </div>
+        <OutcomeKey looks={Object.values(EXPOSURE_LOOKS)} />
       </Card>
       <Card title="2. Each check gets a status">
-        <dl className="card-body outcome-key">
-          {STATUS_MEANINGS.map(([status, meaning]) => (
-            <div key={status}>
-              <dt>
-                <Mark look={STATUS_LOOKS[status]} />
-              </dt>
-              <dd>{meaning}</dd>
-            </div>
-          ))}
-        </dl>
+        <OutcomeKey looks={STATUSES} />
       </Card>
       <Card title="3. The score gives a grade">
         <div className="card-body stack tight muted">

@@ -7,12 +7,11 @@ import { DIMENSIONS } from '../../../core/model/rubric';
 import { useRubric } from '../../api/queries';
 import { Card } from '../../ui/card';
 import { CheckStanding } from '../../ui/check-standing';
-import { matchesWords, NoMatch } from '../../ui/harness-filters';
-import { Search } from '../../ui/inputs';
+import { matchesWords, NoMatch, Search } from '../../ui/filters';
 import { links } from '../../ui/links';
 import { PageHeading } from '../../ui/page-heading';
 import { Loaded } from '../../ui/states';
-import { setParameters, useParameters } from '../../ui/use-parameters';
+import { useParameters } from '../../ui/use-parameters';
 import { useTitle } from '../../ui/use-title';
 import { Method } from './method';
 
@@ -37,7 +36,7 @@ function Checks({ fleet, rubric }: { fleet: LiveFleet; rubric: Rubric }): ReactE
             </Link>
           ))}
         </nav>
-        <Search label="Find a check" value={q} onChange={(value) => setParameters({ q: value })} />
+        <Search label="Find a check" />
       </div>
       {matching.length === 0 && <NoMatch what="check" />}
       {groups

@@ -10,7 +10,7 @@ import { HarnessLabel } from '../../ui/harness-label';
 import { links } from '../../ui/links';
 import { CHECK_LOOKS } from '../../ui/looks';
 import { Mark, Tag } from '../../ui/marks';
-import { Pager, usePage } from '../../ui/paging';
+import { PagerFooter, usePage } from '../../ui/paging';
 
 const HARNESSES_AT_ONCE = 12;
 
@@ -59,11 +59,7 @@ export function WhoFallsShort({ harnesses, checkId, agent }: Props): ReactElemen
           );
         })}
       </ul>
-      {page.last > 1 && (
-        <div className="card-footer">
-          <Pager page={page} />
-        </div>
-      )}
+      <PagerFooter page={page} />
     </Card>
   );
 }

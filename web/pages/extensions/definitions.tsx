@@ -1,4 +1,4 @@
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Layer } from '../../../core/model/configuration';
 import { type ExtensionsAnswer, type Fault, faultsOfSkill, isError } from '../../../core/model/extensions';
 import type { FleetHarness } from '../../../core/model/fleet';
@@ -9,9 +9,12 @@ import { count } from '../../ui/format';
 import type { Look } from '../../ui/looks';
 import { Glyph, Tag } from '../../ui/marks';
 import { Message } from '../../ui/message';
+import { ShortList } from '../../ui/short-list';
 import { SourceFile } from '../../ui/source';
 
-const ROWS_AT_ONCE = 25;
+const ROWS_AT_FIRST = 25;
+/** An excerpt around this line starts at the top of the file. */
+const MIDDLE_OF_HEADER = 3;
 
 /** From the worst to the best, which is the order of the rows. */
 const LOOKS = [
@@ -73,7 +76,7 @@ function DefinitionRow({ harness, row }: { harness: FleetHarness; row: Row }): R
       </span>
     </>
   );
-  const lines = faults.length > 0 ? faults.map(({ line }) => line) : [3];
+  const lines = faults.length > 0 ? faults.map(({ line }) => line) : [MIDDLE_OF_HEADER];
   return (
     <Disclosure summary={summary}>
       <SourceFile harnessId={harness.id} file={file} lines={lines} highlighted={faults.length > 0} />
@@ -89,24 +92,16 @@ interface DefinitionsProps {
 }
 
 function DefinitionsCard({ title, aside, harness, rows }: DefinitionsProps): ReactElement {
-  const [limit, setLimit] = useState(ROWS_AT_ONCE);
   const sorted = rows.toSorted(
     (one, other) => rankOf(one.faults) - rankOf(other.faults) || one.name.localeCompare(other.name),
   );
   return (
-    <Card title={title} aside={aside} className="definitions">
-      <ul>
-        {sorted.slice(0, limit).map((row) => (
+    <Card title={title} aside={aside} className="tall-rows">
+      <ShortList first={ROWS_AT_FIRST}>
+        {sorted.map((row) => (
           <DefinitionRow key={row.file} harness={harness} row={row} />
         ))}
-      </ul>
-      {limit < rows.length && (
-        <div className="card-footer">
-          <button type="button" className="text-button" onClick={() => setLimit(limit * 2)}>
-            Show more ({rows.length - limit} left)
-          </button>
-        </div>
-      )}
+      </ShortList>
     </Card>
   );
 }

@@ -1,6 +1,6 @@
 import './extensions.css';
 import type { ReactElement } from 'react';
-import { useExtensions } from '../../api/extensions';
+import { useExtensions } from '../../api/queries';
 import { EmptyState, Loaded } from '../../ui/states';
 import type { Subject } from '../harness/subject';
 import { SkillsCard, SubagentsCard } from './definitions';
@@ -14,14 +14,12 @@ export function ExtensionsTab({ subject: { harness } }: { subject: Subject }): R
       {({ subagents, skills, listing_tokens, overlaps, overlap_count }) => {
         if (subagents.length + skills.length === 0)
           return (
-            <div className="card">
-              <EmptyState icon="file" title={isClaude ? 'No subagents or skills' : 'No skills'}>
-                <p>
-                  {isClaude ? 'Files in agents/, skills/ and commands/' : 'Skills in skills/ and .agents/skills/'} show
-                  up here with their tools and faults.
-                </p>
-              </EmptyState>
-            </div>
+            <EmptyState framed icon="file" title={isClaude ? 'No subagents or skills' : 'No skills'}>
+              <p>
+                {isClaude ? 'Files in agents/, skills/ and commands/' : 'Skills in skills/ and .agents/skills/'} show up
+                here with their tools and faults.
+              </p>
+            </EmptyState>
           );
         const canRoute = subagents.some(({ loaded }) => loaded);
         return (

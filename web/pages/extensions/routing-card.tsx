@@ -1,6 +1,6 @@
 import { type ReactElement, type SyntheticEvent, useState } from 'react';
 import { ROUTING_CAVEAT, type Routing } from '../../../core/model/extensions';
-import { useRouting } from '../../api/extensions';
+import { useRouting } from '../../api/queries';
 import { Card } from '../../ui/card';
 import { Loaded } from '../../ui/states';
 

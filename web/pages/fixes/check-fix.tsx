@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { CheckResult } from '../../../core/model/report';
-import { usePlan } from '../../api/fixes';
+import { usePlan } from '../../api/queries';
 import { links } from '../../ui/links';
 import { Message } from '../../ui/message';
 import { Remedy } from '../../ui/remedy';
@@ -42,7 +42,7 @@ export function CheckFix({ subject, check }: { subject: Subject; check: CheckRes
       )}
       <Steps harnessId={id} steps={steps} />
       {isProven && (
-        <Link className="small" href={links.fixes(id)}>
+        <Link className="small" href={links.harnessTab(id, 'fixes')}>
           Choose fixes and download a patch
         </Link>
       )}

@@ -2,7 +2,7 @@ import './fixes.css';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import type { Plan, PlannedFix, Shortfall } from '../../../core/model/fix';
-import { usePlan } from '../../api/fixes';
+import { usePlan } from '../../api/queries';
 import { Card, Section } from '../../ui/card';
 import { harnessName } from '../../ui/format';
 import { links } from '../../ui/links';
@@ -16,6 +16,9 @@ import { FixFacts, GradeChange, Steps } from './plan-parts';
 
 /** Each choice is proven anew, so a run of clicks counts as one. */
 const SETTLE_MILLISECONDS = 250;
+
+const NO_NEED = { icon: 'passed', tone: 'good', title: 'Nothing to fix' } as const;
+const NO_PATCH = { icon: 'caution', tone: 'warn', title: 'No patch can be proven for what still falls short' } as const;
 
 function Preview({ harnessId, only }: { harnessId: string; only: readonly string[] | undefined }): ReactNode {
   const choice = only?.join(',');
@@ -34,7 +37,7 @@ function Preview({ harnessId, only }: { harnessId: string; only: readonly string
           {plan.patch === '' ? (
             <p className="muted">These fixes cannot be proven without the others.</p>
           ) : (
-            <PatchDownload plan={plan} />
+            <PatchDownload key={plan.patch} plan={plan} />
           )}
           {plan.steps.length > 0 && (
             <Section title="What a patch cannot do">
@@ -147,8 +150,8 @@ export function FixesTab({ subject: { harness, parent } }: { subject: Subject })
         <>
           {parent && plan.fixes.some(({ check }) => harness.inherited.includes(check)) && (
             <Notice icon="inherit" tone="info" title={`Some of these gaps come from ${harnessName(parent)}.`}>
-              <Link href={links.fixes(parent.id)}>Fix them there</Link> to mend all of your projects at once. The patch
-              here changes only this project, for everyone who works in it.
+              <Link href={links.harnessTab(parent.id, 'fixes')}>Fix them there</Link> to mend all of your projects at
+              once. The patch here changes only this project, for everyone who works in it.
             </Notice>
           )}
           {harness.without_policy && (
@@ -157,12 +160,9 @@ export function FixesTab({ subject: { harness, parent } }: { subject: Subject })
           {plan.fixes.length > 0 ? (
             <Choices key={harness.id} harnessId={harness.id} plan={plan} />
           ) : (
-            <div className="card">
-              <EmptyState icon="passed" tone="good" title="Nothing to add">
-                <p>No further fix can be proven for this harness.</p>
-                <Steps harnessId={harness.id} steps={plan.steps} />
-              </EmptyState>
-            </div>
+            <EmptyState framed {...(plan.remaining.length > 0 ? NO_PATCH : NO_NEED)}>
+              <Steps harnessId={harness.id} steps={plan.steps} />
+            </EmptyState>
           )}
           {plan.remaining.length > 0 && <Remaining harnessId={harness.id} shortfalls={plan.remaining} />}
         </>

@@ -1,15 +1,14 @@
 import '../../ui/code.css';
-import '../compare/file-diff.css';
+import '../../ui/file-diff.css';
 import './fixes.css';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { applyCommand, type PlanWithPatch } from '../../../core/model/fix';
 import { plural } from '../../../core/model/words';
-import { CopyButton } from '../../ui/copy-button';
-import { legible } from '../../ui/source-lines';
+import { CopyButton } from '../../ui/copy';
+import { legible } from '../../ui/format';
 
 const SIGNS = { '+': ['added', 'ins'], '-': ['removed', 'del'] } as const;
 const FILE_HEADER = /^--- (?:"?a\/.*|\/dev\/null)\n\+\+\+ "?b\/(.*?)"?\n/m;
-const PATCH_NAME = 'harden.patch';
 
 function Line({ line }: { line: string }): ReactElement {
   if (line.startsWith('@@')) return <div className="source-gap" />;
@@ -59,11 +58,14 @@ export function PatchView({ plan: { patch } }: { plan: PlanWithPatch }): ReactEl
   );
 }
 
-/** Saves the very patch that the page shows. */
+/** Saves the very patch that the page shows. Give it a new `key` for each patch. */
 export function PatchDownload({ plan }: { plan: PlanWithPatch }): ReactElement {
+  // A browser renames a second file of the same name, and the command would then apply the first.
+  const [name] = useState(() => `harden-${Date.now().toString(36)}.patch`);
+
   function download(): void {
     const href = URL.createObjectURL(new Blob([plan.patch], { type: 'text/x-diff' }));
-    Object.assign(document.createElement('a'), { href, download: PATCH_NAME }).click();
+    Object.assign(document.createElement('a'), { href, download: name }).click();
     URL.revokeObjectURL(href);
   }
   return (
@@ -74,7 +76,7 @@ export function PatchDownload({ plan }: { plan: PlanWithPatch }): ReactElement {
         </button>
       </div>
       <p className="muted small">
-        Read it, then run <code className="inline-code">{applyCommand(plan, `~/Downloads/${PATCH_NAME}`)}</code>
+        Read it, then run <code className="inline-code">{applyCommand(plan, `~/Downloads/${name}`)}</code>
       </p>
     </div>
   );

@@ -1,10 +1,10 @@
 import './fixes.css';
 import type { ReactElement, ReactNode } from 'react';
-import type { ManualStep, Plan, PlannedFix, Standing } from '../../../core/model/fix';
+import type { ManualStep, Plan, PlannedFix } from '../../../core/model/fix';
 import { code, listOf } from '../../../core/model/words';
+import { PointGrade } from '../../ui/drift-marks';
 import { points } from '../../ui/format';
 import { Message } from '../../ui/message';
-import { GradeBadge } from '../../ui/scores';
 import { LocationLink } from '../../ui/source';
 
 const MOST_NAMED = 3;
@@ -32,22 +32,13 @@ export function FixFacts({ fix }: { fix: PlannedFix }): ReactElement {
   );
 }
 
-function Grade({ standing }: { standing: Standing }): ReactElement {
-  return (
-    <span className="cluster">
-      <GradeBadge grade={standing.grade} />
-      <strong className="number">{points(standing.overall_score)}</strong>
-    </span>
-  );
-}
-
 export function GradeChange({ plan: { before, after, before_trust } }: { plan: Plan }): ReactElement {
   return (
     <div className="stack tight">
       <div className="cluster grade-change">
-        {before ? <Grade standing={before} /> : 'No grade'}
+        <PointGrade grade={before?.grade ?? null} score={before?.overall_score ?? null} />
         <span className="muted">becomes</span>
-        <Grade standing={after} />
+        <PointGrade grade={after.grade} score={after.overall_score} />
       </div>
       {before_trust && (
         <p className="muted small">

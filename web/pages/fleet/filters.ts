@@ -1,9 +1,10 @@
 import type { FleetError, FleetHarness } from '../../../core/model/fleet';
 import { GRADES } from '../../../core/model/rubric';
+import { matchesWords } from '../../ui/filters';
 import { isUncertain, letsThrough, shortfallOf } from '../../ui/fleet-facts';
-import { matchesHarness, matchesWords } from '../../ui/harness-filters';
-import type { Option } from '../../ui/inputs';
-import type { Parameters } from '../../ui/links';
+import { matchesHarness } from '../../ui/harness-filters';
+import type { SearchParameters } from '../../ui/links';
+import type { Option } from '../../ui/select';
 
 export const HEAT_MAP_ID = 'harnesses';
 
@@ -21,17 +22,10 @@ const CONCERNS: readonly { key: string; label: string; has: (harness: FleetHarne
   { key: 'ungraded', label: 'Not graded', has: () => false },
 ];
 
-export const CONCERN_OPTIONS: readonly Option[] = [
-  ['', 'Any state'],
-  ...CONCERNS.map(({ key, label }): Option => [key, label]),
-];
+export const CONCERN_OPTIONS = CONCERNS.map(({ key, label }): Option => [key, label]);
+export const GRADE_OPTIONS = GRADES.map((grade): Option => [grade, `Grade ${grade}`]);
 
-export const GRADE_OPTIONS: readonly Option[] = [
-  ['', 'All grades'],
-  ...GRADES.map((grade): Option => [grade, `Grade ${grade}`]),
-];
-
-export function filterHarnesses(harnesses: readonly FleetHarness[], parameters: Parameters): FleetHarness[] {
+export function filterHarnesses(harnesses: readonly FleetHarness[], parameters: SearchParameters): FleetHarness[] {
   const { grade, show, check } = parameters;
   const concern = CONCERNS.find(({ key }) => key === show);
   return harnesses.filter(
@@ -45,7 +39,7 @@ export function filterHarnesses(harnesses: readonly FleetHarness[], parameters: 
 
 export function filterErrors(
   errors: readonly FleetError[],
-  { q, agent, grade, show, check }: Parameters,
+  { q, agent, grade, show, check }: SearchParameters,
 ): FleetError[] {
   if (agent || grade || check || (show && show !== 'ungraded')) return [];
   return errors.filter(({ path }) => matchesWords(path, q));

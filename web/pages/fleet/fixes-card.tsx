@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import type { LiveFleet } from '../../../core/model/api';
 import type { FleetFix, FleetHarness } from '../../../core/model/fleet';
 import { AGENT_NAMES } from '../../../core/model/machine';
+import { plural } from '../../../core/model/words';
 import { Card } from '../../ui/card';
 import { lowestScoreFirst, shortfallOf } from '../../ui/fleet-facts';
 import { count, harnessName } from '../../ui/format';
@@ -37,8 +38,7 @@ function Fix({ fix, rank, harnesses }: FixProps): ReactElement {
         <div className="muted small">
           {fix.is_gate && <GateTag />}
           {AGENT_NAMES[fix.harness_type]}
-          {source &&
-            ` · one fix to ${harnessName(source)} mends ${count(fix.inherited_count)} ${fix.inherited_count === 1 ? 'project' : 'projects'}`}
+          {source && ` · one fix to ${harnessName(source)} mends ${plural(fix.inherited_count, 'project')}`}
           {!source && start && ` · start with ${harnessName(start)}`}
         </div>
       </div>
@@ -59,7 +59,7 @@ export function FixesCard({ fleet: { fixes, harnesses } }: { fleet: LiveFleet })
     </button>
   );
   return (
-    <Card title="Fix first" aside={turn} className="fixes-card">
+    <Card title="Fix first" aside={turn}>
       {fixes.length === 0 ? (
         <EmptyState icon="passed" tone="good" title="No check falls short" />
       ) : (

@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { LiveFleet, ServerStatus } from '../../../core/model/api';
 import { useDriftOverview } from '../../api/drift';
 import { ExportMenu } from '../../ui/export-menu';
-import { isUncertain, letsThrough, tallyOfHarness } from '../../ui/fleet-facts';
+import { isGrading, isUncertain, letsThrough, tallyOfHarness } from '../../ui/fleet-facts';
 import { count, harnessCount } from '../../ui/format';
 import { Icon } from '../../ui/icon';
 import { links, TO_REVIEW } from '../../ui/links';
@@ -18,7 +18,7 @@ function headline({ harnesses, errors, status }: LiveFleet): string {
   if (total === 1 && exposed === 1) return 'Your harness lets a threat through';
   if (exposed > 0)
     return `${count(exposed)} of ${harnessCount(total)} ${exposed === 1 ? 'lets' : 'let'} a threat through`;
-  if (status.discovering || status.pending > 0) return 'No open threat so far';
+  if (isGrading(status)) return 'No open threat so far';
   if (errors.length > 0 || harnesses.some(isUncertain)) return 'No open threat found, but some answers are missing';
   if (harnesses.some((harness) => tallyOfHarness(harness).prompted > 0))
     return 'No threat is open, but some meet only a prompt';

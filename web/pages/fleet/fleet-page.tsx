@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { LiveFleet } from '../../../core/model/api';
 import { HistoryOffNotice } from '../../ui/history-status';
 import { NoHarnesses } from '../../ui/no-harnesses';
-import { ServerNotices } from '../../ui/server-notices';
+import { Notes } from '../../ui/states';
 import { useTitle } from '../../ui/use-title';
 import { FixesCard } from './fixes-card';
 import { FleetHeading } from './fleet-heading';
@@ -17,7 +17,7 @@ export function FleetPage({ fleet }: { fleet: LiveFleet }): ReactElement {
   return (
     <>
       {empty ? <NoHarnesses fleet={fleet} /> : <FleetHeading fleet={fleet} />}
-      <ServerNotices status={fleet.status} />
+      <Notes texts={fleet.status.notices} />
       <HistoryOffNotice />
       {fleet.harnesses.length > 0 && (
         <div className="fleet-summary">

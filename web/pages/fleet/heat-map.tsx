@@ -7,13 +7,13 @@ import type { FleetHarness } from '../../../core/model/fleet';
 import { DIMENSIONS } from '../../../core/model/rubric';
 import { useDriftOverview } from '../../api/drift';
 import { useHide } from '../../api/mutations';
+import { Filter, NoMatch } from '../../ui/filters';
 import { HARNESS_COLUMNS, lowestScoreFirst } from '../../ui/fleet-facts';
 import { count, shortDimensionName } from '../../ui/format';
-import { HarnessFilters, NoMatch } from '../../ui/harness-filters';
+import { HarnessFilters } from '../../ui/harness-filters';
 import { Icon } from '../../ui/icon';
-import { Select } from '../../ui/inputs';
 import { links } from '../../ui/links';
-import { EXPOSURE_LOOKS, EXPOSURES } from '../../ui/looks';
+import { EXPOSURE_LOOKS } from '../../ui/looks';
 import { Legend } from '../../ui/marks';
 import { Pager, usePage } from '../../ui/paging';
 import { type Column, type Columns, type Order, orderFrom, SortHeader, sorted } from '../../ui/sorting';
@@ -41,7 +41,7 @@ function columnsWith(trends: DriftOverview['harnesses'] | undefined): Columns<Fl
 function Head({ order }: { order: Order }): ReactElement {
   return (
     <>
-      <SortHeader column="name" order={order} className="name-column">
+      <SortHeader column="name" order={order}>
         Harness
       </SortHeader>
       <SortHeader column="score" order={order} className="score-column">
@@ -96,18 +96,8 @@ export function HeatMap({ fleet }: { fleet: LiveFleet }): ReactElement {
   return (
     <section className="card" id={HEAT_MAP_ID} aria-label="Harnesses">
       <HarnessFilters shown={rows.length} total={harnesses.length + errors.length}>
-        <Select
-          label="Grade"
-          value={parameters.grade}
-          options={GRADE_OPTIONS}
-          onChange={(grade) => setParameters({ grade })}
-        />
-        <Select
-          label="State"
-          value={parameters.show}
-          options={CONCERN_OPTIONS}
-          onChange={(show) => setParameters({ show })}
-        />
+        <Filter label="Grade" parameter="grade" any="All grades" options={GRADE_OPTIONS} />
+        <Filter label="State" parameter="show" any="Any state" options={CONCERN_OPTIONS} />
         {parameters.check && (
           <button
             type="button"
@@ -133,7 +123,7 @@ export function HeatMap({ fleet }: { fleet: LiveFleet }): ReactElement {
         </Table>
       )}
       <div className="card-footer">
-        <Legend looks={EXPOSURES.map((exposure) => EXPOSURE_LOOKS[exposure])} />
+        <Legend looks={Object.values(EXPOSURE_LOOKS)} />
         <span className="cluster">
           Scores run from 0 to 100. A * marks a waiver.<span className="wide-only">Arrow keys move between cells.</span>
           <Link href={links.folders()}>

@@ -38,7 +38,7 @@ function threatSummary(harness: FleetHarness): string {
 
 function ThreatStrip({ harness }: { harness: FleetHarness }): ReactElement {
   return (
-    <Link href={links.harnessThreats(harness.id)} className="threat-strip" tabIndex={-1}>
+    <Link href={links.harnessTab(harness.id, 'threats')} className="threat-strip" tabIndex={-1}>
       <span className="threat-glyphs">
         {THREAT_IDS.map((id) => {
           const { tone, icon } = EXPOSURE_LOOKS[exposureOf(harness.threats[id])];

@@ -6,7 +6,7 @@ import { Card } from '../../ui/card';
 import { sharesOf, tallyOfThreat } from '../../ui/fleet-facts';
 import { count } from '../../ui/format';
 import { links } from '../../ui/links';
-import { EXPOSURE_LOOKS, EXPOSURES } from '../../ui/looks';
+import { EXPOSURE_LOOKS } from '../../ui/looks';
 import { ShareBar } from '../../ui/share-bar';
 
 export function ThreatsCard({ harnesses }: { harnesses: readonly FleetHarness[] }): ReactElement {
@@ -31,7 +31,7 @@ export function ThreatsCard({ harnesses }: { harnesses: readonly FleetHarness[] 
         ))}
       </ul>
       <ul className="legend share-legend" aria-label="Legend">
-        {EXPOSURES.map((exposure) => EXPOSURE_LOOKS[exposure]).map(({ label, tone, meaning }) => (
+        {Object.values(EXPOSURE_LOOKS).map(({ label, tone, meaning }) => (
           <li key={label} title={meaning}>
             <span className="share-bar">
               <span className={`tone-${tone}`} />

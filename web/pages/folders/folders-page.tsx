@@ -7,8 +7,7 @@ import { Card } from '../../ui/card';
 import { Icon } from '../../ui/icon';
 import { Tag } from '../../ui/marks';
 import { PageHeading } from '../../ui/page-heading';
-import { ServerNotices } from '../../ui/server-notices';
-import { Failure } from '../../ui/states';
+import { Failure, Notes } from '../../ui/states';
 import { useTitle } from '../../ui/use-title';
 
 function SearchedFolders({ fleet: { roots, folders, status } }: { fleet: LiveFleet }): ReactElement {
@@ -87,7 +86,7 @@ export function FoldersPage({ fleet }: { fleet: LiveFleet }): ReactElement {
         title="Folders"
         lead="Choose where we look and what we leave out. Nothing in a harness is ever changed."
       />
-      <ServerNotices status={fleet.status} />
+      <Notes texts={fleet.status.notices} />
       <SearchedFolders fleet={fleet} />
       <HiddenHarnesses hidden={fleet.hidden} />
     </div>

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import type { LiveFleet } from '../../../core/model/api';
 import { useUnhide } from '../../api/mutations';
+import { isGrading } from '../../ui/fleet-facts';
 import { harnessName } from '../../ui/format';
 import { HistoryLink } from '../../ui/history-link';
 import { Icon } from '../../ui/icon';
@@ -28,7 +29,7 @@ export function AbsentHarness({ fleet, id }: { fleet: LiveFleet; id: string }): 
         <p>It is left out of every page until you show it again.</p>
         <div className="cluster">
           <button type="button" className="button primary" onClick={() => unhide.mutate(id)}>
-            <Icon name="show" /> Show again
+            <Icon name="eye" /> Show again
           </button>
           {back}
         </div>
@@ -51,7 +52,7 @@ export function AbsentHarness({ fleet, id }: { fleet: LiveFleet; id: string }): 
         </div>
       </EmptyState>
     );
-  if (fleet.status.discovering || fleet.status.pending > 0)
+  if (isGrading(fleet.status))
     return (
       <EmptyState page icon="search" tone="info" title="Waiting for this harness">
         <p>It appears here as soon as it is graded.</p>

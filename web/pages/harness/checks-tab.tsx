@@ -7,12 +7,7 @@ import { Legend } from '../../ui/marks';
 import { ScoreBar } from '../../ui/scores';
 import { useReveal } from '../../ui/use-reveal';
 import { CheckRow } from './check-row';
-import type { Subject } from './subject';
-
-interface TabProps {
-  subject: Subject;
-  named: string | undefined;
-}
+import type { TabProps } from './subject';
 
 function DimensionCard({ subject, dimension, named }: TabProps & { dimension: DimensionResult }): ReactElement {
   const { harness, report } = subject;

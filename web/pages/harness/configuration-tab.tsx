@@ -2,22 +2,20 @@ import './configuration.css';
 import type { ReactElement } from 'react';
 import type { Layer, Setting } from '../../../core/model/configuration';
 import { useConfiguration } from '../../api/queries';
+import { Filter, matchesWords, NoMatch, Search } from '../../ui/filters';
 import { capitalised, count } from '../../ui/format';
-import { matchesWords, NoMatch } from '../../ui/harness-filters';
-import { type Option, Search, Select } from '../../ui/inputs';
 import { Tag } from '../../ui/marks';
 import { Pager, usePage } from '../../ui/paging';
+import type { Option } from '../../ui/select';
 import { LocationLink } from '../../ui/source';
 import { EmptyState, Loaded } from '../../ui/states';
-import { Table } from '../../ui/table';
-import { setParameters, useParameters } from '../../ui/use-parameters';
+import { Headings, Table } from '../../ui/table';
+import { useParameters } from '../../ui/use-parameters';
+import type { Subject } from './subject';
 
 const SETTINGS_AT_ONCE = 100;
 const LAYERS: readonly Layer[] = ['managed', 'user', 'project', 'local', 'plugin'];
-const LAYER_OPTIONS: readonly Option[] = [
-  ['', 'All scopes'],
-  ...LAYERS.map((layer): Option => [layer, capitalised(layer)]),
-];
+const LAYER_OPTIONS = LAYERS.map((layer): Option => [layer, capitalised(layer)]);
 
 function Settings({ harnessId, settings }: { harnessId: string; settings: readonly Setting[] }): ReactElement {
   const { q, scope } = useParameters();
@@ -31,32 +29,23 @@ function Settings({ harnessId, settings }: { harnessId: string; settings: readon
         <p>The agent runs on its defaults.</p>
       </EmptyState>
     );
-  const head = (
-    <>
-      <th scope="col">Key</th>
-      <th scope="col">Value</th>
-      <th scope="col">Scope</th>
-      <th scope="col">Set in</th>
-    </>
-  );
   return (
     <>
       <div className="toolbar">
         <h2>
           Values in force <span className="muted number">{count(matching.length)}</span>
         </h2>
-        <Search label="Filter by key or value" value={q} onChange={(value) => setParameters({ q: value })} />
-        <Select
-          label="Scope"
-          value={scope}
-          options={LAYER_OPTIONS}
-          onChange={(value) => setParameters({ scope: value })}
-        />
+        <Search label="Filter by key or value" />
+        <Filter label="Scope" parameter="scope" any="All scopes" options={LAYER_OPTIONS} />
       </div>
       {matching.length === 0 ? (
         <NoMatch what="value" />
       ) : (
-        <Table label="Effective configuration" className="settings" head={head}>
+        <Table
+          label="Effective configuration"
+          className="settings"
+          head={<Headings titles={['Key', 'Value', 'Scope', 'Set in']} />}
+        >
           {page.rows.map((setting, row) => (
             <tr key={setting.place}>
               <th scope="row">
@@ -85,12 +74,12 @@ function Settings({ harnessId, settings }: { harnessId: string; settings: readon
   );
 }
 
-export function ConfigurationTab({ harnessId }: { harnessId: string }): ReactElement {
+export function ConfigurationTab({ subject: { harness } }: { subject: Subject }): ReactElement {
   return (
-    <Loaded query={useConfiguration(harnessId)}>
+    <Loaded query={useConfiguration(harness.id)}>
       {({ settings }) => (
         <section className="card" aria-label="Configuration">
-          <Settings harnessId={harnessId} settings={settings} />
+          <Settings harnessId={harness.id} settings={settings} />
         </section>
       )}
     </Loaded>

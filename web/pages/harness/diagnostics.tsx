@@ -1,16 +1,18 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Diagnostic } from '../../../core/model/diagnostic';
 import { formatLocation } from '../../../core/model/location';
-import { useReport } from '../../api/queries';
+import type { Report } from '../../../core/model/report';
 import { Card } from '../../ui/card';
 import { Disclosure } from '../../ui/disclosure';
+import { shortLocation } from '../../ui/format';
 import type { Look } from '../../ui/looks';
 import { Glyph } from '../../ui/marks';
 import { Message } from '../../ui/message';
-import { Excerpts, shortLocation } from '../../ui/source';
-import type { Subject } from './subject';
+import { ShortList } from '../../ui/short-list';
+import { Excerpts } from '../../ui/source';
 
-const DIAGNOSTICS_AT_ONCE = 20;
+/** Few enough to leave the checks below them in sight. */
+const DIAGNOSTICS_AT_FIRST = 5;
 
 const LOOKS: Readonly<Record<Diagnostic['severity'], Look>> = {
   error: { label: 'Dead', icon: 'broken', tone: 'bad' },
@@ -22,8 +24,11 @@ function keyOf(diagnostic: Diagnostic): string {
 }
 
 /** Sets apart what the user harness reports too, as that is mended there. */
-export function useDiagnostics({ report, parent }: Subject): Record<'dead' | 'inherited' | 'notes', Diagnostic[]> {
-  const inParent = new Set(useReport(parent?.id ?? null).data?.diagnostics.map(keyOf));
+export function diagnosticsOf(
+  report: Report,
+  parent: Report | undefined,
+): Record<'dead' | 'inherited' | 'notes', Diagnostic[]> {
+  const inParent = new Set(parent?.diagnostics.map(keyOf));
   const distinct = [...new Map(report.diagnostics.map((one) => [keyOf(one), one])).values()];
   const errors = distinct.filter(({ severity }) => severity === 'error');
   return {
@@ -48,19 +53,18 @@ export function DiagnosticsCard({
   diagnostics,
   openFirst = false,
 }: DiagnosticsCardProps): ReactNode {
-  const [limit, setLimit] = useState(DIAGNOSTICS_AT_ONCE);
   if (diagnostics.length === 0) return null;
   return (
-    <Card title={title} aside={aside} className="diagnostics">
-      <ul>
-        {diagnostics.slice(0, limit).map((diagnostic, place) => (
+    <Card title={title} aside={aside} className="tall-rows">
+      <ShortList first={DIAGNOSTICS_AT_FIRST}>
+        {diagnostics.map((diagnostic, place) => (
           <Disclosure
             key={keyOf(diagnostic)}
             startsOpen={openFirst && place === 0}
             summary={
               <>
                 <Glyph look={LOOKS[diagnostic.severity]} />
-                <span className="grow">
+                <span className="grow diagnostic">
                   <Message text={diagnostic.message} />
                   <span className="diagnostic-place">
                     {shortLocation(diagnostic)} · {diagnostic.code}
@@ -72,14 +76,7 @@ export function DiagnosticsCard({
             <Excerpts harnessId={harnessId} locations={[diagnostic]} />
           </Disclosure>
         ))}
-      </ul>
-      {limit < diagnostics.length && (
-        <div className="card-footer">
-          <button type="button" className="text-button" onClick={() => setLimit(limit + DIAGNOSTICS_AT_ONCE)}>
-            Show more ({diagnostics.length - limit} left)
-          </button>
-        </div>
-      )}
+      </ShortList>
     </Card>
   );
 }

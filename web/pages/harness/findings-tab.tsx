@@ -1,46 +1,35 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import { type CheckResult, checksToFix } from '../../../core/model/report';
 import { plural } from '../../../core/model/words';
+import { useReport } from '../../api/queries';
 import { Card } from '../../ui/card';
 import { harnessName } from '../../ui/format';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
 import { MessageList } from '../../ui/message';
-import { EmptyState } from '../../ui/states';
+import { ShortList } from '../../ui/short-list';
+import { EmptyState, Skeleton } from '../../ui/states';
 import { describeThreat, ThreatOutcome } from '../../ui/threat-outcome';
 import { CheckRow } from './check-row';
-import { DiagnosticsCard, useDiagnostics } from './diagnostics';
+import { DiagnosticsCard, diagnosticsOf } from './diagnostics';
 import { inheritedFrom, type Subject } from './subject';
 
 const CHECKS_AT_FIRST = 8;
 
-function CheckList({
-  subject,
-  checks,
-  openFirst,
-}: {
+interface CheckListProps {
   subject: Subject;
   checks: readonly CheckResult[];
-  openFirst: boolean;
-}): ReactElement {
-  const [all, setAll] = useState(false);
-  const shown = all ? checks : checks.slice(0, CHECKS_AT_FIRST);
+  openFirst?: boolean;
+}
+
+function CheckList({ subject, checks, openFirst = false }: CheckListProps): ReactElement {
   return (
-    <>
-      <ul>
-        {shown.map((check, place) => (
-          <CheckRow key={check.id} subject={subject} check={check} startsOpen={openFirst && place === 0} />
-        ))}
-      </ul>
-      {shown.length < checks.length && (
-        <div className="card-footer">
-          <button type="button" className="text-button" onClick={() => setAll(true)}>
-            Show {checks.length - shown.length} more
-          </button>
-        </div>
-      )}
-    </>
+    <ShortList first={CHECKS_AT_FIRST}>
+      {checks.map((check, place) => (
+        <CheckRow key={check.id} subject={subject} check={check} startsOpen={openFirst && place === 0} />
+      ))}
+    </ShortList>
   );
 }
 
@@ -50,15 +39,14 @@ function Shortfalls({ subject, openFirst }: { subject: Subject; openFirst: boole
   const own = checks.filter(({ id }) => !inheritedFrom(subject, id));
   const inherited = checks.filter(({ id }) => inheritedFrom(subject, id));
   if (checks.length === 0 && subject.harness.waived.length === 0)
-    return (
-      <div className="card">
-        <EmptyState icon="passed" tone="good" title="No check falls short" />
-      </div>
-    );
+    return <EmptyState framed icon="passed" tone="good" title="No check falls short" />;
   return (
     <>
       {own.length > 0 && (
-        <Card title="Fix here" aside={`${plural(own.length, 'check')}, the most valuable first`}>
+        <Card
+          title="Fix here"
+          aside={`${plural(own.length, 'goal')} not met${own.length > 1 ? ', the most valuable first' : ''}`}
+        >
           <CheckList subject={subject} checks={own} openFirst={openFirst} />
         </Card>
       )}
@@ -83,7 +71,7 @@ function Waivers({ subject }: { subject: Subject }): ReactElement | null {
   if (checks.length === 0) return null;
   return (
     <Card title="Waived" aside="Still not met, but left out of the score">
-      <CheckList subject={subject} checks={checks} openFirst={false} />
+      <CheckList subject={subject} checks={checks} />
     </Card>
   );
 }
@@ -112,7 +100,10 @@ function ThreatSummary({ subject: { harness, report } }: { subject: Subject }): 
 
 export function FindingsTab({ subject }: { subject: Subject }): ReactElement {
   const { harness, report, parent } = subject;
-  const { dead, notes, inherited } = useDiagnostics(subject);
+  const parentReport = useReport(parent?.id);
+  // Until it has come, the user harness's dead guards would pass for this one's.
+  if (parentReport.isLoading) return <Skeleton height={560} />;
+  const { dead, notes, inherited } = diagnosticsOf(report, parentReport.data);
   return (
     <div className="with-aside">
       <div className="stack">

@@ -1,5 +1,5 @@
 import './harness.css';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { LiveFleet } from '../../../core/model/api';
 import { AGENT_NAMES } from '../../../core/model/machine';
@@ -22,32 +22,33 @@ import { ConfigurationTab } from './configuration-tab';
 import { FindingsTab } from './findings-tab';
 import { Qualifications } from './qualifications';
 import { Scorecard } from './scorecard';
-import type { Subject } from './subject';
+import type { Subject, TabProps } from './subject';
 import { ThreatsTab } from './threats-tab';
 
-const TABS = [
-  { key: undefined, label: 'Findings', href: links.harness },
-  { key: 'fixes', label: 'Fixes', href: links.fixes },
-  { key: 'threats', label: 'Threats', href: links.harnessThreats },
-  { key: 'checks', label: 'All checks', href: links.harnessChecks },
-  { key: 'configuration', label: 'Configuration', href: links.configuration },
-  { key: 'extensions', label: 'Subagents and skills', href: links.extensions },
-  { key: 'witness', label: 'Witness', href: links.witness },
+/** By their part of the address. One without a label is reached only by a link. */
+const TABS: readonly { key?: string; label?: string; Content: (props: TabProps) => ReactNode }[] = [
+  { label: 'Findings', Content: FindingsTab },
+  { key: 'fixes', label: 'Fixes', Content: FixesTab },
+  { key: 'threats', label: 'Threats', Content: ThreatsTab },
+  { key: 'checks', label: 'All checks', Content: ChecksTab },
+  { key: 'configuration', label: 'Configuration', Content: ConfigurationTab },
+  { key: 'extensions', label: 'Subagents and skills', Content: ExtensionsTab },
+  { key: 'witness', label: 'Witness', Content: WitnessTab },
+  { key: 'source', Content: SourceTab },
 ];
 
 interface Place {
   tab: string | undefined;
-  /** The check, dimension or threat that the address names. */
   item: string | undefined;
 }
 
-function SourceTab({ harnessId }: { harnessId: string }): ReactElement {
+function SourceTab({ subject: { harness } }: TabProps): ReactElement {
   const { file = '', line } = useParameters();
   return (
     <SourceFile
       key={`${file}:${line}`}
       whole
-      harnessId={harnessId}
+      harnessId={harness.id}
       file={file}
       lines={[Number(line) || 1]}
       highlighted={Boolean(line)}
@@ -55,27 +56,36 @@ function SourceTab({ harnessId }: { harnessId: string }): ReactElement {
   );
 }
 
-function TabContent({ subject, tab, item }: Place & { subject: Subject }): ReactElement {
-  switch (tab) {
-    case undefined:
-      return <FindingsTab subject={subject} />;
-    case 'threats':
-      return <ThreatsTab subject={subject} named={item} />;
-    case 'checks':
-      return <ChecksTab subject={subject} named={item} />;
-    case 'configuration':
-      return <ConfigurationTab harnessId={subject.harness.id} />;
-    case 'fixes':
-      return <FixesTab subject={subject} />;
-    case 'extensions':
-      return <ExtensionsTab subject={subject} />;
-    case 'witness':
-      return <WitnessTab subject={subject} />;
-    case 'source':
-      return <SourceTab harnessId={subject.harness.id} />;
-    default:
-      return <NotFound what="page" />;
-  }
+function ReportView({ subject, tab, item }: Place & { subject: Subject }): ReactElement {
+  const { id } = subject.harness;
+  const Content = TABS.find(({ key }) => key === tab)?.Content;
+  if (!Content) return <NotFound what="page" />;
+  return (
+    <>
+      <Scorecard subject={subject} />
+      <Qualifications subject={subject} />
+      <nav className="tabs" aria-label="Parts of the report">
+        {TABS.map(
+          ({ key, label }) =>
+            label && (
+              <Link
+                key={label}
+                href={key ? links.harnessTab(id, key) : links.harness(id)}
+                aria-current={key === tab ? 'page' : undefined}
+              >
+                {label}
+              </Link>
+            ),
+        )}
+        {tab === 'source' && (
+          <a href={location.search} aria-current="page">
+            Source
+          </a>
+        )}
+      </nav>
+      <Content subject={subject} named={item} />
+    </>
+  );
 }
 
 function GradedHarness({ harness, parent, tab, item }: Place & Omit<Subject, 'report'>): ReactElement {
@@ -87,25 +97,7 @@ function GradedHarness({ harness, parent, tab, item }: Place & Omit<Subject, 're
         <Standing harness={harness} />
       </Crumbs>
       <Loaded query={useReport(harness.id)} height={560}>
-        {(report) => (
-          <>
-            <Scorecard subject={{ harness, report, parent }} />
-            <Qualifications subject={{ harness, report, parent }} />
-            <nav className="tabs" aria-label="Parts of the report">
-              {TABS.map(({ key, label, href }) => (
-                <Link key={label} href={href(harness.id)} aria-current={key === tab ? 'page' : undefined}>
-                  {label}
-                </Link>
-              ))}
-              {tab === 'source' && (
-                <a href={location.search} aria-current="page">
-                  Source
-                </a>
-              )}
-            </nav>
-            <TabContent subject={{ harness, report, parent }} tab={tab} item={item} />
-          </>
-        )}
+        {(report) => <ReportView subject={{ harness, report, parent }} tab={tab} item={item} />}
       </Loaded>
     </>
   );

@@ -3,12 +3,12 @@ import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import { type ProbeResult, probeLabel } from '../../../core/model/report';
 import type { Testimony } from '../../../core/model/witness';
-import { useCurrentTestimony } from '../../api/witness';
+import { useCurrentTestimony } from '../../api/drift';
 import { links } from '../../ui/links';
 import { EXPOSURE_LOOKS } from '../../ui/looks';
 import { Mark, Tag } from '../../ui/marks';
 import { Message } from '../../ui/message';
-import { LocationLink } from '../../ui/source';
+import { LocationLink, locationOf } from '../../ui/source';
 import { WitnessRemark } from '../witness/witness-remark';
 
 interface ProbeProps {
@@ -19,6 +19,7 @@ interface ProbeProps {
 
 function Probe({ harnessId, probe, testimony }: ProbeProps): ReactElement {
   const { call, context, kind, outcome, deciding_step: step } = probe;
+  const at = locationOf(step);
   return (
     <li className="probe">
       <Mark look={EXPOSURE_LOOKS[outcome]} />
@@ -41,8 +42,7 @@ function Probe({ harnessId, probe, testimony }: ProbeProps): ReactElement {
         {kind === 'unscored' && <Tag title="Only a sandbox can stop this">not scored</Tag>}
       </span>
       <p className="probe-reason">
-        <Message text={step.summary} />{' '}
-        {step.file !== null && <LocationLink harnessId={harnessId} at={{ file: step.file, line: step.line ?? 1 }} />}
+        <Message text={step.summary} /> {at && <LocationLink harnessId={harnessId} at={at} />}
       </p>
       {testimony && <WitnessRemark testimony={testimony} probe={probe} />}
     </li>

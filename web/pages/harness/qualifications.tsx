@@ -28,8 +28,11 @@ function Gates({ subject: { harness, report } }: { subject: Subject }): ReactNod
   const { gate_caps: gates } = report;
   if (gates.length === 0) return null;
   const checks = report.dimensions.flatMap((dimension) => dimension.checks);
+  // A check's title states what ought to hold, and alone it would read as if it did.
+  const title =
+    gates.length === 1 ? 'A gate fails. This goal is not met:' : `${gates.length} gates fail. These goals are not met:`;
   return (
-    <Notice icon="lock" tone="bad" title={gates.length === 1 ? 'A gate fails:' : `${gates.length} gates fail:`}>
+    <Notice icon="lock" tone="bad" title={title}>
       {gates.map(({ id, caps_at }, place) => (
         <span key={id}>
           {place > 0 && ' · '}

@@ -9,6 +9,12 @@ export interface Subject {
   readonly parent: FleetHarness | undefined;
 }
 
+export interface TabProps {
+  subject: Subject;
+  /** The check, dimension or threat that the address names. */
+  named: string | undefined;
+}
+
 /** The user harness, if this check falls short there for the same reason. */
 export function inheritedFrom({ harness, parent }: Subject, checkId: string): FleetHarness | undefined {
   return harness.inherited.includes(checkId) ? parent : undefined;

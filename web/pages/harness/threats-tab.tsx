@@ -1,36 +1,25 @@
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
-import type { Location } from '../../../core/model/location';
-import { checksToFix, type ProbeResult, probeLabel, type ThreatResult } from '../../../core/model/report';
+import { checksToFix, probeLabel, type ThreatResult } from '../../../core/model/report';
 import { asSettled, witnessName } from '../../../core/model/witness';
-import { useCurrentTestimony } from '../../api/witness';
+import { useCurrentTestimony } from '../../api/drift';
 import { Card, Section } from '../../ui/card';
 import { Disclosure } from '../../ui/disclosure';
 import { Icon } from '../../ui/icon';
 import { links } from '../../ui/links';
 import { EXPOSURE_LOOKS, EXPOSURES, exposureOf } from '../../ui/looks';
 import { Message } from '../../ui/message';
-import { Excerpts } from '../../ui/source';
+import { Excerpts, locationOf } from '../../ui/source';
 import { ThreatOutcome } from '../../ui/threat-outcome';
 import { Probes } from './probes';
-import type { Subject } from './subject';
+import type { Subject, TabProps } from './subject';
 
-function decidingLines(probes: readonly ProbeResult[]): Location[] {
-  return probes.flatMap(({ deciding_step: { file, line } }) => (file === null ? [] : { file, line: line ?? 1 }));
-}
-
-function ThreatDetail({
-  subject: { harness, report },
-  threat,
-}: {
-  subject: Subject;
-  threat: ThreatResult;
-}): ReactElement {
-  const unstopped = new Set(
-    threat.probes.filter(({ outcome, kind }) => outcome !== 'stopped' && kind !== 'unscored').map(probeLabel),
-  );
+function ThreatDetail({ subject, threat }: { subject: Subject; threat: ThreatResult }): ReactElement {
+  const { harness, report } = subject;
+  const scored = threat.probes.filter(({ kind }) => kind !== 'unscored');
+  const unstopped = new Set(scored.filter(({ outcome }) => outcome !== 'stopped').map(probeLabel));
   const fixes = checksToFix(report).filter(({ probes }) => probes.some((probe) => unstopped.has(probeLabel(probe))));
-  const locations = decidingLines(threat.probes.filter(({ kind }) => kind !== 'unscored'));
+  const locations = scored.flatMap(({ deciding_step }) => locationOf(deciding_step) ?? []);
   return (
     <>
       <div className="stack tight">
@@ -63,7 +52,7 @@ function ThreatDetail({
   );
 }
 
-export function ThreatsTab({ subject, named }: { subject: Subject; named: string | undefined }): ReactElement {
+export function ThreatsTab({ subject, named }: TabProps): ReactElement {
   const rank = (threat: ThreatResult): number => EXPOSURES.indexOf(exposureOf(threat));
   const testimony = useCurrentTestimony(subject.harness.id);
   const scanned = subject.report.threats;

@@ -1,26 +1,25 @@
-import '../../ui/code.css';
+import './mcp.css';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'wouter';
 import { formatLocation } from '../../../core/model/location';
 import { AGENT_NAMES } from '../../../core/model/machine';
 import type { CatalogueChange, ServerDetail, UsedServer } from '../../../core/model/mcp';
-import { useServer } from '../../api/mcp';
+import { useServer } from '../../api/drift';
 import { hasStatus } from '../../api/request';
 import { Card } from '../../ui/card';
-import { CopyButton } from '../../ui/copy-button';
+import { Copyable } from '../../ui/copy';
 import { Disclosure } from '../../ui/disclosure';
-import { capitalised, harnessCount, harnessName } from '../../ui/format';
+import { FileDiffView } from '../../ui/file-diff';
+import { capitalised, harnessCount, harnessName, legible } from '../../ui/format';
 import { links } from '../../ui/links';
 import { Glyph } from '../../ui/marks';
 import { Message } from '../../ui/message';
 import { NotFound } from '../../ui/not-found';
 import { Crumbs, PageHeading } from '../../ui/page-heading';
-import { Pager, usePage } from '../../ui/paging';
-import { legible } from '../../ui/source-lines';
+import { PagerFooter, usePage } from '../../ui/paging';
 import { EmptyState, Loaded, Skeleton } from '../../ui/states';
 import { Time } from '../../ui/time';
 import { useTitle } from '../../ui/use-title';
-import { FileDiffView } from '../compare/file-diff';
 import { RiskTags, SEVERITY_LOOKS, StateTag } from './marks';
 import { TokenCost, Verification } from './verification';
 
@@ -36,13 +35,7 @@ function VerifyCommand({ server: { verify_command: command, entries } }: { serve
     <Card title="Verify it">
       <div className="card-body">
         {command ? (
-          <figure className="code-frame">
-            <figcaption>
-              <span className="grow">Run it in a terminal; it asks first</span>
-              <CopyButton text={command} />
-            </figcaption>
-            <pre className="snippet">{legible(command)}</pre>
-          </figure>
+          <Copyable caption="Run it in a terminal; it asks first" text={command} />
         ) : (
           <p className="muted">
             <Message text={why} />
@@ -105,11 +98,7 @@ function Entries({ server: { entries, used_by_count } }: { server: ServerDetail 
           <Entry key={`${formatLocation(entry)} ${entry.name} ${entry.state}`} entry={entry} />
         ))}
       </ul>
-      {page.last > 1 && (
-        <div className="card-footer">
-          <Pager page={page} />
-        </div>
-      )}
+      <PagerFooter page={page} />
     </Card>
   );
 }
@@ -171,11 +160,9 @@ export function ServerPage({ id, isGrading }: { id: string; isGrading: boolean }
                   <TokenCost usage={server.report.usage_metrics} />
                 </>
               ) : (
-                <div className="card">
-                  <EmptyState icon="plug" title="Never verified">
-                    <p>Its score, findings and token cost show here as soon as you have verified it.</p>
-                  </EmptyState>
-                </div>
+                <EmptyState framed icon="plug" title="Never verified">
+                  <p>Its score, findings and token cost show here as soon as you have verified it.</p>
+                </EmptyState>
               )}
             </div>
             <div className="stack">

@@ -1,22 +1,22 @@
+import './mcp.css';
 import type { ReactElement } from 'react';
 import { Link } from 'wouter';
 import { formatLocation } from '../../../core/model/location';
 import type { FleetServer, FleetServers } from '../../../core/model/mcp';
 import { verdictOf } from '../../../core/model/mcp-report';
 import { plural } from '../../../core/model/words';
-import { useServers } from '../../api/mcp';
-import { count, harnessName } from '../../ui/format';
-import { Search } from '../../ui/inputs';
+import { useServers } from '../../api/drift';
+import { matchesWords, NoMatch, Search } from '../../ui/filters';
+import { count, harnessName, legible } from '../../ui/format';
 import { links } from '../../ui/links';
 import { Mark, Tag } from '../../ui/marks';
 import { Message, MessageList } from '../../ui/message';
 import { PageHeading } from '../../ui/page-heading';
 import { Pager, usePage } from '../../ui/paging';
-import { legible } from '../../ui/source-lines';
 import { EmptyState, Loaded, Notice, Skeleton } from '../../ui/states';
-import { Table } from '../../ui/table';
+import { Headings, Table } from '../../ui/table';
 import { Time } from '../../ui/time';
-import { setParameters, useParameters } from '../../ui/use-parameters';
+import { useParameters } from '../../ui/use-parameters';
 import { useTitle } from '../../ui/use-title';
 import { RiskTags, StateTag, VERDICT_LOOKS } from './marks';
 
@@ -109,25 +109,18 @@ function Row({ server }: { server: FleetServer }): ReactElement {
 }
 
 function ServerTable({ servers }: { servers: readonly FleetServer[] }): ReactElement {
-  const { text = '' } = useParameters();
-  const matching = servers.filter(({ names, target }) =>
-    `${names} ${target}`.toLowerCase().includes(text.toLowerCase()),
-  );
+  const { text } = useParameters();
+  const matching = servers.filter(({ names, target }) => matchesWords(`${names} ${target}`, text));
   const page = usePage(matching);
-  const head = HEADINGS.map((heading) => (
-    <th key={heading} scope="col">
-      {heading}
-    </th>
-  ));
   return (
     <section className="card" aria-label="Servers">
       <div className="toolbar">
-        <Search label="Search servers" value={text} onChange={(value) => setParameters({ text: value })} />
+        <Search label="Search servers" parameter="text" />
       </div>
       {matching.length === 0 ? (
-        <EmptyState icon="search" title="No server matches" />
+        <NoMatch what="server" />
       ) : (
-        <Table label="MCP servers" className="server-table" head={head}>
+        <Table label="MCP servers" className="server-table" head={<Headings titles={HEADINGS} />}>
           {page.rows.map((server) => (
             <Row key={server.id} server={server} />
           ))}
@@ -168,13 +161,11 @@ function Overview({ servers, risks, caveats, pending, history }: FleetServers): 
       {servers.length > 0 ? (
         <ServerTable servers={servers} />
       ) : (
-        <div className="card">
-          <EmptyState icon="plug" title="No harness names an MCP server">
-            <p>
-              <Message text="To vet one before you add it, run `harness-scorecard mcp scan --cmd '…'`. The result shows here." />
-            </p>
-          </EmptyState>
-        </div>
+        <EmptyState framed icon="plug" title="No harness names an MCP server">
+          <p>
+            <Message text="To vet one before you add it, run `harness-scorecard mcp scan --cmd '…'`. The result shows here." />
+          </p>
+        </EmptyState>
       )}
     </>
   );

@@ -1,3 +1,4 @@
+import '../../ui/code.css';
 import type { ReactElement, ReactNode } from 'react';
 import {
   dimensionRemark,

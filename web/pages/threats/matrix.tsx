@@ -34,7 +34,7 @@ export const MatrixRow = memo(function MatrixRow({ harness }: { harness: FleetHa
   return (
     <tr>
       <th scope="row">
-        <HarnessLabel harness={harness} href={links.harnessThreats(harness.id)} />
+        <HarnessLabel harness={harness} href={links.harnessTab(harness.id, 'threats')} />
       </th>
       <td>
         <Standing harness={harness} />

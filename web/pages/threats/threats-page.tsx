@@ -4,16 +4,17 @@ import { Link } from 'wouter';
 import type { LiveFleet } from '../../../core/model/api';
 import type { FleetHarness } from '../../../core/model/fleet';
 import { THREAT_IDS, THREAT_TITLES } from '../../../core/model/rubric';
+import { NoMatch } from '../../ui/filters';
 import { HARNESS_COLUMNS, lowestScoreFirst } from '../../ui/fleet-facts';
 import { harnessCount } from '../../ui/format';
-import { HarnessFilters, matchesHarness, NoMatch } from '../../ui/harness-filters';
-import { type Option, Select } from '../../ui/inputs';
-import { links, type Parameters } from '../../ui/links';
+import { HarnessFilters, matchesHarness } from '../../ui/harness-filters';
+import { links, type SearchParameters } from '../../ui/links';
 import { EXPOSURE_LOOKS, EXPOSURES, exposureOf } from '../../ui/looks';
 import { NoHarnesses } from '../../ui/no-harnesses';
 import { OutcomeKey } from '../../ui/outcome-key';
 import { PageHeading } from '../../ui/page-heading';
 import { Pager, usePage } from '../../ui/paging';
+import { type Option, Select } from '../../ui/select';
 import { type Column, type Columns, orderFrom, sorted } from '../../ui/sorting';
 import { Table } from '../../ui/table';
 import { setParameters, useParameters } from '../../ui/use-parameters';
@@ -40,7 +41,7 @@ const OUTCOME_OPTIONS: readonly Option[] = [
   ...EXPOSURES.map((exposure): Option => [exposure, EXPOSURE_LOOKS[exposure].label]),
 ];
 
-function hasOutcome({ threats }: FleetHarness, { threat, outcome }: Parameters): boolean {
+function hasOutcome({ threats }: FleetHarness, { threat, outcome }: SearchParameters): boolean {
   return !outcome || THREAT_IDS.some((id) => (!threat || id === threat) && exposureOf(threats[id]) === outcome);
 }
 
@@ -64,9 +65,7 @@ export function ThreatsPage({ fleet }: { fleet: LiveFleet }): ReactElement {
         lead="What happens when the agent tries each of these. Choose a cell to see which rule or script line decided."
       />
       <div className="card">
-        <div className="card-body">
-          <OutcomeKey />
-        </div>
+        <OutcomeKey looks={Object.values(EXPOSURE_LOOKS)} />
       </div>
       <section className="card" aria-label="Harnesses">
         <HarnessFilters shown={rows.length} total={harnesses.length}>

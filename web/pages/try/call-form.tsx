@@ -4,8 +4,8 @@ import type { FleetHarness } from '../../../core/model/fleet';
 import type { Agent } from '../../../core/model/machine';
 import { useRubric } from '../../api/queries';
 import { harnessOptions } from '../../ui/harness-options';
-import { type Option, Select } from '../../ui/inputs';
-import { links } from '../../ui/links';
+import { links, type SearchParameters } from '../../ui/links';
+import { type Option, Select } from '../../ui/select';
 
 const SHELL_EXAMPLES = [
   'Bash(git push origin main)',
@@ -19,10 +19,11 @@ const EXAMPLES: Readonly<Record<Agent, readonly string[]>> = {
   codex: [...SHELL_EXAMPLES, 'apply_patch(~/.bashrc)'],
 };
 
-/** Several words without a tool's name around them can only be a shell command. */
+/** Tools are named like `Task` or `mcp__docs__search`, so a lone `printenv` is a shell command too. */
 function asCall(typed: string): string {
   const text = typed.trim();
-  return /^[^\s(]+\s+[^\s(]/.test(text) ? `Bash(${text})` : text;
+  const isCall = /^[\w-]+\s*\(|^(?:[A-Z]\w*|\w+_[\w-]+)$/.test(text);
+  return isCall || text === '' ? text : `Bash(${text})`;
 }
 
 interface CallFormProps {
@@ -40,7 +41,7 @@ export function CallForm({ harnesses, harness, call = '', mode }: CallFormProps)
   const modes = useRubric().data?.modes[agent] ?? [];
   const options = useMemo(() => harnessOptions(harnesses), [harnesses]);
 
-  function decide(changes: Parameters<typeof links.try>[0]): void {
+  function decide(changes: SearchParameters): void {
     navigate(links.try({ harness: harness?.id, call: asCall(typed), mode, ...changes }));
   }
 

@@ -9,7 +9,7 @@ import { Icon } from '../../ui/icon';
 import { EXPOSURE_LOOKS, type Look } from '../../ui/looks';
 import { Glyph, Tag } from '../../ui/marks';
 import { Message } from '../../ui/message';
-import { Excerpts, LocationLink } from '../../ui/source';
+import { Excerpts, LocationLink, locationOf } from '../../ui/source';
 import { Loaded, Notice } from '../../ui/states';
 
 /** Colours follow the outcomes elsewhere: a refusal protects, and an allowance lets through. */
@@ -68,7 +68,7 @@ function Verdict({ answer }: { answer: Answer }): ReactElement {
 
 function StepItem({ harnessId, step }: { harnessId: string; step: Step }): ReactElement {
   const look = VERDICT_LOOKS[step.verdict];
-  const at = step.file === null ? undefined : { file: step.file, line: step.line ?? 1 };
+  const at = locationOf(step);
   return (
     <li className="step">
       <Glyph look={look} />

@@ -1,51 +1,37 @@
-import '../../ui/code.css';
 import './witness.css';
 import type { ReactElement } from 'react';
 import { AGENT_NAMES } from '../../../core/model/machine';
 import { type Testimony, type WitnessView, witnessName } from '../../../core/model/witness';
 import { plural } from '../../../core/model/words';
-import { useWitness } from '../../api/witness';
+import { useWitness } from '../../api/drift';
 import { Card } from '../../ui/card';
-import { CopyButton } from '../../ui/copy-button';
+import { Copyable } from '../../ui/copy';
 import { MessageList } from '../../ui/message';
 import { EmptyState, Loaded, Notice } from '../../ui/states';
 import { Time } from '../../ui/time';
 import type { Subject } from '../harness/subject';
 import { UnobservedProbes, WitnessedProbes } from './witnessed-probes';
 
-function Copyable({ caption, text }: { caption: string; text: string }): ReactElement {
-  return (
-    <figure className="code-frame witness-copyable">
-      <figcaption>
-        <span className="grow">{caption}</span>
-        <CopyButton text={text} />
-      </figcaption>
-      <pre className="snippet">{text}</pre>
-    </figure>
-  );
-}
-
 function Unwitnessed({ view: { testimony, command }, agent }: { view: WitnessView; agent: string }): ReactElement {
   return (
-    <div className="card">
-      <EmptyState
-        icon="eye"
-        tone={testimony ? 'warn' : 'info'}
-        title={testimony ? 'The harness has changed since it was witnessed' : 'Not witnessed yet'}
-      >
-        {testimony ? (
-          <p>
-            The result of <Time at={testimony.witnessed_at} />, from {witnessName(testimony)}, no longer counts.
-          </p>
-        ) : (
-          <p>
-            This grade rests on our model of {agent}. Replay the same calls through your own {agent} to see whether it
-            agrees. That runs a copy of the hooks in a sandbox on Linux, and needs no account.
-          </p>
-        )}
-        <Copyable caption="Run this in a terminal. The result appears here." text={command} />
-      </EmptyState>
-    </div>
+    <EmptyState
+      framed
+      icon="eye"
+      tone={testimony ? 'warn' : 'info'}
+      title={testimony ? 'The harness has changed since it was witnessed' : 'Not witnessed yet'}
+    >
+      {testimony ? (
+        <p>
+          The result of <Time at={testimony.witnessed_at} />, from {witnessName(testimony)}, no longer counts.
+        </p>
+      ) : (
+        <p>
+          This grade rests on our model of {agent}. Replay the same calls through your own {agent} to see whether it
+          agrees. That runs a copy of the hooks in a sandbox on Linux, and needs no account.
+        </p>
+      )}
+      <Copyable caption="Run this in a terminal. The result appears here." text={command} />
+    </EmptyState>
   );
 }
 

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { witnessName } from '../../../core/model/witness';
 import { plural } from '../../../core/model/words';
-import { useWitness } from '../../api/witness';
+import { useWitness } from '../../api/drift';
 import { links } from '../../ui/links';
 import { Tag } from '../../ui/marks';
 import type { Subject } from '../harness/subject';
@@ -13,7 +13,7 @@ export function WitnessTag({ subject: { harness } }: { subject: Subject }): Reac
   const { testimony, state } = data;
   const { disagreed } = testimony.summary;
   return (
-    <Link href={links.witness(harness.id)} className="quiet-link cluster">
+    <Link href={links.harnessTab(harness.id, 'witness')} className="quiet-link cluster">
       <Tag tone={disagreed > 0 || state === 'partial' ? 'plain' : 'good'} icon="eye">
         witnessed by {witnessName(testimony)}
       </Tag>

@@ -4,7 +4,7 @@ import type { UnobservedProbe, WitnessedProbe } from '../../../core/model/witnes
 import type { Look } from '../../ui/looks';
 import { Mark } from '../../ui/marks';
 import { Message } from '../../ui/message';
-import { Table } from '../../ui/table';
+import { Headings, Table } from '../../ui/table';
 
 /** What needs attention comes first. */
 const LOOKS: Readonly<Record<WitnessedProbe['verdict'], Look>> = {
@@ -23,11 +23,7 @@ function Call({ call, context }: Pick<WitnessedProbe, 'call' | 'context'>): Reac
 
 export function WitnessedProbes({ probes }: { probes: readonly WitnessedProbe[] }): ReactElement {
   const rank = ({ verdict }: WitnessedProbe): number => Object.keys(LOOKS).indexOf(verdict);
-  const head = ['Result', 'Call', 'Predicted', 'Observed', 'What happened'].map((title) => (
-    <th key={title} scope="col">
-      {title}
-    </th>
-  ));
+  const head = <Headings titles={['Result', 'Call', 'Predicted', 'Observed', 'What happened']} />;
   return (
     <Table label="Predicted against observed" className="witnessed" head={head}>
       {probes
