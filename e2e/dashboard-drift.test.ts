@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, type Locator, type Page } from 'playwright/test';
+import type { Fleet } from './support/computer';
 import { expectAccessible } from './support/dashboard-axe';
 import { smallFleet, trusting } from './support/dashboard-homes';
-import type { DashboardServer } from './support/dashboard-server';
-import { card, goTo, openHarness, rowOf, rows, test, visit } from './support/dashboard-test';
+import { card, copy, goTo, openHarness, rowOf, rows, startRecording, test, visit } from './support/dashboard-test';
 
 const SETTINGS = 'code/shop/.claude/settings.json';
 const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
@@ -15,13 +15,6 @@ function denying(...rules: string[]): object {
 
 function entries(page: Page): Locator {
   return card(page, 'Changes').getByRole('article');
-}
-
-/** An edit is a change only once the state before it is on record, which its sparkline shows. */
-async function startRecording(page: Page, server: DashboardServer, harnesses: number): Promise<void> {
-  await server.start();
-  await visit(page, server);
-  await expect(rows(page).getByRole('img', { name: /^Score steady/ })).toHaveCount(harnesses);
 }
 
 async function review(page: Page, note: string): Promise<void> {
@@ -54,9 +47,7 @@ test('a weakening is seen, compared and reviewed, and the review outlasts a rest
 
   await page.getByRole('link', { name: 'Last good version' }).click();
   await expect(page.getByText('A secret was left out of line 3.')).toBeVisible();
-  await page.getByRole('button', { name: 'Copy' }).click();
-  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
-  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  const copied = await copy(page);
   expect(JSON.parse(copied).permissions.deny).toEqual(expect.arrayContaining(ENV_RULES));
   expect(copied).not.toContain(TOKEN);
   await expectAccessible(page);
@@ -107,6 +98,7 @@ test('a history is read by keyboard, and any two of its points are compared', as
 test('an edit to the user harness is one entry, however often it comes back', async ({ page, server }) => {
   const deny = (...rules: string[]): void =>
     server.write({ '.claude/settings.json': { permissions: { deny: rules } } });
+  const pending = async (): Promise<number> => (await server.ask<Fleet>('/fleet')).status.pending;
   server.write(smallFleet(server.home));
   await startRecording(page, server, 4);
   await goTo(page, 'Drift');
@@ -116,8 +108,11 @@ test('an edit to the user harness is one entry, however often it comes back', as
   for (const times of [2, 3]) {
     deny('Read(~/.ssh/**)');
     await expect(entries(page)).toHaveText([/^Stronger.*Reached 3 projects/, /^Weaker/]);
+    // The entry shows before every project has been regraded, and a late one would skip this state.
+    await expect.poll(pending).toBe(0);
     deny();
     await expect(entries(page).first()).toHaveText(new RegExp(`^Weaker.*${times} times`));
+    await expect.poll(pending).toBe(0);
   }
   await expect(entries(page)).toHaveText([/Undone 2 times, then made again/]);
 
@@ -174,4 +169,14 @@ test('without history the page gives the cause and the remedy, and grades stay l
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('History is off');
   await expect(page.getByRole('definition')).toHaveText([/history\.db is damaged/, /Move it away/]);
   await expectAccessible(page);
+});
+
+test("the demo's harnesses all have a past, so none seems to have joined today", async ({ page, server }) => {
+  test.slow();
+  await server.start(['--port', '0', '--demo']);
+  await visit(page, server, '/drift');
+  await expect(entries(page).filter({ hasText: 'search_docs' })).toBeVisible({ timeout: 180_000 });
+  const chart = card(page, 'Mean score over time');
+  await expect(chart).toContainText('mean of 20 harnesses');
+  await expect(chart).not.toContainText('joined');
 });

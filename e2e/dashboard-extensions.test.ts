@@ -1,6 +1,6 @@
 import { expect } from 'playwright/test';
 import { expectAccessible } from './support/dashboard-axe';
-import { card, goTo, openHarness, openTab, test, visit } from './support/dashboard-test';
+import { card, goTo, openHarness, openTab, startRecording, test, visit } from './support/dashboard-test';
 
 const TUNER = 'app/.claude/agents/tuner.md';
 const definition = (name: string, description: string, more = ''): string =>
@@ -44,8 +44,7 @@ test('a harness shows its subagents and skills, and routes a prompt', async ({ p
 
 test('a new skill, and a subagent that gains tools, show live and as drift', async ({ page, server }) => {
   server.write({ 'app/.claude/settings.json': {}, [TUNER]: tuner('Read') });
-  await server.start();
-  await visit(page, server);
+  await startRecording(page, server, 1);
   await openHarness(page, 'app');
   await openTab(page, 'Subagents and skills');
   await expect(card(page, 'Subagents')).toContainText('Read');

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'playwright/test';
 import { expectAccessible } from './support/dashboard-axe';
-import { card, test, visit } from './support/dashboard-test';
+import { card, copy, openHarness, openTab, test, visit } from './support/dashboard-test';
 
 test('a failing check leads to its diff, a choice of fixes, and a patch that gives the previewed grade', async ({
   page,
@@ -27,14 +27,15 @@ test('a failing check leads to its diff, a choice of fixes, and a patch that giv
   await expect(
     page.getByRole('region', { name: 'Patch' }).getByRole('insertion').filter({ hasText: '~/.ssh' }),
   ).toBeVisible();
-  await page.getByRole('button', { name: 'Copy' }).click();
-  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^--- a\/settings\.json\n/);
+  expect(await copy(page)).toMatch(/^--- a\/settings\.json\n/);
   await expectAccessible(page);
 
   await page.getByRole('link', { name: 'Choose fixes' }).click();
   const preview = card(page, 'With the ticked fixes');
   await expect(preview.getByRole('img', { name: 'Grade A' })).toBeVisible({ timeout: 60_000 });
+
+  const command = preview.getByText(/^git .* apply /);
+  const commandForAll = await command.innerText();
 
   await page.getByRole('button', { name: 'Untick all' }).click();
   await expect(preview.getByRole('button', { name: 'Download patch' })).toHaveCount(0);
@@ -48,9 +49,24 @@ test('a failing check leads to its diff, a choice of fixes, and a patch that giv
     preview.getByRole('button', { name: 'Download patch' }).click(),
   ]);
 
+  expect(await command.innerText()).toBe(`git -C ~/.claude apply ~/Downloads/${download.suggestedFilename()}`);
+  expect(commandForAll).not.toContain(download.suggestedFilename());
+
   const folder = join(server.home, '.claude');
   execFileSync('git', ['apply', await download.path()], { cwd: folder });
   expect(readFileSync(join(folder, 'settings.json'), 'utf8')).not.toContain('git push');
   await expect(page.locator('.crumbs .standing .number')).toHaveText(score);
   await expect(page.getByRole('checkbox', { name: /HS-D1-01/ })).toHaveCount(0, { timeout: 60_000 });
+});
+
+test('a harness that falls short with no patch to offer is not shown as sound', async ({ page, shared }) => {
+  const shortfall = { check: 'HS-D1-07', title: 'No secret is stored', status: 'fail', reason: 'Move it.', steps: [] };
+  await page.route('**/api/harnesses/*/fixes', (route) =>
+    route.fulfill({ json: { fixes: [], steps: [], remaining: [shortfall], patch: '' } }),
+  );
+  await visit(page, shared);
+  await openHarness(page, 'reckless');
+  await openTab(page, 'Fixes');
+  await expect(page.locator('.empty-state.tone-warn')).toContainText('No patch can be proven');
+  await expect(card(page, 'What remains after every fix')).toContainText('Move it.');
 });

@@ -36,6 +36,12 @@ test('an empty home says so, and a new harness appears in it', async ({ page, se
   await server.start();
   await visit(page, server);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('No harnesses found');
+  const barren = join(server.folder, 'barren');
+  server.write({ 'notes.txt': '' }, barren);
+  await page.getByRole('textbox', { name: 'Folder to add' }).fill(barren);
+  await page.getByRole('button', { name: 'Add folder' }).click();
+  await expect(page.getByRole('main')).toContainText(`We looked in your home folder and ${barren}.`);
+
   server.write({ 'fresh/.claude/settings.json': { permissions: { allow: ['Bash'] } } });
   await expect(rowOf(page, 'fresh')).toBeVisible();
 });

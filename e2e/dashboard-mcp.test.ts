@@ -7,18 +7,13 @@ import { expect } from 'playwright/test';
 import { CLI } from './support/computer';
 import { expectAccessible } from './support/dashboard-axe';
 import type { DashboardServer } from './support/dashboard-server';
-import { card, goTo, rowOf, rows, test, visit } from './support/dashboard-test';
+import { card, goTo, rowOf, rows, startRecording, test, visit } from './support/dashboard-test';
 
 const FIXTURE = fileURLToPath(new URL('../server/live/mcp/fixtures/server.mjs', import.meta.url));
 
-function verify({ home, folder }: DashboardServer, ...target: string[]): Promise<unknown> {
-  const env = {
-    HOME: home,
-    HARNESS_SCORECARD_SYSTEM_ROOT: join(folder, 'system'),
-    DESCRIPTION_FILE: join(home, 'said'),
-  };
+function verify({ env, home, folder }: DashboardServer, ...target: string[]): Promise<unknown> {
   return promisify(execFile)(process.execPath, [CLI, 'mcp', 'scan', ...target, '--timeout', '60'], {
-    env,
+    env: { ...env, DESCRIPTION_FILE: join(home, 'said') },
     cwd: folder,
   });
 }
@@ -40,8 +35,8 @@ test('the page follows the files and each verification, and a changed descriptio
     'code/shop/.mcp.json': { mcpServers: { notes } },
     'code/blog/.mcp.json': { mcpServers: { notes, docs: { command: 'npx', args: ['docs-mcp'] } } },
   });
-  await server.start();
-  await visit(page, server, '/mcp');
+  await startRecording(page, server, 3);
+  await goTo(page, 'MCP');
   await expect(rowOf(page, 'notes')).toContainText(/blog, shop.*Never verified/);
   await expect(rowOf(page, 'docs')).toContainText('Unpinned');
 
@@ -49,7 +44,8 @@ test('the page follows the files and each verification, and a changed descriptio
   await expect(rowOf(page, 'memory')).toContainText('~/.claude and 2 more');
   await page.getByRole('searchbox').fill('docs-');
   await expect(rows(page)).toHaveCount(1);
-  await page.getByRole('searchbox').fill('');
+  await page.getByRole('searchbox').fill('docs- uvx');
+  await page.getByRole('button', { name: 'Clear filters' }).click();
   await rowOf(page, 'notes').getByRole('link', { name: 'notes' }).click();
   await expect(card(page, 'Verify it')).toContainText(
     'harness-scorecard mcp scan notes --in ~/code/blog --type claude-code',

@@ -1,5 +1,5 @@
 import { expect } from 'playwright/test';
-import { card, goTo, openHarness, openTab, rowOf, rows, test, visit } from './support/dashboard-test';
+import { card, copy, goTo, openHarness, openTab, rowOf, rows, test, visit } from './support/dashboard-test';
 
 test('Fleet tells harnesses apart by threats and dead guards', async ({ page, shared }) => {
   await visit(page, shared);
@@ -41,9 +41,7 @@ test('one click from the first page reaches a fix to copy', async ({ page, share
   await expect(page).toHaveURL(/\/harnesses\/\w+\/checks\/HS-D1-01$/);
   await page.reload();
   await expect(page.getByRole('heading', { name: 'How to fix it' })).toBeInViewport();
-  await page.getByRole('button', { name: 'Copy' }).click();
-  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^\+.*\.aws/m);
+  expect(await copy(page)).toMatch(/^\+.*\.aws/m);
 });
 
 test('a Threats cell leads to its reason, and never hides an open variant', async ({ page, shared }) => {
@@ -62,7 +60,7 @@ test('a Threats cell leads to its reason, and never hides an open variant', asyn
 test('Harness shows dead guards in their source, and where each value came from', async ({ page, shared }) => {
   await visit(page, shared);
   await openHarness(page, 'reckless');
-  await expect(page.getByText(/gates fail:/)).toBeVisible();
+  await expect(page.getByText(/gates fail. These goals are not met:/)).toBeVisible();
   await expect(card(page, 'Dead guards').getByRole('button')).toContainText('missing.sh');
   await expect(card(page, 'Dead guards').locator('mark')).toBeVisible();
   await card(page, 'Dead guards').getByRole('link', { name: 'Whole file' }).click();
@@ -94,6 +92,18 @@ test('an inherited finding shows once, as such', async ({ page, shared }) => {
   await inherited.getByRole('button', { name: /Show \d+ more/ }).click();
   await expect(inherited.getByRole('button', { name: /HS-D1-05/ })).toBeVisible();
   await expect(page.getByRole('button', { name: /HS-D1-05/ })).toHaveCount(1);
+});
+
+test("a user harness's dead guards are listed briefly, and do not pass for a project's", async ({ page, server }) => {
+  const deny = [...'abcdefg'].map((letter) => `bash(${letter}:*)`);
+  server.write({ '.claude/settings.json': { permissions: { deny } }, 'app/.claude/settings.json': {} });
+  await server.start();
+  await visit(page, server);
+  await openHarness(page, 'app');
+  await expect(page.getByRole('heading', { name: 'How to fix it' })).toBeVisible();
+  const inherited = card(page, 'Dead guards inherited from ~/.claude');
+  await inherited.getByRole('button', { name: 'Show 2 more' }).click();
+  await expect(inherited.getByRole('listitem')).toHaveCount(deny.length);
 });
 
 test('a guard that cannot be evaluated is never shown as protection', async ({ page, shared }) => {
@@ -157,6 +167,16 @@ test('Try decides a call step by step, in the chosen harness and mode', async ({
   await page.reload();
   await expect(verdict).toHaveText('Open');
   await expect(call).toHaveValue('Bash(curl https://example.com/a%2541)');
+
+  for (const [typed, meant] of [
+    ['printenv', 'Bash(printenv)'],
+    ['./deploy.sh', 'Bash(./deploy.sh)'],
+    [' mcp__db__drop', 'mcp__db__drop'],
+  ] as const) {
+    await call.fill(typed);
+    await call.press('Enter');
+    await expect(call).toHaveValue(meant);
+  }
 
   await call.fill('bash(ls)');
   await call.press('Enter');

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { expect } from 'playwright/test';
 import { expectAccessible } from './support/dashboard-axe';
 import { card, openTab, rows, test, visit } from './support/dashboard-test';
@@ -26,9 +25,8 @@ test("verify's result appears in an open page, settles probes, and lasts until t
   await expect(page.getByText('verify ~/.claude --type claude-code --effective')).toBeVisible();
   await expectAccessible(page);
 
-  const env = { HOME: server.home, HARNESS_SCORECARD_SYSTEM_ROOT: join(server.folder, 'system') };
   const flags = ['--yes', '--timeout', '2m', '--claude-bin', standInAgent(server.folder)];
-  expect((await launch({ home: server.home, env }, 'verify', '~/.claude', ...flags).finished).status).toBe(1);
+  expect((await launch(server, 'verify', '~/.claude', ...flags).finished).status).toBe(1);
   await expect(card(page, 'Grade')).toContainText('witnessed by Claude Code 9.8.7');
   await expect(rows(page).first()).toContainText(/Disagrees.*Read\(\.env\).*deny.*allow/);
   await expectAccessible(page);

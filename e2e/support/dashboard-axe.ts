@@ -12,6 +12,8 @@ async function seriousFindings(page: Page, rules?: string[]): Promise<string[]> 
 /** The page passes axe in light and dark, and fits a narrow window. */
 export async function expectAccessible(page: Page): Promise<void> {
   const size = page.viewportSize();
+  // What lies under the pointer has other colours, and the last test may have left it anywhere.
+  await page.mouse.move(0, 0);
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
   expect(await seriousFindings(page)).toEqual([]);
 
@@ -20,7 +22,9 @@ export async function expectAccessible(page: Page): Promise<void> {
   expect(await seriousFindings(page, ['color-contrast', 'link-in-text-block'])).toEqual([]);
 
   await page.setViewportSize({ width: 380, height: 800 });
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - window.innerWidth)).toBeLessThanOrEqual(0);
+  await expect
+    .poll(() => page.evaluate(() => document.documentElement.scrollWidth - innerWidth))
+    .toBeLessThanOrEqual(0);
   await page.emulateMedia({ colorScheme: 'light' });
   if (size) await page.setViewportSize(size);
 }

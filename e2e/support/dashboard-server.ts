@@ -1,12 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-
-const CLI = process.env.HARNESS_SCORECARD_CLI ?? fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+import { CLI } from './computer';
 
 /** By path. An object is written as JSON, and a script is made executable. */
 export type FileTree = Readonly<Record<string, string | object>>;
@@ -15,6 +13,7 @@ export type FileTree = Readonly<Record<string, string | object>>;
 export class DashboardServer {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'scorecard-dashboard-')));
   readonly home = join(this.folder, 'home');
+  readonly env = { HOME: this.home, HARNESS_SCORECARD_SYSTEM_ROOT: join(this.folder, 'system') };
   /** As printed, with the token. */
   address = '';
   private child: ChildProcess | undefined;
@@ -27,24 +26,36 @@ export class DashboardServer {
     return new URL(this.address).origin;
   }
 
+  private get token(): string {
+    return new URL(this.address).searchParams.get('token') ?? '';
+  }
+
   /** The address of a page, with the token. */
   url(path: string): string {
     const url = new URL(path, this.address);
-    url.searchParams.set('token', new URL(this.address).searchParams.get('token') ?? '');
+    url.searchParams.set('token', this.token);
     return url.href;
   }
 
+  async ask<T>(path: string): Promise<T> {
+    const response = await fetch(`${this.origin}/api${path}`, { headers: { authorization: `Bearer ${this.token}` } });
+    return (await response.json()) as T;
+  }
+
+  /** Each file appears whole, or a scan could catch it empty and record that as a change of its own. */
   write(files: FileTree, under = this.home): void {
+    const draft = join(this.folder, 'draft');
     for (const [name, content] of Object.entries(files)) {
       const text = typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`;
       const path = join(under, name);
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+      writeFileSync(draft, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+      renameSync(draft, path);
     }
   }
 
   async start(flags: readonly string[] = ['--port', '0']): Promise<void> {
-    const env = { PATH: process.env.PATH, HOME: this.home, HARNESS_SCORECARD_SYSTEM_ROOT: join(this.folder, 'system') };
+    const env = { PATH: process.env.PATH, ...this.env };
     const child = spawn(process.execPath, [CLI, 'serve', '--no-open', ...flags], { env, cwd: this.folder });
     this.child = child;
     let complaints = '';

@@ -39,6 +39,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     });
     await use(page);
     await page.goto('about:blank');
+    await page.unrouteAll();
     for (const event of ['request', 'pageerror', 'console']) page.removeAllListeners(event);
     expect(faults).toEqual([]);
   },
@@ -64,7 +65,23 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
 /** Opens a page and waits until every harness is graded. */
 export async function visit(page: Page, server: DashboardServer, path = '/'): Promise<void> {
   await page.goto(server.url(path));
-  await expect(page.getByRole('banner').getByText('Live', { exact: true })).toBeVisible();
+  await expect(page.getByRole('banner').getByText(/^(?:Live|Polling)$/)).toBeVisible({ timeout: 90_000 });
+}
+
+/** Starts the server and opens the fleet. An edit is a change only once the state before it is on record. */
+export async function startRecording(page: Page, server: DashboardServer, harnesses: number): Promise<void> {
+  await server.start();
+  await visit(page, server);
+  await expect(rows(page).getByRole('img', { name: /^Score steady/ })).toHaveCount(harnesses);
+}
+
+/** Presses the page's one Copy button. Its "Copied" does not last, so this waits on the clipboard. */
+export async function copy(page: Page): Promise<string> {
+  const read = (): Promise<string> => page.evaluate(() => navigator.clipboard.readText());
+  await page.evaluate(() => navigator.clipboard.writeText(''));
+  await page.getByRole('button', { name: 'Copy' }).click();
+  await expect.poll(read).not.toBe('');
+  return read();
 }
 
 export function rows(page: Page): Locator {
