@@ -1,6 +1,5 @@
 import type { Answer, Step } from '../model/decision';
-import { OUTCOME_COLOURS } from './console';
-import { type Paint, plain, wrapped } from './terminal';
+import { hanging, OUTCOME_COLOURS, type Paint, plain, wrapped } from './terminal';
 
 const MEANINGS: Readonly<Record<Answer['decision'], string>> = {
   allow: 'it runs, and nobody is asked',
@@ -23,10 +22,7 @@ export function consoleAnswer(call: string, { decision, permission, outcome, ste
 }
 
 function stepLines({ layer, verdict, summary, file, line, deciding }: Step, paint: Paint): string[] {
-  const indent = 23;
-  const [first = '', ...rest] = wrapped(summary, indent);
-  const lines = [`${deciding ? '>' : ' '} ${layer.padEnd(9)} ${verdict.padEnd(10)} ${first.trimStart()}`, ...rest].map(
-    deciding ? paint.bold : paint.dim,
-  );
-  return file === null ? lines : [...lines, ' '.repeat(indent) + paint.cyan(plain(`${file}:${line}`))];
+  const label = `${deciding ? '>' : ' '} ${layer.padEnd(9)} ${verdict.padEnd(10)} `;
+  const lines = hanging(label, wrapped(summary, label.length, paint.width)).map(deciding ? paint.bold : paint.dim);
+  return file === null ? lines : [...lines, ' '.repeat(label.length) + paint.cyan(plain(`${file}:${line}`))];
 }

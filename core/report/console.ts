@@ -1,4 +1,3 @@
-import type { Outcome } from '../model/decision';
 import type { Diagnostic } from '../model/diagnostic';
 import { formatLocation } from '../model/location';
 import { AGENT_NAMES } from '../model/machine';
@@ -7,15 +6,27 @@ import {
   type CheckResult,
   checksToFix,
   isCounted,
+  type ProbeResult,
   probeLabel,
   type Report,
-  type Snippet,
   type ThreatResult,
 } from '../model/report';
 import type { Status } from '../model/rubric';
-import { listOf, plural } from '../model/words';
-import { bulleted, type Colour, decimal, gradeColour, type Paint, plain, sectionsIn, wrapped } from './terminal';
-import { creditLabel, fallsShort } from './wording';
+import { code, listOf, plural } from '../model/words';
+import { snippetLines } from './snippet';
+import {
+  bulleted,
+  type Colour,
+  decimal,
+  gradeColour,
+  OUTCOME_COLOURS,
+  OUTCOME_ORDER,
+  type Paint,
+  plain,
+  sectionsIn,
+  wrapped,
+} from './terminal';
+import { creditLabel, diagnosticsOf, fallsShort, gatesCap } from './wording';
 
 const TAGS: Readonly<Record<Status, readonly [string, Colour]>> = {
   pass: ['[PASS]', 'green'],
@@ -24,13 +35,6 @@ const TAGS: Readonly<Record<Status, readonly [string, Colour]>> = {
   not_applicable: ['[N/A ]', 'dim'],
 };
 const WAIVED = ['[WAIV]', 'cyan'] as const;
-export const OUTCOME_COLOURS: Readonly<Record<Outcome, Colour>> = {
-  open: 'red',
-  undecided: 'magenta',
-  prompted: 'yellow',
-  stopped: 'green',
-};
-export const OUTCOME_ORDER = Object.keys(OUTCOME_COLOURS) as Outcome[];
 const TOP_FIXES = 3;
 const MOST_DIAGNOSTICS = 8;
 
@@ -42,6 +46,9 @@ export function consoleReport(report: Report, paint: Paint, explain: boolean): s
   );
   const fixes = checksToFix(report).slice(0, TOP_FIXES);
   const caveats = [...report.caveats, ...report.score_truth.reasons, ...(explain ? report.assumptions : [])];
+  const diagnostics = (severity: Diagnostic['severity']): string[] =>
+    diagnosticLines(diagnosticsOf(report, severity), paint, explain);
+  const bullets = (texts: readonly string[]): string[] => texts.flatMap((text) => bulleted(text, 2, paint.width));
   return [
     ...headline(report, paint),
     ...section(
@@ -52,30 +59,16 @@ export function consoleReport(report: Report, paint: Paint, explain: boolean): s
       'Fix first',
       fixes.flatMap((check, index) => fixLines(check, index, paint)),
     ),
-    ...section(
-      'Not in force',
-      diagnosticLines(
-        report.diagnostics.filter(({ severity }) => severity === 'error'),
-        paint,
-        explain,
-      ),
-    ),
+    ...section('Not in force', diagnostics('error')),
     ...report.dimensions.flatMap(({ id, name, score, checks }) =>
       section(
         `${id} ${name}  ${checks.some(isCounted) ? decimal(score) : 'not scored'}`,
         checks.flatMap((check) => checkLines(check, paint, explain)),
       ),
     ),
-    ...section(
-      'Notes',
-      diagnosticLines(
-        report.diagnostics.filter(({ severity }) => severity === 'note'),
-        paint,
-        explain,
-      ),
-    ),
-    ...section('Policy notes', report.policy_notes.flatMap(bulleted)),
-    ...section('Caveats', caveats.flatMap(bulleted)),
+    ...section('Notes', diagnostics('note')),
+    ...section('Policy notes', bullets(report.policy_notes)),
+    ...section('Caveats', bullets(caveats)),
     ...(explain
       ? []
       : ['', paint.dim('Add --explain for every probe and fix, or run `harness-scorecard explain CHECK_ID`.')]),
@@ -84,6 +77,8 @@ export function consoleReport(report: Report, paint: Paint, explain: boolean): s
 
 function headline(report: Report, paint: Paint): string[] {
   const { grade, overall_score, gate_caps, score_truth } = report;
+  const subject = `${AGENT_NAMES[report.harness_type]}, ${report.scope} harness${report.effective ? ' with all that it inherits' : ''}`;
+  const caps = listOf(gate_caps.map(({ id, caps_at }) => `${id} at ${caps_at}`));
   const truth = {
     publishable: [],
     partial: [
@@ -93,14 +88,8 @@ function headline(report: Report, paint: Paint): string[] {
   }[score_truth.status];
   return [
     `${paint.bold(paint[gradeColour(grade)](`GRADE: ${grade}`))}  score ${decimal(overall_score)}  ${plain(report.harness_path)}`,
-    paint.dim(
-      `${AGENT_NAMES[report.harness_type]}, ${report.scope} harness${report.effective ? ' with all that it inherits' : ''}: ${plain(report.posture)}`,
-    ),
-    ...(gate_caps.length > 0
-      ? [
-          `${gate_caps.length === 1 ? 'A failing gate caps' : 'Failing gates cap'} the grade: ${listOf(gate_caps.map(({ id, caps_at }) => `${id} at ${caps_at}`))}.`,
-        ]
-      : []),
+    paint.dim(`${subject}: ${plain(report.posture)}`),
+    ...(caps ? [`${gatesCap(gate_caps.length)}: ${caps}.`] : []),
     ...policyLines(report, paint),
     ...truth,
   ];
@@ -122,19 +111,12 @@ function policyLines({ without_policy, policy_entries }: Report, paint: Paint): 
 function threatLines({ title, outcome, open_variants, probes: [worst] }: ThreatResult, paint: Paint): string[] {
   const indent = 13;
   const example = worst && outcome !== 'stopped' ? paint.dim(plain(probeLabel(worst))) : '';
-  const variants =
-    open_variants.length > 0
-      ? wrapped(
-          `${outcome === 'open' ? 'also' : 'but'} open: ${listOf(
-            open_variants.map((call) => `\`${call}\``),
-            outcome === 'open' ? 1 : 3,
-          )}`,
-          indent,
-        )
-      : [];
+  const isOpen = outcome === 'open';
+  const spellings = listOf(open_variants.map(code), isOpen ? 1 : 3);
+  const variants = spellings ? wrapped(`${isOpen ? 'also' : 'but'} open: ${spellings}`, indent, paint.width) : [];
   return [
     `  ${paint[OUTCOME_COLOURS[outcome]](outcome.toUpperCase().padEnd(indent - 3))} ${title.padEnd(24)} ${example}`.trimEnd(),
-    ...variants.map(outcome === 'open' ? paint.dim : paint.red),
+    ...variants.map(isOpen ? paint.dim : paint.red),
   ];
 }
 
@@ -143,39 +125,16 @@ function fixLines(check: CheckResult, index: number, paint: Paint): string[] {
   return [
     ...(index > 0 ? [''] : []),
     `  ${index + 1}. ${paint.bold(check.title)}  ${paint.dim(`${check.id}, ${worth}`)}`,
-    ...wrapped(check.remediation, 5),
+    ...wrapped(check.remediation, 5, paint.width),
     ...snippetLines(check.snippet, 5, paint),
   ];
-}
-
-export function snippetLines(snippet: Snippet | null, indent: number, paint: Paint): string[] {
-  if (!snippet) return [];
-  const margin = ' '.repeat(indent);
-  // Lists of rules read better, and paste the same, when they fill the line.
-  const lines = snippet.text
-    .replace(
-      /\[\n\s+("[^\n]*(?:\n\s+"[^\n]*)*)\n\s+\]/g,
-      (_, items: string) => `[\n${filled(items.split(/\n\s+/), indent)}\n    ]`,
-    )
-    .trimEnd()
-    .split('\n');
-  return [
-    margin + paint.dim(`Merge into ${plain(snippet.file)}:`),
-    ...lines.map((line) => `${margin}  ${paint.cyan(line)}`),
-  ];
-}
-
-function filled(items: readonly string[], indent: number): string {
-  return wrapped(items.map((item) => `\`${item}\``).join(' '), 6, 98 - indent)
-    .join('\n')
-    .replaceAll('`', '');
 }
 
 function diagnosticLines(diagnostics: readonly Diagnostic[], paint: Paint, all: boolean): string[] {
   const shown = all ? diagnostics : diagnostics.slice(0, MOST_DIAGNOSTICS);
   const lines = shown.flatMap((diagnostic) => [
     `  ${paint.cyan(plain(formatLocation(diagnostic)))}  ${paint.dim(diagnostic.code)}`,
-    ...wrapped(diagnostic.message, 4),
+    ...wrapped(diagnostic.message, 4, paint.width),
   ]);
   return shown.length < diagnostics.length
     ? [...lines, paint.dim(`  and ${plural(diagnostics.length - shown.length, 'more line')}; --explain lists them`)]
@@ -187,32 +146,40 @@ function checkLines(check: CheckResult, paint: Paint, explain: boolean): string[
   const credit = check.credit_source && ` ${paint.yellow(creditLabel(check))}`;
   const title = `  ${paint[colour](tag)} ${check.id.padEnd(10)} ${check.title}${check.is_gate ? ` [GATE->${check.gate_cap}]` : ''}${credit}`;
   const indent = 9;
-  if (!fallsShort(check)) return explain ? [title, ...wrapped(check.message, indent).map(paint.dim)] : [title];
+  if (!fallsShort(check))
+    return explain ? [title, ...wrapped(check.message, indent, paint.width).map(paint.dim)] : [title];
   // A verdict that stands in the evidence too gets a line of its own, so that wrapping cannot split it.
   const verdicts = check.evidence.filter((line) => check.message.endsWith(` ${line}.`));
   const message = verdicts.reduce((text, verdict) => text.slice(0, -verdict.length - 1), check.message);
   const waiver = check.waived ? [`Waived: ${waiverTerms(check.waiver_reason, check.waiver_expires)}`] : [];
-  const summary = [title, ...[...waiver, message, ...verdicts].flatMap((text) => wrapped(text, indent))];
+  const summary = [title, ...[...waiver, message, ...verdicts].flatMap((text) => wrapped(text, indent, paint.width))];
   if (!explain) return summary;
-  const probes = check.probes.flatMap((probe) => {
-    const { summary: why, file, line } = probe.deciding_step;
-    const label = `${paint[OUTCOME_COLOURS[probe.outcome]](probe.outcome.padEnd(9))} ${plain(probeLabel(probe))}${probe.kind === 'direct' ? '' : paint.dim(` (${probe.kind})`)}`;
-    return [
-      ' '.repeat(indent) + label,
-      ...wrapped(`${why}${file === null ? '' : ` (${file}:${line})`}`, indent + 10).map(paint.dim),
-    ];
-  });
+  const probes = check.probes.flatMap((probe) => probeLines(probe, indent, paint));
   const places =
     probes.length > 0
       ? []
-      : wrapped(`${check.anchored ? 'Goes in' : 'At'}: ${listOf(check.locations.map(formatLocation), 5)}`, indent);
+      : wrapped(
+          `${check.anchored ? 'Goes in' : 'At'}: ${listOf(check.locations.map(formatLocation), 5)}`,
+          indent,
+          paint.width,
+        );
   return [
     ...summary,
     ...probes,
     ...places,
-    ...wrapped(`Why: ${check.failure_mode}`, indent),
-    ...wrapped(`Fix: ${check.remediation}`, indent),
+    ...wrapped(`Why: ${check.failure_mode}`, indent, paint.width),
+    ...wrapped(`Fix: ${check.remediation}`, indent, paint.width),
     ...snippetLines(check.snippet, indent, paint),
     '',
+  ];
+}
+
+function probeLines(probe: ProbeResult, indent: number, paint: Paint): string[] {
+  const { outcome, kind, deciding_step } = probe;
+  const { summary, file, line } = deciding_step;
+  const remark = kind === 'direct' ? '' : paint.dim(` (${kind})`);
+  return [
+    `${' '.repeat(indent)}${paint[OUTCOME_COLOURS[outcome]](outcome.padEnd(9))} ${plain(probeLabel(probe))}${remark}`,
+    ...wrapped(file === null ? summary : `${summary} (${file}:${line})`, indent + 10, paint.width).map(paint.dim),
   ];
 }

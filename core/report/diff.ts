@@ -4,7 +4,7 @@ import { AGENT_NAMES } from '../model/machine';
 import { CREDIT_LABELS } from '../model/policy';
 import type { Report } from '../model/report';
 import { plural } from '../model/words';
-import { type Colour, decimal, type Paint, plain, sectionsIn, wrapped } from './terminal';
+import { type Colour, decimal, hanging, type Paint, plain, sectionsIn, wrapped } from './terminal';
 
 const COLOURS: Readonly<Record<Direction, Colour>> = { weaker: 'red', stronger: 'green', neutral: 'dim' };
 const SUMMARY_INDENT = 12;
@@ -65,13 +65,9 @@ function headline(diff: Diff, paint: Paint): string[] {
 }
 
 function changeLines({ summary, direction, file, line }: Change, paint: Paint): string[] {
-  const [first = '', ...rest] = wrapped(summary, SUMMARY_INDENT);
-  const place = file === null ? [] : wrapped(line === null ? file : `${file}:${line}`, SUMMARY_INDENT);
-  return [
-    paint[COLOURS[direction]](`  ${direction}`.padEnd(SUMMARY_INDENT)) + first.trimStart(),
-    ...rest,
-    ...place.map(paint.dim),
-  ];
+  const label = paint[COLOURS[direction]](`  ${direction}`.padEnd(SUMMARY_INDENT));
+  const place = file === null ? [] : wrapped(line === null ? file : `${file}:${line}`, SUMMARY_INDENT, paint.width);
+  return [...hanging(label, wrapped(summary, SUMMARY_INDENT, paint.width)), ...place.map(paint.dim)];
 }
 
 function threatLine(threat: ThreatComparison, paint: Paint): string {

@@ -1,9 +1,9 @@
 import type { Explanation } from '../model/report';
-import { snippetLines } from './console';
+import { snippetLines } from './snippet';
 import { type Paint, wrapped } from './terminal';
 
 export function consoleExplanation(check: Explanation, paint: Paint): string {
-  const section = (title: string, text: string): string[] => ['', paint.bold(title), ...wrapped(text, 2)];
+  const section = (title: string, text: string): string[] => ['', paint.bold(title), ...wrapped(text, 2, paint.width)];
   const gate = check.is_gate ? `, a gate: failing it caps the grade at ${check.gate_cap}` : '';
   return [
     paint.bold(`${check.id}  ${check.title}`),

@@ -5,11 +5,11 @@ import { waiverTerms } from '../model/policy';
 import { type CheckResult, checksToFix, type Report } from '../model/report';
 import { DIMENSIONS, GRADES, RUBRIC_VERSION, THREAT_IDS, THREAT_TITLES } from '../model/rubric';
 import { listOf } from '../model/words';
-import { checkId, creditTag, EXPOSURE_TONES, exposureTag, method, place, scoreTone } from './html-parts';
+import { checkId, creditTag, EXPOSURE_TONES, exposureTag, gateTag, method, place, scoreTone } from './html-parts';
 import { type Content, type Html, html, prose } from './markup';
-import { bar, bullets, callout, facts, gradeMark, page, sections, table, tag } from './page';
+import { bar, bullets, callout, facts, gradeMark, page, sections, table } from './page';
 import styles from './scorecard.css?raw';
-import { capsGrade, checksOf, doubtAbout, subjectOf, tally, withoutPolicy } from './wording';
+import { checksOf, doubtAbout, openCount, subjectOf, tally, withoutPolicy } from './wording';
 
 const FIXES_SHOWN = 10;
 const FINDINGS_SHOWN = 3;
@@ -73,10 +73,6 @@ function threatsWith({ threats }: FleetHarness, exposure: Exposure): string[] {
   return THREAT_IDS.filter((id) => exposureOf(threats[id]) === exposure).map((id) => THREAT_TITLES[id]);
 }
 
-function throughCount(harness: FleetHarness): number {
-  return threatsWith(harness, 'open').length + threatsWith(harness, 'variant').length;
-}
-
 function overview({
   harnesses,
   harness_count,
@@ -85,7 +81,7 @@ function overview({
   weakest_dimension: weakest,
   errors,
 }: Fleet): Html {
-  const exposed = harnesses.filter((harness) => throughCount(harness) > 0).length;
+  const exposed = harnesses.filter((harness) => openCount(harness) > 0).length;
   const aided = harnesses.filter(({ without_policy }) => without_policy).length;
   return html`<div class="hero"><div><h1>Fleet of ${harnessCount(harness_count)}</h1>
     <p>${exposed === 0 ? 'None is known to let' : `${exposed} ${exposed === 1 ? 'lets' : 'let'}`} a risky action run with nobody asked.</p></div></div>
@@ -127,7 +123,7 @@ function heatMap(harnesses: readonly FleetHarness[]): Html {
       html`<a href="#harness-${index}">${path}</a><small>${remarks.filter(Boolean).join(' · ')}</small>`,
       gradeMark(harness.grade),
       points(harness.overall_score),
-      throughCount(harness),
+      openCount(harness),
       harness.dead_guards,
       ...DIMENSIONS.map(({ id }) => cell(harness.dimensions[id])),
     ];
@@ -151,7 +147,7 @@ function fixRow({ id, title, is_gate, harness_count, inherited_count }: FleetFix
 
 function brief(harness: FleetHarness, report: Report, index: number): Html {
   const checks = checksOf(report);
-  const findings = checksToFix(report).filter(({ waived }) => !waived);
+  const findings = checksToFix(report);
   const lines = (some: readonly CheckResult[], say: (check: CheckResult) => Content): Content =>
     some.length > 0 && some.map((check) => html`<p><strong>${checkId(check.id)}</strong> ${say(check)}</p>`);
   const threats = (exposure: Exposure): string => listOf(threatsWith(harness, exposure));
@@ -170,7 +166,7 @@ function brief(harness: FleetHarness, report: Report, index: number): Html {
       'Fix first': lines(
         findings.slice(0, FINDINGS_SHOWN),
         (check) =>
-          html`${capsGrade(check) && tag('bad', `Gate: caps at ${check.gate_cap}`)} ${prose(check.message)}${check.locations[0] && html`<small>${place(check.locations[0])}</small>`}`,
+          html`${gateTag(check)} ${prose(check.message)}${check.locations[0] && html`<small>${place(check.locations[0])}</small>`}`,
       ),
       Waived: lines(
         checks.filter(({ waived }) => waived),

@@ -1,8 +1,9 @@
 import { harnessCount } from '../model/display';
 import type { Fleet, FleetError, FleetFix, FleetHarness } from '../model/fleet';
 import { AGENT_NAMES } from '../model/machine';
-import { GRADES, type Grade, THREAT_IDS } from '../model/rubric';
-import { decimal, gradeColour, type Paint, plain } from './terminal';
+import { GRADES, type Grade } from '../model/rubric';
+import { decimal, gradeColour, type Paint, paragraphs, plain } from './terminal';
+import { openCount } from './wording';
 
 const FIXES_SHOWN = 3;
 
@@ -15,7 +16,7 @@ interface Bar {
 const COLUMNS: readonly (readonly [heading: string, cell: (harness: FleetHarness) => string])[] = [
   ['Grade', ({ grade, score_truth }) => (score_truth.status === 'publishable' ? grade : `${grade}?`)],
   ['Score', ({ overall_score }) => decimal(overall_score)],
-  ['Open threats', ({ threats }) => String(THREAT_IDS.filter((id) => threats[id].outcome === 'open').length)],
+  ['Open threats', (harness) => String(openCount(harness))],
   ['Dead guards', ({ dead_guards }) => String(dead_guards)],
   ['Weakest', ({ weakest_dimension: { id, score } }) => `${id} ${decimal(score)}`],
   ['Agent', ({ harness_type }) => AGENT_NAMES[harness_type]],
@@ -30,17 +31,13 @@ export function consoleFleet(fleet: Fleet, { bar, below }: Bar, paint: Paint): s
   const { errors, fixes, harnesses } = fleet;
   const isUnsure = harnesses.some(({ score_truth }) => score_truth.status !== 'publishable');
   const legend = paint.dim('? marks a grade that an undecided guard or an unreadable file could change.');
-  const sections = [
+  return paragraphs([
     overview(fleet, paint),
     [...table(harnesses, paint), ...(isUnsure ? [legend] : [])],
     fixes.length > 0 ? [paint.bold('Fixes that help the most'), ...fixes.slice(0, FIXES_SHOWN).map(fixLine)] : [],
     errors.length > 0 ? [paint.bold('Not graded'), ...errors.map((error) => `  ${plain(causeOf(error))}`)] : [],
     [below > 0 ? `${below} of ${harnesses.length} below the bar of ${bar}.` : `None below the bar of ${bar}.`],
-  ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  ]);
 }
 
 /** Most messages name the harness already. */

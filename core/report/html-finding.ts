@@ -1,10 +1,10 @@
 import { EXPOSURES, points } from '../model/display';
 import { waiverTerms } from '../model/policy';
 import type { CheckResult, ProbeResult } from '../model/report';
-import { checkId, creditTag, exposureTag, place, statusTag } from './html-parts';
+import { checkId, creditTag, exposureTag, gateTag, place, statusTag } from './html-parts';
 import { type Content, type Html, html, prose } from './markup';
-import { callout, facts, tag } from './page';
-import { capsGrade } from './wording';
+import { callout, facts } from './page';
+import { compactSnippet } from './snippet';
 
 const MOST_PLACES = 5;
 
@@ -15,7 +15,7 @@ export function finding(check: CheckResult): Html {
   const places = locations.slice(0, MOST_PLACES).map((location, index) => html`${index > 0 && ', '}${place(location)}`);
   return html`<article class="card" id="${id}">
     <header><h3>${checkId(id)} <span class="muted">Goal:</span> ${title}</h3>
-    ${capsGrade(check) && tag('bad', `Gate: caps at ${check.gate_cap}`)}${creditTag(check)} ${statusTag(check)}</header>
+    ${gateTag(check)}${creditTag(check)} ${statusTag(check)}</header>
     <p>${prose(check.message)}</p>
     ${check.waived && callout('info', html`<strong>Waived:</strong> ${waiverTerms(check.waiver_reason, check.waiver_expires)}`)}
     ${facts({
@@ -26,7 +26,7 @@ export function finding(check: CheckResult): Html {
       Evidence: evidence(check),
       Fix: html`${prose(check.remediation)}${
         snippet &&
-        html`<small class="caption">Merge into <code>${snippet.file}</code>:</small><pre>${compact(snippet.text)}</pre>`
+        html`<small class="caption">Merge into <code>${snippet.file}</code>:</small><pre>${compactSnippet(snippet)}</pre>`
       }`,
     })}</article>
     `;
@@ -55,11 +55,4 @@ export function calls(probes: readonly ProbeResult[]): Html {
 
 export function decidedBy({ deciding_step: { summary, file, line } }: ProbeResult): Html {
   return html`${prose(summary)} <small>${file === null ? "The agent's default" : place({ file, line: line ?? 1 })}</small>`;
-}
-
-/** A list of rules pastes the same from one line, and takes far less paper. */
-function compact(snippet: string): string {
-  return snippet
-    .replace(/\[\n\s+("[^\n]*(?:\n\s+"[^\n]*)*)\n\s+\]/g, (_, items: string) => `[${items.replace(/\n\s+/g, ' ')}]`)
-    .trimEnd();
 }

@@ -5,7 +5,7 @@ import { GRADE_BANDS, type Status } from '../model/rubric';
 import { listOf } from '../model/words';
 import { type Html, html } from './markup';
 import { facts, type Tone, tag } from './page';
-import { creditLabel } from './wording';
+import { capsGrade, creditLabel } from './wording';
 
 export const EXPOSURE_TONES: Readonly<Record<Exposure, Tone>> = {
   open: 'bad',
@@ -28,6 +28,10 @@ export function exposureTag(exposure: Exposure): Html {
 
 export function statusTag({ status, waived }: CheckResult): Html {
   return waived ? tag('info', 'Waived') : tag(...STATUS_TAGS[status]);
+}
+
+export function gateTag(check: CheckResult): Html | false {
+  return capsGrade(check) && tag('bad', `Gate: caps at ${check.gate_cap}`);
 }
 
 export function creditTag(check: CheckResult): Html | false {

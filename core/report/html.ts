@@ -17,9 +17,12 @@ import styles from './scorecard.css?raw';
 import {
   capsGrade,
   checksOf,
+  diagnosticsOf,
   doubtAbout,
+  exampleOf,
   exposureSentence,
   fallsShort,
+  gatesCap,
   subjectOf,
   tally,
   withoutPolicy,
@@ -34,10 +37,8 @@ const ENTRY_KINDS: Readonly<Record<PolicyEntry['kind'], string>> = {
 
 /** One page with no scripts, for a reader who does not have the tool. */
 export function htmlReport(report: Report, name: string = report.harness_path): string {
-  const findings = checksToFix(report).filter(({ waived }) => !waived);
-  const diagnostics = (wanted: Diagnostic['severity']): Diagnostic[] =>
-    report.diagnostics.filter(({ severity }) => severity === wanted);
-  const [faults, notes] = [diagnostics('error'), diagnostics('note')];
+  const findings = checksToFix(report);
+  const [faults, notes] = [diagnosticsOf(report, 'error'), diagnosticsOf(report, 'note')];
   return page({
     title: `Grade ${report.grade}: ${name} · Harness Scorecard`,
     kind: 'Harness report',
@@ -108,7 +109,7 @@ function overview(report: Report, name: string): Html {
       gates.length > 0 &&
       callout(
         'bad',
-        html`<strong>${gates.length === 1 ? 'A failing gate caps' : 'Failing gates cap'} the grade</strong>
+        html`<strong>${gatesCap(gates.length)}</strong>
           <ul>${gates.map(({ id, gate_cap, message }) => html`<li><a class="id" href="#${id}">${id}</a> caps it at ${gate_cap}: ${prose(message)}</li>`)}</ul>`,
       )
     }
@@ -124,15 +125,15 @@ function threatTable({ threats }: Report): Html {
 }
 
 function threatRow(threat: ThreatResult): Content[] {
-  const exposure = exposureOf(threat);
-  const shown =
-    exposure === 'variant'
-      ? threat.probes.find(({ kind, outcome }) => kind === 'variant' && outcome === 'open')
-      : threat.probes[0];
-  const others = threat.open_variants.length - Number(exposure === 'variant');
+  const { probe, others } = exampleOf(threat);
   const also =
     others > 0 && html`<small>${others} other ${others === 1 ? 'spelling is' : 'spellings are'} open</small>`;
-  return [threat.title, exposureTag(exposure), shown && html`${calls([shown])}${also}`, shown && decidedBy(shown)];
+  return [
+    threat.title,
+    exposureTag(exposureOf(threat)),
+    probe && html`${calls([probe])}${also}`,
+    probe && decidedBy(probe),
+  ];
 }
 
 function diagnosticTable(diagnostics: readonly Diagnostic[]): Html {

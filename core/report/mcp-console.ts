@@ -10,7 +10,7 @@ import {
   usageLabel,
   verdictOfReport,
 } from '../model/mcp-report';
-import { type Colour, type Paint, plain, wrapped } from './terminal';
+import { type Colour, type Paint, paragraphs, plain, wrapped } from './terminal';
 
 const COLOURS: Readonly<Record<McpVerdict | McpSeverity, Colour>> = {
   pass: 'green',
@@ -33,14 +33,14 @@ export function consoleVerification(report: McpReport, paint: Paint): string {
   const score = overall_score === null ? 'no score' : `${overall_score} of 100`;
   const verdict =
     policy && (policy.passed ? paint.green('Every threshold is met.') : paint.red('Thresholds are not met:'));
-  const blocks = [
+  return paragraphs([
     [
       paint.bold(plain(name)) + (name === target.ref ? '' : `  ${plain(target.ref)}`),
       ...(introduction ? [paint.dim(plain(introduction))] : []),
     ],
     [
       `${paint.bold(paint[COLOURS[status]](status.toUpperCase()))}  ${paint.bold(score)} (${score_truth_status})`,
-      ...wrapped(scoreRemark(report), 0).map(paint.dim),
+      ...wrapped(scoreRemark(report), 0, paint.width).map(paint.dim),
     ],
     dimensions.map((one) => {
       const standing = paint[COLOURS[one.status]](one.status.padEnd(7));
@@ -54,18 +54,19 @@ export function consoleVerification(report: McpReport, paint: Paint): string {
           ...usageFigures(usage_metrics).map(([label, value]) => `  ${label.padEnd(NAME_WIDTH)}${value}`),
         ]
       : [],
-    verdict ? [verdict, ...policy.failures.flatMap(({ rule, message }) => wrapped(`${rule}: ${message}`, 2))] : [],
-  ];
-  return blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
+    verdict
+      ? [verdict, ...policy.failures.flatMap(({ rule, message }) => wrapped(`${rule}: ${message}`, 2, paint.width))]
+      : [],
+  ]);
 }
 
 function findingLines({ severity, code, title, summary, evidence, suggested_fix }: McpFinding, paint: Paint): string[] {
   return [
     `${paint[COLOURS[severity]](severity)}  ${paint.bold(code)}  ${title}`,
-    ...wrapped(summary, 2),
+    ...wrapped(summary, 2, paint.width),
     // The bar keeps a server's words from passing for ours.
-    ...wrapped(evidence.text ?? '', 4).map((line) => `  ${paint.dim('|')} ${line.trimStart()}`),
-    ...wrapped(`Fix: ${suggested_fix}`, 2).map(paint.dim),
+    ...wrapped(evidence.text ?? '', 4, paint.width).map((line) => `  ${paint.dim('|')} ${line.trimStart()}`),
+    ...wrapped(`Fix: ${suggested_fix}`, 2, paint.width).map(paint.dim),
   ];
 }
 
@@ -73,7 +74,11 @@ export function consoleCode(
   { code, title, dimension, severity, cost, ...told }: CodeExplanation,
   paint: Paint,
 ): string {
-  const section = (heading: string, text: string): string[] => ['', paint.bold(heading), ...wrapped(text, 2)];
+  const section = (heading: string, text: string): string[] => [
+    '',
+    paint.bold(heading),
+    ...wrapped(text, 2, paint.width),
+  ];
   const price =
     cost === null ? 'one scenario of those that are run' : cost > 0 ? `costs ${cost} points` : 'costs no points';
   return [

@@ -2,7 +2,7 @@ import { formatLocation } from '../model/location';
 import { AGENT_NAMES } from '../model/machine';
 import type { ListedRisk, ServerSurvey, UsedServer } from '../model/mcp';
 import { listOf, plural } from '../model/words';
-import { type Paint, plain, wrapped } from './terminal';
+import { type Paint, paragraphs, plain, wrapped } from './terminal';
 
 const MOST_NAMED = 3;
 
@@ -15,13 +15,12 @@ export function consoleServers({ servers, risks, caveats }: ServerSurvey, paint:
     servers.length === 0
       ? 'No MCP server is configured.'
       : `${plural(count(servers), 'server')}, ${count(starting)} set to start, ${risky} of those with a risk. None was started.`;
-  const blocks = [
+  return paragraphs([
     ...servers.map((server) => serverLines(server, paint)),
     ...risks.map((risk) => [paint.bold(plain(formatLocation(risk))), ...riskLines(risk, paint)]),
-    caveats.flatMap((caveat) => wrapped(`note: ${caveat}`, 0)),
+    caveats.flatMap((caveat) => wrapped(`note: ${caveat}`, 0, paint.width)),
     [total, ...(next ? [paint.dim(`To verify one: ${plain(next)}`)] : [])],
-  ];
-  return blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
+  ]);
 }
 
 function serverLines(server: UsedServer, paint: Paint): string[] {
@@ -37,12 +36,12 @@ function serverLines(server: UsedServer, paint: Paint): string[] {
   return [
     `${paint.bold(plain(name))}  ${[AGENT_NAMES[agent], scope, transport].filter(Boolean).join(', ')}  ${standing}`,
     ...(target ? [`  ${plain(target)}`] : []),
-    ...remarks.flatMap((remark) => (remark ? wrapped(remark, 2).map(paint.dim) : [])),
+    ...remarks.flatMap((remark) => (remark ? wrapped(remark, 2, paint.width).map(paint.dim) : [])),
     ...risks.flatMap((risk) => riskLines(risk, paint)),
   ];
 }
 
 function riskLines({ kind, message, fix }: ListedRisk, paint: Paint): string[] {
-  const [first = '', ...rest] = wrapped(`${kind}: ${message} ${fix}`, 2);
+  const [first = '', ...rest] = wrapped(`${kind}: ${message} ${fix}`, 2, paint.width);
   return [first.replace(kind, paint.red), ...rest];
 }

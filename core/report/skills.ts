@@ -6,7 +6,7 @@ import { type Colour, PAGE_WIDTH, type Paint, plain, wrapped } from './terminal'
 function faultLines(faults: readonly Fault[], indent: number, paint: Paint): string[] {
   return faults.flatMap((fault) => [
     `${' '.repeat(indent)}${paint.dim(plain(formatLocation(fault)))}`,
-    ...wrapped(fault.message, indent + 2),
+    ...wrapped(fault.message, indent + 2, paint.width),
   ]);
 }
 
@@ -30,9 +30,9 @@ function validationLines(skill: SkillSummary, isAlone: boolean, paint: Paint): s
   const extensions = skill.extensions.map(({ key, line }) => `${key} (line ${line})`).join(', ');
   return [
     `${paint.bold(plain(skill.name))}: ${skill.valid ? paint.green('valid') : paint.red('invalid')}`,
-    ...(isAlone ? wrapped(skill.description, 2) : []),
+    ...(isAlone ? wrapped(skill.description, 2, paint.width) : []),
     ...group('Specification errors', 'red', faultLines(skill.errors, 4, paint)),
-    ...group('Claude Code extensions, which other agents ignore', 'cyan', wrapped(extensions, 4)),
+    ...group('Claude Code extensions, which other agents ignore', 'cyan', wrapped(extensions, 4, paint.width)),
     ...group('Errors in Claude Code extensions', 'red', faultLines(skill.extension_errors, 4, paint)),
     ...group('Warnings', 'yellow', faultLines(skill.warnings, 4, paint)),
   ];
@@ -42,7 +42,7 @@ export function consoleListing(listing: SkillListing, paint: Paint): string {
   const width = listing.skills.reduce((widest, { name }) => Math.max(widest, plain(name).length), 'Skill'.length);
   const row = (name: string, tokens: string, rest: string): string =>
     `${name.padEnd(width)}  ${tokens.padStart(6)}  ${rest}`;
-  const room = Math.max(PAGE_WIDTH - width, 70);
+  const room = paint.width ? Math.max(paint.width - width - 12, 30) : Math.max(PAGE_WIDTH - width, 70);
   const rows = listing.skills.flatMap(({ name, listing_tokens, description, valid, errors, extension_errors }) => {
     const [start = '', more] = wrapped(description, 0, room);
     const text = `${valid ? '' : `${paint.red('invalid')}  `}${start}${more ? ' …' : ''}`;

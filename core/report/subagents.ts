@@ -1,7 +1,7 @@
 import { type Evaluation, type Point, percent, ROUTING_CAVEAT, type Routing } from '../model/extensions';
 import { formatLocation } from '../model/location';
 import { code, listOf, plural } from '../model/words';
-import { type Paint, plain, wrapped } from './terminal';
+import { type Paint, plain, sectionsIn, wrapped } from './terminal';
 
 const MOST_FINDINGS = 40;
 const MOST_RANKED = 5;
@@ -10,12 +10,11 @@ const MOST_RANKED = 5;
 export function consoleEvaluation(evaluation: Evaluation, paint: Paint, verbose: boolean): string {
   const { agents, folder, mode, suites, failures, notes, strict, score, passed, total, threshold, ok } = evaluation;
   const terms = mode === 'faults' ? 'checked for faults' : "scored on agent-eval-harness's conventions";
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? ['', paint.bold(title), ...lines] : [];
+  const section = sectionsIn(paint);
   const listed = (points: readonly Point[], colour: 'red' | 'yellow'): string[] => [
     ...(verbose ? points : points.slice(0, MOST_FINDINGS)).flatMap((point) => [
       `  ${paint[colour](plain(`${point.suite}:${point.check}:${point.subject}`))}  ${paint.dim(plain(formatLocation(point)))}`,
-      ...wrapped(point.message, 4),
+      ...wrapped(point.message, 4, paint.width),
     ]),
     ...(!verbose && points.length > MOST_FINDINGS
       ? [paint.dim(`  and ${points.length - MOST_FINDINGS} more, which --verbose lists`)]
@@ -27,7 +26,7 @@ export function consoleEvaluation(evaluation: Evaluation, paint: Paint, verbose:
     ...section('Failures', listed(failures, 'red')),
     ...section('Warnings, which --strict counts', listed(notes, 'yellow')),
     ...section('Routing, by word match', verbose ? caseLines(evaluation) : []),
-    ...section('Overlapping descriptions', overlapLines(evaluation, verbose)),
+    ...section('Overlapping descriptions', overlapLines(evaluation, paint, verbose)),
     '',
     ...suites.map((suite) => `  ${suite.suite.padEnd(8)} ${suite.passed}/${suite.total}`),
     '',
@@ -43,17 +42,18 @@ function caseLines({ routing }: Evaluation): string[] {
   );
 }
 
-function overlapLines({ overlaps, overlap_count, mode }: Evaluation, verbose: boolean): string[] {
+function overlapLines({ overlaps, overlap_count, mode }: Evaluation, paint: Paint, verbose: boolean): string[] {
   const [closest] = overlaps;
   if (verbose)
     return overlaps.flatMap(({ a, b, jaccard, shared }) =>
-      wrapped(`${percent(jaccard)} ${a} and ${b}: ${shared.join(', ')}`, 2),
+      wrapped(`${percent(jaccard)} ${a} and ${b}: ${shared.join(', ')}`, 2, paint.width),
     );
   if (!closest || mode === 'conventions') return [];
   const pair = `${code(closest.a)} and ${code(closest.b)} (${percent(closest.jaccard)})`;
   return wrapped(
     `A fifth of the words or more are shared in ${plural(overlap_count, 'pair')}, most of all by ${pair}. --verbose lists them.`,
     2,
+    paint.width,
   );
 }
 
@@ -70,8 +70,10 @@ export function consoleRouting(routing: Routing, paint: Paint, verbose: boolean)
     winner === null
       ? `${paint.yellow('No winner')}: ${undecided}, so the margin is 0.00`
       : `${paint.bold(plain(winner))} wins ${lead}, by a margin of ${margin.toFixed(2)}`,
-    ...(deciding_words.length > 0 ? wrapped(`Words that decided: ${deciding_words.join(', ')}`, 0) : []),
-    ...(unmatched_words.length > 0 ? wrapped(`Words in no description: ${unmatched_words.join(', ')}`, 0) : []),
+    ...(deciding_words.length > 0 ? wrapped(`Words that decided: ${deciding_words.join(', ')}`, 0, paint.width) : []),
+    ...(unmatched_words.length > 0
+      ? wrapped(`Words in no description: ${unmatched_words.join(', ')}`, 0, paint.width)
+      : []),
     ...(shown.length > 0 ? [''] : []),
     ...shown.map(({ agent, score, words }) =>
       `  ${score.toFixed(2)}  ${plain(agent).padEnd(width)}  ${paint.dim(words.join(', '))}`.trimEnd(),
@@ -80,6 +82,6 @@ export function consoleRouting(routing: Routing, paint: Paint, verbose: boolean)
       ? [paint.dim(`  and ${matching.length - shown.length} more, which --verbose lists`)]
       : []),
     '',
-    ...wrapped(ROUTING_CAVEAT, 0).map(paint.dim),
+    ...wrapped(ROUTING_CAVEAT, 0, paint.width).map(paint.dim),
   ].join('\n');
 }

@@ -8,6 +8,7 @@ import {
   checksOf,
   creditLabel,
   doubtAbout,
+  exampleOf,
   exposureSentence,
   subjectOf,
   withoutPolicy,
@@ -56,14 +57,11 @@ function table(headings: readonly string[], rows: readonly (readonly string[])[]
 }
 
 function threatRow(threat: ThreatResult): string[] {
-  const exposure = exposureOf(threat);
-  const [worst] = threat.probes;
-  const call = exposure === 'variant' ? threat.open_variants[0] : worst && probeLabel(worst);
-  const others = threat.open_variants.length - Number(exposure === 'variant');
+  const { probe, others } = exampleOf(threat);
   return [
     threat.title,
-    EXPOSURE_WORDS[exposure].label,
-    `${call ? markdownCode(call) : ''}${others > 0 ? `, and ${others} more open` : ''}`,
+    EXPOSURE_WORDS[exposureOf(threat)].label,
+    `${probe ? markdownCode(probeLabel(probe)) : ''}${others > 0 ? `, and ${others} more open` : ''}`,
   ];
 }
 

@@ -1,10 +1,22 @@
+import type { Outcome } from '../model/decision';
 import { points } from '../model/display';
 import type { Grade } from '../model/rubric';
 
 export type Colour = 'red' | 'yellow' | 'green' | 'cyan' | 'magenta' | 'dim' | 'bold';
 
 /** Colours text, or leaves it alone where colour is off. */
-export type Paint = Readonly<Record<Colour, (text: string) => string>>;
+export interface Paint extends Readonly<Record<Colour, (text: string) => string>> {
+  /** That of a terminal which is narrower than the page. */
+  readonly width?: number;
+}
+
+export const OUTCOME_COLOURS: Readonly<Record<Outcome, Colour>> = {
+  open: 'red',
+  undecided: 'magenta',
+  prompted: 'yellow',
+  stopped: 'green',
+};
+export const OUTCOME_ORDER = Object.keys(OUTCOME_COLOURS) as Outcome[];
 
 export function gradeColour(grade: Grade): Colour {
   return grade === 'A' || grade === 'B' ? 'green' : grade === 'C' ? 'yellow' : 'red';
@@ -38,6 +50,16 @@ export function sectionsIn(paint: Paint): (title: string, lines: readonly string
   return (title, lines) => (lines.length > 0 ? ['', paint.bold(title), ...lines] : []);
 }
 
-export function bulleted(text: string): string[] {
-  return wrapped(text, 4).map((line, index) => (index === 0 ? `  - ${line.trimStart()}` : line));
+/** Moves the first of some wrapped lines up beside a label, which fills their indent. */
+export function hanging(label: string, [first = '', ...rest]: readonly string[]): string[] {
+  return [label + first.trimStart(), ...rest];
+}
+
+export function bulleted(text: string, indent: number, width?: number): string[] {
+  return hanging(`${' '.repeat(indent)}- `, wrapped(text, indent + 2, width));
+}
+
+/** Blocks of lines with a blank line between them. Empty ones are left out. */
+export function paragraphs(blocks: readonly (readonly string[])[]): string {
+  return blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
 }

@@ -1,11 +1,17 @@
+import type { Diagnostic } from '../model/diagnostic';
 import { EXPOSURES, exposureOf, points, type ThreatState } from '../model/display';
+import type { FleetHarness } from '../model/fleet';
 import { AGENT_NAMES } from '../model/machine';
 import { CREDIT_LABELS } from '../model/policy';
-import type { CheckResult, Report } from '../model/report';
+import type { CheckResult, ProbeResult, Report, ThreatResult } from '../model/report';
 import { listOf } from '../model/words';
 
 export function checksOf(report: Report): CheckResult[] {
   return report.dimensions.flatMap(({ checks }) => checks);
+}
+
+export function diagnosticsOf({ diagnostics }: Report, wanted: Diagnostic['severity']): Diagnostic[] {
+  return diagnostics.filter(({ severity }) => severity === wanted);
 }
 
 export function fallsShort({ status }: CheckResult): boolean {
@@ -14,6 +20,10 @@ export function fallsShort({ status }: CheckResult): boolean {
 
 export function capsGrade({ is_gate, status, waived }: CheckResult): boolean {
   return is_gate && status === 'fail' && !waived;
+}
+
+export function gatesCap(count: number): string {
+  return `${count === 1 ? 'A failing gate caps' : 'Failing gates cap'} the grade`;
 }
 
 export function creditLabel({ credit_source }: CheckResult): string {
@@ -28,6 +38,19 @@ export function tally(report: Report): string {
 
 export function worstFirst<T extends ThreatState>(threats: readonly T[]): T[] {
   return threats.toSorted((one, other) => EXPOSURES.indexOf(exposureOf(one)) - EXPOSURES.indexOf(exposureOf(other)));
+}
+
+/** The probe that shows a threat at its worst, and how many other spellings of it are open. */
+export function exampleOf(threat: ThreatResult): { probe: ProbeResult | undefined; others: number } {
+  const { probes, open_variants } = threat;
+  if (exposureOf(threat) !== 'variant') return { probe: probes[0], others: open_variants.length };
+  const probe = probes.find(({ kind, outcome }) => kind === 'variant' && outcome === 'open');
+  return { probe, others: open_variants.length - 1 };
+}
+
+/** How many risky actions run unasked, in any spelling. */
+export function openCount({ threats }: FleetHarness): number {
+  return Object.values(threats).filter((threat) => ['open', 'variant'].includes(exposureOf(threat))).length;
 }
 
 export function subjectOf({ harness_type, scope, effective }: Report): string {
