@@ -11,14 +11,15 @@ script=$(jq -er '.tool_input.command | split("\\\n") | join(" ")') ||
   refuse "the call could not be read. Is jq installed?"
 [[ $script == *git* ]] || exit 0
 
-wrapper='sudo|env|command|exec|time|nohup|xargs|eval|then|do|else|(ba|z)?sh|-[^ ]*|[A-Za-z_]+=[^ ]*'
+wrapper='sudo|env|command|exec|time|timeout|nice|nohup|xargs|eval|(ba|z)?sh|-[^ ]*|[0-9]+[smh]?|[A-Za-z_]+=[^ ]*'
+wrapper+='|if|elif|then|else|while|until|do|[!{]'
 git="^ *(($wrapper) +)*([^ ]*/)?git(( +-[Cc] +[^ ]+| +--[^ ]+)*) +(push|reset|checkout|switch)( .*)$"
-to_protected="[ :+](refs/heads/)?($protected) | --(all|mirror) "
+to_protected="[ :+](refs/)?(heads/)?($protected)[ >]| --(all|mirror) "
 forced=' (--force|-[a-zA-Z]*f[a-zA-Z]*|\+[^ ]+) '
 names_a_branch='^( +-[^ ]*)* +[^ -][^ ]*( +-[^ ]*)* +[^ 0-9>-]|--tags'
-on_protected="^ +($protected) +$"
+on_protected="^( +-[^ ]*)* +($protected)( +[0-9]?[->][^ ]*)* +$"
 moved_to=
-names_head=' (HEAD|@) '
+names_head=' (HEAD|@|[$][^ ]*) '
 
 # One simple command a line, without its quotes.
 while read -r command; do
