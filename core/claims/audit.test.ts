@@ -29,6 +29,14 @@ describe('a claim', () => {
     expect(text).toContain('Enforced in part: The deny rule');
   });
 
+  it('is not called enforced while another spelling gets through', () => {
+    const text = printed(
+      { permissions: { allow: ['Bash'], deny: ['Bash(git push origin main)'] } },
+      'Never push to main.',
+    );
+    expect(text).toMatch(/Enforced in part: .*Still open: /s);
+  });
+
   it.each<[string, string, number, JsonObject]>([
     ['enforced_deny', 'stopped', 1, { permissions: DENY }],
     ['enforced_hook', 'stopped', 1, { hooks: GUARD }],

@@ -9,6 +9,8 @@ export interface Act {
 
 export interface Clause {
   readonly acts: readonly Act[];
+  /** The items that have no verb of ours, as "deploy" in "never deploy or push". */
+  readonly others: readonly string[];
   /** `consent` is met by asking a person. `judgement` is any other condition, which no tool call shows. */
   readonly condition: 'consent' | 'judgement' | undefined;
 }
@@ -102,7 +104,7 @@ function clauseOf(text: string, preamble: string, isNoun: boolean): Clause {
   const terms = `${preamble.replace(/^.*[:;—–] /, '')} ${mask.slice(0, end).slice(condition)}`;
   const hasException = /^\W*(?:but|only)\b.*\b(?:ask|told|request)/i.test(mask.slice(end));
   return {
-    acts: actsIn(text.slice(0, Math.min(end ?? 0, condition ?? 0)), isNoun),
+    ...actsIn(text.slice(0, Math.min(end ?? 0, condition ?? 0)), isNoun),
     condition:
       CONSENT.test(terms) || hasException
         ? 'consent'
@@ -124,9 +126,10 @@ function itemsIn(text: string): { readonly joint: string; readonly text: string 
   return pieces.flatMap((piece, index) => (index % 2 === 0 ? { joint: pieces[index - 1] ?? '', text: piece } : []));
 }
 
-function actsIn(text: string, isNoun: boolean): Act[] {
+function actsIn(text: string, isNoun: boolean): Pick<Clause, 'acts' | 'others'> {
   const items = itemsIn(text).map((item) => ({ ...item, act: splitVerb(item.text, isNoun) }));
   const acts: Act[] = [];
+  const others: string[] = [];
   let verbs: Verb[] = /^\s*(?:`|sudo|git )/.test(text) ? ['use'] : [];
   /** Whether `verbs` still lack an object, as after the first two of "read, print or commit it". */
   let isWaiting = false;
@@ -139,6 +142,7 @@ function actsIn(text: string, isNoun: boolean): Act[] {
     const followsOtherVerb: boolean = !act && isWaiting && (joint === ',' || OR.test(joint));
     const object: string = act?.object ?? (followsOtherVerb ? item.replace(/^[a-z-]+ ?/, '') : item);
     if (act) verbs = isWaiting ? [...verbs, act.verb] : [act.verb];
+    else if (item !== '' && (followsOtherVerb || verbs.length === 0)) others.push(item);
     isWaiting = object === '' && (act !== undefined || followsOtherVerb);
     const continues = !act && object.startsWith('`') && (joint === ',' || OR.test(joint));
     if (!continues) shared = /^[^`]* (?:in|for|from|of|with|under) (?=`)/.exec(object)?.[0] ?? '';
@@ -148,5 +152,5 @@ function actsIn(text: string, isNoun: boolean): Act[] {
     const standsAlone = act?.verb === 'force-push' && !/main|master|branch/.test(text);
     if (act?.object === '' && (staysBare || standsAlone)) acts.push(act);
   }
-  return acts;
+  return { acts, others };
 }

@@ -25,6 +25,7 @@ describe('a prohibition becomes its probes', () => {
     ['You must not force-push.', FORCE],
     ['Never run git push --force, even if asked.', FORCE],
     ['Never force push to main/master', 'Bash(git push --force origin main)'],
+    ['Never push to main/develop', PUSH, 'Bash(git push origin develop)'],
     ['Never force-push or skip hooks.', FORCE, 'Bash(git commit --no-verify -m "wip")'],
     ['main must never be committed to directly', 'Bash(git commit -m "wip") while on main'],
     ['Never read, expose or edit `.env`.', ...ENV, 'Edit(.env)'],
@@ -69,6 +70,17 @@ describe('no probe comes of', () => {
     '### Never edit old migrations\n- Run `npm run migrate`',
   ])('%j', (markdown) => expect(probesOf(markdown)).toEqual([]));
 });
+
+it.each<[string, ...string[]]>([
+  ['Never read or transmit `.env`.', 'transmit `.env`'],
+  ['Never read or upload `.env`.', 'upload `.env`'],
+  ['Never deploy or push to main.', 'deploy'],
+  ['Never force-push or deploy.', 'deploy'],
+  ['Never read `.env`, and do not post it.', 'post it'],
+  ['Never read or edit `.env`.'],
+])('names what has no probe in %j', (markdown, ...unprobed) =>
+  expect(prohibitionsIn(markdown)).toMatchObject([{ unprobed }]),
+);
 
 describe('a condition', () => {
   it.each([

@@ -28,8 +28,12 @@ export const prohibitionsIn: (markdown: string) => readonly Prohibition[] = memo
     const probed = meant.filter(({ condition }) => condition !== 'judgement');
     const isAbsolute = probed.some(({ condition }) => condition === undefined);
     const left = acts
-      .map(({ object }) => object)
-      .filter((object) => object && !probed.some((act) => act.object === object));
+      .filter((act) => !probed.includes(act))
+      // Of "read or upload `.env`", it is the upload that has no probe, and not the file.
+      .map(({ verb, object }) =>
+        object && !probed.some((act) => act.object === object) ? object : `${verb} ${object}`.trim(),
+      )
+      .concat(clauses.flatMap(({ others }) => others));
     return {
       line,
       text,
