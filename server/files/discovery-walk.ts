@@ -20,6 +20,8 @@ const SYSTEM_FOLDERS = wordSet('/proc /sys /dev /run /nix');
 const WALKED_DOT_FOLDERS = wordSet('.worktrees .worktree .trees .dotfiles');
 /** The marks of a cache, a virtual environment and a conda installation. */
 const NOT_SOURCE = wordSet('CACHEDIR.TAG pyvenv.cfg conda-meta');
+/** What `compare --task` leaves: copies of a project, with its commits and another harness. */
+const TRIAL_WORKSPACE = /\/(?:plain|baseline|harnessed)\/trial_\d+$/;
 const AGENT_FOLDERS: ReadonlySet<string> = new Set(Object.values(LAYOUTS).map((layout) => layout.folderName));
 
 export interface Spot {
@@ -51,6 +53,7 @@ export function spotBelow(parent: Spot, name: string, home: string): Spot | unde
     parent.depth >= MAX_DEPTH ||
     DEPENDENCIES.has(name) ||
     SYSTEM_FOLDERS.has(path) ||
+    TRIAL_WORKSPACE.test(path) ||
     (name.startsWith('.') && step === name && !WALKED_DOT_FOLDERS.has(name)) ||
     (parent.inRepository && SKIPPED_IN_REPOSITORY.has(name)) ||
     (parent.depth < 2 && isInside(path, home) && SKIPPED_IN_HOME.has(path.slice(home.length + 1)));

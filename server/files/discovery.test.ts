@@ -41,6 +41,11 @@ describe('discovery', () => {
     expect(await found(home)).toEqual(places.map((place) => `${place} claude-code project`));
   });
 
+  it('skips the workspaces that compare leaves', async () => {
+    const home = testHome(claudeIn('results/plain/trial_1', 'results/harnessed/trial_12', 'study/trial_1'));
+    expect(await found(home)).toEqual(['study/trial_1 claude-code project']);
+  });
+
   it('skips dependencies, caches, build output and transcripts', async () => {
     const skipped = ['repo/node_modules/x', 'repo/.git/x', 'repo/vendor/x', '.cache/x', 'Library/x', 'go/pkg/mod/x'];
     const home = testHome({
