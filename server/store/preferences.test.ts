@@ -31,6 +31,11 @@ describe('the preference store', () => {
     expect(new PreferenceStore(at('data')).current.folders).toEqual(['/one', '/other']);
   });
 
+  it('reads a file that an editor saved with a byte order mark', () => {
+    const { at } = testHome({ 'data/preferences.json': '\uFEFF{"format": 1, "folders": ["/srv"], "hidden": []}\r\n' });
+    expect(new PreferenceStore(at('data'))).toMatchObject({ current: { folders: ['/srv'] }, notice: undefined });
+  });
+
   it.each(['{"format": 1, "fol', '{"format": 1, "folders": [7], "hidden": []}'])(
     'sets aside the damaged %s',
     (text) => {

@@ -3,6 +3,7 @@ import { isAbsolute, join } from 'pathe';
 import { whyNotText } from '../../core/model/files';
 import { isJsonArray, isJsonObject, type Json, tryParseJson } from '../../core/model/json';
 import { AGENTS, type Agent } from '../../core/model/machine';
+import { withoutByteOrderMark } from '../../core/syntax/source';
 import { diskFiles } from '../files/disk';
 
 const FORMAT = 1;
@@ -63,7 +64,7 @@ export class PreferenceStore {
     if (content.kind === 'missing') return content;
     if (content.kind !== 'text')
       return { kind: content.kind === 'not-utf8' ? 'damaged' : 'off-limits', reason: whyNotText(content) };
-    const json = tryParseJson(content.text);
+    const json = tryParseJson(withoutByteOrderMark(content.text));
     if (isJsonObject(json) && typeof json.format === 'number' && json.format > FORMAT)
       return { kind: 'off-limits', reason: 'it belongs to a newer release' };
     const preferences = preferencesIn(json);
