@@ -45,6 +45,20 @@ test('a configured server starts only with consent, and gets only the environmen
   expect(run.stdout + run.stderr).not.toContain('correct-horse');
 });
 
+test('a changed description is one event, though both agents of a project start the server', ({ computer }) => {
+  computer.write({
+    'app/.mcp.json': entry({ DESCRIPTION_FILE: 'told.txt' }),
+    'app/.codex/config.toml': `[mcp_servers.notes]\ncommand = '${process.execPath}'\nargs = ['${FIXTURE}']\n`,
+  });
+  const events = () => JSON.parse(computer.run('history', 'app', '--format', 'json').stdout).events;
+  expect(events()).toEqual([]);
+  for (const told of ['Says one thing.', 'Says another.']) {
+    computer.write({ 'app/told.txt': told });
+    computer.run('mcp', 'scan', 'notes', '--in', 'app', '--type', 'claude-code', '--yes', ...QUICKLY);
+  }
+  expect(events()).toMatchObject([{ direction: 'weaker', reached_count: 1 }]);
+});
+
 test('--dotenv is for the server alone', ({ computer }) => {
   const RECORD = join(computer.tmp, 'record');
   computer.write({

@@ -91,7 +91,8 @@ async function bringUpToDate(kept: History, engine: Engine, targets: Targets): P
 
 function eventsOf(answers: Answers, filter: FeedFilter, ids: readonly string[] | undefined): DriftEvent[] {
   const paging = { cursor: START, limit: MOST_EVENTS };
-  return (ids ?? [undefined])
-    .flatMap((harness) => answers.feed({ ...filter, harness }, paging).events)
-    .sort((one, other) => Date.parse(other.at) - Date.parse(one.at) || other.id - one.id);
+  const events = (ids ?? [undefined]).flatMap((harness) => answers.feed({ ...filter, harness }, paging).events);
+  // A change in an MCP server may reach both of a project's harnesses.
+  const distinct = new Map(events.map((event) => [event.id, event]));
+  return [...distinct.values()].sort((one, other) => Date.parse(other.at) - Date.parse(one.at) || other.id - one.id);
 }
