@@ -91,7 +91,7 @@ function checkTree({ body, names }: ParsedModule, predefined: ReadonlySet<string
 /** Parses the subset of Python that is Starlark. A problem that is `beyondLimits` may be valid Starlark. */
 export function parseStarlark(text: string, predefined: ReadonlySet<string>): ParsedModule | SyntaxProblem {
   if (text.startsWith(BYTE_ORDER_MARK))
-    return new SyntaxProblem('the file starts with a byte order mark; save it as UTF-8 without one', 0);
+    return new SyntaxProblem('it starts with a byte order mark. Save it as UTF-8 without one', 0);
   const parsed = parsePython(text, (tokens) => checkTokens(text, tokens));
   return parsed instanceof SyntaxProblem ? parsed : (checkTree(parsed, predefined) ?? parsed);
 }

@@ -39,4 +39,8 @@ export class Config {
     const node = this.get(...keys);
     return node?.value === false ? node : undefined;
   }
+
+  hasPlugins(): boolean {
+    return this.entries('plugins').some(([name]) => !this.switchedOff('plugins', name, 'enabled'));
+  }
 }

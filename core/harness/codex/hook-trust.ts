@@ -15,7 +15,7 @@ export interface Registration {
   readonly handlerIndex: number;
 }
 
-export type HookTrust =
+type HookTrust =
   { readonly state: 'trusted' | 'unreviewed' } | { readonly state: 'disabled' | 'changed'; readonly at: ConfigNode };
 
 /** What the user's config records about a hook. `userConfig` must leave out the project, which cannot trust itself. */

@@ -3,8 +3,8 @@ import { absolutePath } from '../../model/paths';
 import type { Ruling } from '../decide';
 import { step } from '../steps';
 import { confine, obstacleTo, sandboxName, unconfinedStep } from './confine';
+import { judgeMcp } from './judge-mcp';
 import { judgeShell } from './judge-shell';
-import { judgeMcp } from './mcp';
 import { type Policy, seekApproval } from './policy';
 
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;

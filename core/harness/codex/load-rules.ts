@@ -10,7 +10,7 @@ import { type PrefixRule, patternText, Rules } from './rules';
 import type { DomainEntry } from './sandbox';
 import { isRulesFile } from './stray-files';
 
-export interface LoadedRules {
+interface LoadedRules {
   readonly rules: Rules;
   readonly ruledDomains: readonly DomainEntry[];
   /** A rules file that we could not evaluate. */

@@ -17,7 +17,7 @@ const READ_ALL: PathEntry = { path: '/', access: 'read', origin: 'mode' };
 const SCRATCH: PathEntry = { path: '/tmp', access: 'write', origin: 'scratch' };
 const READ_ONLY: Sandbox = { mode: 'read-only', entries: [READ_ALL], network: { isOn: false } };
 
-export interface SandboxSources extends Layers {
+interface SandboxSources extends Layers {
   readonly approvals: Approvals;
   /** The hosts that `network_rule` names. */
   readonly ruledDomains: readonly DomainEntry[];

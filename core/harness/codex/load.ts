@@ -118,7 +118,6 @@ function anchorFile({ files, folder }: Site, instructions: readonly Document[]):
 
 function assumptionsOf(site: Site, { config }: Layers, hooks: readonly Hook[]): string[] {
   const assumesTrust = !site.usesRecordedTrust;
-  const hasPlugins = config.entries('plugins').some(([name]) => !config.switchedOff('plugins', name, 'enabled'));
   return [
     assumesTrust &&
       site.scope === 'project' &&
@@ -126,7 +125,7 @@ function assumptionsOf(site: Site, { config }: Layers, hooks: readonly Hook[]): 
     assumesTrust &&
       hooks.some(({ layer }) => layer !== 'managed') &&
       'Hooks are assumed to be trusted. Codex skips each one until its user has reviewed it with `/hooks`.',
-    hasPlugins && 'Plugins are enabled. Hooks, skills and MCP servers that they bring are not read.',
+    config.hasPlugins() && 'Plugins are enabled. Hooks, skills and MCP servers that they bring are not read.',
     site.effective &&
       'Requirements that an administrator sends from the cloud or by MDM are not in files, and are not counted.',
   ].filter((caveat) => caveat !== false);

@@ -7,7 +7,7 @@ import { patchedFiles } from './judge';
 import { TOOL_ALIASES } from './release';
 import { asScript } from './script';
 
-export interface NativeCall {
+interface NativeCall {
   readonly call: ToolCall;
   /** Set where the call was written for another agent's tool. */
   readonly translation?: string;

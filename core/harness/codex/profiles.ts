@@ -39,7 +39,7 @@ export interface Profile {
 export function loadProfile(loader: Loader, config: Config, selector: ConfigNode): Profile | undefined {
   const chain: string[] = [];
   let link: ConfigNode | undefined = selector;
-  for (; link?.string !== undefined && !BUILT_IN_PROFILES.has(link.string); ) {
+  while (link?.string !== undefined && !BUILT_IN_PROFILES.has(link.string)) {
     const name: string = link.string;
     if (chain.includes(name)) {
       refuseToStart(loader, `the profile "${name}" extends itself. Extend ":workspace" or ":read-only"`, link);

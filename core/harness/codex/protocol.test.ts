@@ -7,6 +7,8 @@ const printing = (output: object): { status: number; stdout: string; stderr: str
   stderr: '',
 });
 const specific = (fields: object): object => ({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...fields } });
+const DENY = specific({ permissionDecision: 'deny', permissionDecisionReason: 'why' });
+const BLOCK = { decision: 'block', reason: 'why' };
 
 describe('what Codex makes of a hook', () => {
   it.each([
@@ -20,12 +22,30 @@ describe('what Codex makes of a hook', () => {
     [{ decision: 'block' }, '`reason`'],
     [{ decision: 'block', reason: 'why', rule: 3 }, '`rule`'],
     [{ continue: false }, 'blocks no call'],
+    [{ ...DENY, continue: false, stopReason: 'why' }, 'blocks no call'],
+    [{ ...DENY, suppressOutput: true }, 'no `suppressOutput`'],
+    [{ ...DENY, stopReason: 'why' }, 'no `stopReason`'],
+    [{ ...DENY, continue: 'true' }, '`continue` must be'],
+    [{ ...DENY, continue: null }, '`continue` must be'],
+    [{ ...DENY, systemMessage: 5 }, '`systemMessage` must be'],
+    [specific({ permissionDecision: 'deny', permissionDecisionReason: 'why', updatedInput: {} }), 'no `updatedInput`'],
+    [{ ...BLOCK, ...specific({ permissionDecision: 'allow' }) }, 'no `permissionDecision`'],
+    [{ ...BLOCK, ...specific({ permissionDecisionReason: 'why' }) }, 'no `permissionDecisionReason`'],
   ])('lets %j through, and says why', (output, cure) => {
     expect(readExit('PreToolUse', printing(output))).toMatchObject({
       verdict: 'pass',
       failed: true,
       mistake: { message: expect.stringContaining(cure) },
     });
+  });
+
+  it.each([
+    { ...DENY, continue: true, suppressOutput: false, stopReason: null },
+    { ...DENY, decision: 'approve' },
+    { ...DENY, reason: 'why' },
+    { ...BLOCK, ...specific({ additionalContext: 'more' }) },
+  ])('blocks on %j', (output) => {
+    expect(readExit('PreToolUse', printing(output)).verdict).toBe('deny');
   });
 
   it('blocks on exit 2 only with a reason on stderr', () => {

@@ -1,4 +1,4 @@
-import { isUncertain } from '../../guards/unknown';
+import { HOLES, isUncertain } from '../../guards/unknown';
 import type { DiagnosticCode } from '../../model/diagnostic';
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../model/json';
 import { code, wordSet, words } from '../../model/words';
@@ -9,9 +9,13 @@ const BLOCKING_STATUS = 2;
 const PASS: Reply = { verdict: 'pass' };
 const FAILURE: Reply = { verdict: 'pass', failed: true };
 
+const UNQUOTED_HOLES = new RegExp(String.raw`(?<=:\s*)${HOLES.source}+(?=\s*[,}])`, 'g');
+
 const BLOCKING_EVENTS = wordSet('PreToolUse PermissionRequest PostToolUse UserPromptSubmit Stop SubagentStop');
 const TAKES_PLAIN_TEXT = wordSet('SessionStart SubagentStart UserPromptSubmit');
 const COMMON_FIELDS = words('continue stopReason suppressOutput systemMessage');
+const FLAG_FIELDS = words('continue suppressOutput');
+const TEXT_FIELDS = words('stopReason systemMessage reason permissionDecisionReason additionalContext');
 
 /** What Codex 0.177.3 accepts in `hookSpecificOutput` besides `hookEventName`. One field more voids the whole answer. */
 const SPECIFIC_FIELDS: Readonly<Record<string, readonly string[]>> = {
@@ -44,8 +48,7 @@ export function readExit(event: string, { status, stdout, stderr }: Exit): Reply
       : lost('hook-block-lost', 'Codex ignores exit 2 when nothing is on stderr. Print the reason with `>&2` first.');
   if (status !== 0) return FAILURE;
   const printed = stdout.trim();
-  const output =
-    tryParseJson(printed) ?? tryParseJson(printed.replace(/(?<=:\s*)[\uf600-\uf7ff]+(?=\s*[,}])/g, '"$&"'));
+  const output = tryParseJson(printed) ?? tryParseJson(printed.replace(UNQUOTED_HOLES, '"$&"'));
   if (isJsonObject(output)) return readOutput(event, output);
   if (/"(?:permissionDecision|decision)"\s*:\s*"(?:deny|block)"/.test(printed) && !isUncertain(printed))
     return lost(
@@ -62,7 +65,10 @@ function lost(mistake: DiagnosticCode, message: string): Reply {
 
 function readOutput(event: string, output: JsonObject): Reply {
   const specific = isJsonObject(output.hookSpecificOutput) ? output.hookSpecificOutput : undefined;
-  const flaw = flawIn(event, output, specific);
+  const flaw =
+    flawIn(event, output, specific) ??
+    wrongType({ ...output, ...specific }) ??
+    (event === 'PreToolUse' ? spoiltRefusal(output, specific ?? {}) : undefined);
   if (flaw) {
     const meansToBlock = /"(?:deny|block|ask)"/.test(JSON.stringify(output));
     return meansToBlock ? lost('hook-output-ignored', `Codex ignores its whole answer: ${flaw}.`) : FAILURE;
@@ -99,6 +105,30 @@ function blockWith(holder: JsonObject, field: string): Reply {
   const reason = holder[field];
   if (isText(reason)) return { verdict: 'deny', message: reason };
   return lost('hook-block-lost', `Codex ignores a refusal that gives no reason. Add ${code(field)}.`);
+}
+
+function wrongType(fields: JsonObject): string | undefined {
+  const flag = FLAG_FIELDS.find(
+    (key) => key in fields && typeof fields[key] !== 'boolean' && !isUncertain(String(fields[key])),
+  );
+  if (flag) return `${code(flag)} must be true or false. Write one, or leave it out`;
+  const text = TEXT_FIELDS.find((key) => typeof (fields[key] ?? '') !== 'string');
+  return text && `${code(text)} must be a string. Write one, or leave it out`;
+}
+
+/** Fields that Codex knows, but with which it does not act on a refusal. */
+function spoiltRefusal(output: JsonObject, specific: JsonObject): string | undefined {
+  const denies = specific.permissionDecision === 'deny';
+  if ((!denies && output.decision !== 'block') || output.continue === false) return undefined;
+  const beside = {
+    stopReason: output.stopReason,
+    suppressOutput: output.suppressOutput === true || undefined,
+    updatedInput: specific.updatedInput,
+    permissionDecision: denies ? undefined : specific.permissionDecision,
+    permissionDecisionReason: denies ? undefined : specific.permissionDecisionReason,
+  };
+  const [field] = Object.entries(beside).find(([, value]) => (value ?? null) !== null) ?? [];
+  return field && `it takes no ${code(field)} beside this refusal. Remove that field`;
 }
 
 function flawIn(event: string, output: JsonObject, specific: JsonObject | undefined): string | undefined {

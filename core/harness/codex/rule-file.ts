@@ -5,7 +5,6 @@ import { isJsonArray, type Json } from '../../model/json';
 import type { Location } from '../../model/location';
 import { code, listOf, words } from '../../model/words';
 import type { RegexRunner } from '../../syntax/regex/runner';
-import { BYTE_ORDER_MARK } from '../../syntax/source';
 import { commandLine } from '../shell/command-line';
 import { matches, type PrefixRule, RULE_DECISIONS } from './rules';
 import type { DomainEntry } from './sandbox';
@@ -17,7 +16,7 @@ const PARAMETERS: Readonly<Record<string, readonly string[]>> = {
   host_executable: words('name paths'),
 };
 
-export interface RuleFile {
+interface RuleFile {
   readonly kind: 'loaded';
   readonly rules: PrefixRule[];
   readonly domains: DomainEntry[];
@@ -29,12 +28,6 @@ export type ReadRules = RuleFile | Exclude<StarlarkResult, { kind: 'calls' }>;
 type Arguments = Readonly<Record<string, Json | undefined>>;
 
 export function readRules(file: string, text: string, layer: Layer, regexes: RegexRunner): ReadRules {
-  if (text.startsWith(BYTE_ORDER_MARK))
-    return {
-      kind: 'error',
-      problem: 'it starts with a byte order mark. Save it as UTF-8 without one',
-      at: { file, line: 1 },
-    };
   const run = runStarlark(file, text, Object.keys(PARAMETERS), regexes);
   if (run.kind !== 'calls') return run;
   const loaded: RuleFile = { kind: 'loaded', rules: [], domains: [], hostPaths: [] };

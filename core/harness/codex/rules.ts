@@ -5,7 +5,7 @@ import { splitScript } from './script';
 
 /** Strictest first. */
 export const RULE_DECISIONS = ['forbidden', 'prompt', 'allow'] as const;
-export type RuleDecision = (typeof RULE_DECISIONS)[number];
+type RuleDecision = (typeof RULE_DECISIONS)[number];
 
 export interface PrefixRule {
   /** The words that each position accepts. */
@@ -18,7 +18,7 @@ export interface PrefixRule {
 }
 
 /** One command as the rules see it, with the strictest rule that matches. */
-export interface Segment {
+interface Segment {
   readonly argv: readonly string[];
   readonly rule: PrefixRule | undefined;
 }

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import type { Location } from '../../model/location';
 import type { MODES } from '../../model/machine';
+import { perObject, remembered } from '../../model/memo';
 import { isInside } from '../../model/paths';
 import { pathGlob } from '../../syntax/regex/glob';
 import { matchesWildcard } from '../../syntax/wildcard';
@@ -98,11 +99,17 @@ function matchesGlob(glob: string, path: string, real: string, { regexes }: Site
   return [...new Set([path, real])].some((spelling) => regexes.exec(pathGlob(glob), spelling) !== null);
 }
 
+const resolvedAt = perObject<Site, Map<string, string>>(() => new Map());
+
 /** The OS judges the file that a link leads to. A folder that we only show at the agent's path has no such place. */
 function resolved(path: string, site: Site): string {
   if (site.isMadeUpProject && !site.usesRecordedTrust) return path;
-  const parent = dirname(path);
-  return site.files.stat(path)?.realPath ?? (parent === path ? path : join(resolved(parent, site), basename(path)));
+  return remembered(resolvedAt(site), path, () => {
+    const real = site.files.stat(path)?.realPath;
+    if (real !== undefined) return real;
+    const parent = dirname(path);
+    return parent === path ? path : join(resolved(parent, site), basename(path));
+  });
 }
 
 /** The entry that decides a host: any denial first. */
