@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type AgentChoice, type Format, formatOption, typeOption } from './options';
-import { appendTo } from './serve';
+import { type AgentChoice, appendTo, type Format, formatOption, typeOption } from './options';
 
 export interface CompareFlags {
   readonly type: AgentChoice;

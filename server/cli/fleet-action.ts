@@ -2,10 +2,8 @@ import { harnessesBelow } from '../../core/grade/fleet';
 import { InputError } from '../../core/model/errors';
 import type { Fleet } from '../../core/model/fleet';
 import type { Machine } from '../../core/model/machine';
-import { redact } from '../../core/redact';
 import { causeOf, consoleFleet } from '../../core/report/fleet';
 import { toJson } from '../../core/report/json';
-import { plain } from '../../core/report/terminal';
 import { requestsFor } from '../files/globs';
 import { thisMachine } from '../files/machine';
 import { noticingReads, writeOutputs } from '../files/write-output';
@@ -13,12 +11,12 @@ import type { KeptReport } from '../fleet/documents';
 import { type Grading, surveyMachine, surveyPaths } from '../fleet/survey';
 import type { FleetFlags } from './fleet';
 import { rootsFrom, storeAt } from './fleet-places';
+import { note, showProgress } from './notices';
 import { agentOf, EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 import { policyFrom } from './policy-options';
 
 const FILE_KINDS = ['json', 'html', 'sarif'] as const;
-const CLEAR_LINE = '\r\x1b[K';
 
 export async function fleet(paths: readonly string[], flags: FleetFlags): Promise<void> {
   if (paths.length > 0 && (flags.root || flags.dataDir))
@@ -48,8 +46,7 @@ export async function fleet(paths: readonly string[], flags: FleetFlags): Promis
 }
 
 function discovered(machine: Machine, grading: Grading, flags: FleetFlags): Promise<Fleet> {
-  const { stderr } = process;
-  const onNotice = (notice: string): void => void stderr.write(`note: ${plain(redact(notice, machine.home))}\n`);
+  const onNotice = (notice: string): void => note(notice, machine.home);
   const roots = rootsFrom(flags.root, machine);
   const store = storeAt(flags.dataDir, machine, process.env);
   if (store.notice) onNotice(store.notice);
@@ -62,8 +59,7 @@ function discovered(machine: Machine, grading: Grading, flags: FleetFlags): Prom
 }
 
 function onProgress(done: number, total: number): void {
-  const { stderr } = process;
-  if (stderr.isTTY) stderr.write(done < total ? `${CLEAR_LINE}Graded ${done} of ${total}` : CLEAR_LINE);
+  showProgress(done < total ? `Graded ${done} of ${total}` : '');
 }
 
 async function noteOmissions({ harnesses }: Fleet): Promise<void> {

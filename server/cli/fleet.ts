@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import type { Grade } from '../../core/model/rubric';
-import { type AgentChoice, type Format, formatOption, minGradeOption, typeOption } from './options';
+import { type AgentChoice, appendTo, type Format, formatOption, minGradeOption, typeOption } from './options';
 import { addPolicyOptions, type PolicyFlags } from './policy-options';
-import { appendTo } from './serve';
 
 export interface FleetFlags extends PolicyFlags {
   readonly type: AgentChoice;

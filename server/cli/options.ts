@@ -23,3 +23,8 @@ export function minGradeOption(): Option {
 export function agentOf(choice: AgentChoice): Agent | undefined {
   return choice === 'auto' ? undefined : choice;
 }
+
+/** For an option that may be repeated. */
+export function appendTo(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}

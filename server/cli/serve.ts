@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { appendTo } from './options';
 
 const HIGHEST_PORT = 65_535;
 
@@ -28,10 +29,6 @@ export function addServe(program: Command): void {
       const { serve } = await import('./serve-action');
       await serve(paths, flags);
     });
-}
-
-export function appendTo(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function parsePort(text: string): number {

@@ -12,14 +12,14 @@ const REASONS: Readonly<Record<string, string>> = {
   ELOOP: 'its links form a loop',
 };
 
-function read(path: string): FileContent {
+export function readUpTo(mostBytes: number, path: string): FileContent {
   try {
     // Opening a FIFO or a device could block for ever, so look first.
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return { kind: 'missing' };
     if (!stats.isFile()) return { kind: 'unreadable', reason: 'it is not a regular file' };
-    if (stats.size > MAX_FILE_BYTES)
-      return { kind: 'unreadable', reason: `it is past the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB` };
+    if (stats.size > mostBytes)
+      return { kind: 'unreadable', reason: `it is past the limit of ${mostBytes / 2 ** 20} MiB` };
     return { kind: 'text', text: utf8.decode(readFileSync(path)) };
   } catch (error) {
     const { code = 'an unknown error' } = error as NodeJS.ErrnoException;
@@ -53,4 +53,4 @@ function list(path: string): readonly string[] {
   }
 }
 
-export const diskFiles: Files = { read, stat, list };
+export const diskFiles: Files = { read: (path) => readUpTo(MAX_FILE_BYTES, path), stat, list };

@@ -1,30 +1,36 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { deflateRawSync } from 'node:zlib';
 import { capture } from '../../core/drift/capture';
+import { extensionsOf, routeIn } from '../../core/extensions';
+import { harden } from '../../core/fix/harden';
 import { type HarnessSummary, summarise } from '../../core/grade/fleet';
 import { parseCall } from '../../core/harness/calls';
 import { stateFile } from '../../core/harness/claude/layout';
 import type { Target } from '../../core/harness/target';
+import { listServers } from '../../core/mcp/listing';
 import type { TryRequest } from '../../core/model/api';
 import type { Setting } from '../../core/model/configuration';
 import type { Answer } from '../../core/model/decision';
+import { InputError } from '../../core/model/errors';
+import type { ExtensionsAnswer, Routing } from '../../core/model/extensions';
+import type { PlanWithPatch } from '../../core/model/fix';
 import type { Machine } from '../../core/model/machine';
+import type { ServerListing } from '../../core/model/mcp';
 import { isInside } from '../../core/model/paths';
 import type { Report } from '../../core/model/report';
+import { redact } from '../../core/redact';
 import { effectiveConfiguration, scan, tryCalls } from '../../core/scan';
+import { planOf } from '../../core/witness/plan';
 import type { Scanned } from '../history/history';
 import { type PastJobs, pastJobsOn } from '../history/jobs';
 import { pack as packSnapshot } from '../history/packing';
+import { fingerprintOf, readCopy } from '../live/staging';
 import type { Provenance } from '../store/grade-cache';
 import { type PackedObservations, pack } from '../watch/footprints';
 import { type Observation, record } from '../watch/observations';
 import { namesSecret } from '../watch/secret-paths';
 import { type Appraisal, appraise, type Subject, type Terms } from './appraisal';
-import { type ExtensionJobs, extensionJobsOn } from './extension-jobs';
-import { type FixJobs, fixJobsOn } from './fix-jobs';
 import { grade } from './grade';
-import { type McpJobs, mcpJobsOn } from './mcp-jobs';
-import { type WitnessJobs, witnessJobsOn } from './witness-jobs';
 
 export type Verdict =
   /** The report is deflated JSON: as objects, a thousand of them would take hundreds of megabytes. */
@@ -39,13 +45,20 @@ export interface Grading {
 }
 
 /** The work that runs the engine. Arguments and results can cross between threads. */
-export interface Jobs extends PastJobs, WitnessJobs, McpJobs, ExtensionJobs, FixJobs {
+export interface Jobs extends PastJobs {
   grade(id: string, target: Target): Grading & Scanned;
   appraise(subject: Subject, terms: Terms): Appraisal;
   /** The report with its `inventory`, which a fleet does not keep. */
   baseline(target: Target): Report;
   configuration(target: Target): Setting[];
   tryCall(target: Target, request: TryRequest): Answer;
+  /** Graded with every layer of the machine, as the dashboard grades. The patch is for the target's own files. */
+  planFixes(target: Target, only: readonly string[] | undefined): PlanWithPatch;
+  extensions(target: Target): ExtensionsAnswer;
+  route(target: Target, prompt: string): Routing;
+  listServers(target: Target): ServerListing;
+  /** Of what `verify` would give the agent now. Undefined where it would refuse the harness. */
+  fingerprint(target: Target, effective: boolean): string | undefined;
 }
 
 export interface Engine {
@@ -58,10 +71,6 @@ export interface Engine {
 export function jobsOn(machine: Machine): Jobs {
   return {
     ...pastJobsOn(machine),
-    ...fixJobsOn(machine),
-    ...extensionJobsOn(machine),
-    ...mcpJobsOn(machine),
-    ...witnessJobsOn(machine),
     grade(id, target) {
       const [start, startedAt, day] = [performance.now(), Date.now(), machine.today()];
       const file = stateFile(machine.home, machine.userFolders['claude-code']);
@@ -91,6 +100,23 @@ export function jobsOn(machine: Machine): Jobs {
     baseline: (target) => scan(machine, target, { effective: true, inventory: true }),
     configuration: (target) => effectiveConfiguration(machine, target),
     tryCall: (target, { call, mode }) => tryCalls(machine, target, [parseCall(call)], { mode })[0] as Answer,
+    planFixes(target, only) {
+      const { plan, patch } = harden(machine, target, { effective: true, only });
+      return { ...plan, patch };
+    },
+    extensions: (target) => extensionsOf(machine, target),
+    // Cut into words, a secret would no longer be seen for one.
+    route: (target, prompt) => routeIn(machine, target, redact(prompt, machine.home)),
+    listServers: (target) => listServers(machine, target),
+    fingerprint(target, effective) {
+      try {
+        const plan = planOf(machine, target, effective);
+        return fingerprintOf(plan, readCopy(plan));
+      } catch (error) {
+        if (error instanceof InputError) return undefined;
+        throw error;
+      }
+    },
   };
 }
 
