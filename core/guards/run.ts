@@ -64,8 +64,8 @@ export class Run {
   readonly exits: { readonly status: number; readonly at: Location; calledAt?: Location }[] = [];
   /** Set when the path goes on, for the sake of its effects, past code that could have changed its answer. */
   clouded: Doubt | undefined;
-  /** Set where a fault went unreported only because the path had branched. */
-  withheldFault = false;
+  /** Set where known text in place of the input might have made the path crash, report a fault or test other text. */
+  inexact = false;
   offset = 0;
   /** Seconds spent in `sleep`, which count against the hook's timeout. */
   slept = 0;
@@ -160,7 +160,7 @@ export class Run {
   /** A fault that lies in the way taken rather than in the text. Past a branch, that way may be an impossible one. */
   faultIfCertain(code: DiagnosticCode, message: string, isCertain = this.choices.length === 0 && !this.clouded): void {
     if (isCertain) this.fault(code, message);
-    else this.withheldFault = true;
+    else this.inexact = true;
   }
 
   noteExit(status: number): void {
@@ -180,7 +180,9 @@ export class Run {
 
   private newHole(reason: string, at: Location, inputs: string): string {
     const id = Math.min(this.origins.length, HOLE_COUNT - 1);
-    this.origins[id] = { reason, at, inputs: this.trace(inputs) };
+    const trace = this.trace(inputs);
+    this.origins[id] = { reason, at, inputs: trace };
+    this.inexact ||= trace.includes(ANY_INPUT);
     return hole(id);
   }
 

@@ -51,7 +51,7 @@ function restsOnTests({ run, ending }: Path): boolean {
   return (
     ending.status !== undefined &&
     !ending.clouded &&
-    !run.withheldFault &&
+    !run.inexact &&
     run.effects.length + run.faults.length === 0 &&
     !isUncertain(filled(ending.stdout + ending.stderr, '')) &&
     run.choices.every(({ on, test }) => test && ASCII.test(on.replaceAll(ANY_INPUT, '')))
