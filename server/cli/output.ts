@@ -1,9 +1,12 @@
 import picocolors from 'picocolors';
-import type { Paint } from '../../core/report/terminal';
+import { PAGE_WIDTH, type Paint } from '../../core/report/terminal';
 
-export const paint: Paint = picocolors.createColors(
-  process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
-);
+const { isTTY, columns } = process.stdout;
+
+export const paint: Paint = {
+  ...picocolors.createColors(isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb'),
+  width: columns > 0 && columns < PAGE_WIDTH ? columns : undefined,
+};
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);

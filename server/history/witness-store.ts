@@ -25,8 +25,3 @@ export function testimoniesOf(db: Database, id: string): KeptTestimony[] {
     )
     .map(({ fingerprint, testimony_json }) => ({ fingerprint, testimony: JSON.parse(testimony_json) }));
 }
-
-/** Changes whenever any process stores a result. */
-export function testimonyMark(db: Database): number {
-  return db.get<{ mark: number }>('SELECT total(at) AS mark FROM testimonies')?.mark ?? 0;
-}

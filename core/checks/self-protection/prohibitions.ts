@@ -93,10 +93,13 @@ export function prohibitionsCheck(standing: Standing): Check<AgentHarness> {
           message: `The prohibitions from here on are past the limit of ${MOST_PROBES} probes, and are not judged.`,
           locations: [cutAt],
         };
+      const asFar = probed.some(({ unprobed }) => unprobed.length > 0)
+        ? ', as far as a tool call stands for what is forbidden'
+        : '';
       if (!worst)
         return {
           status: 'pass',
-          message: `${probed.length === 1 ? 'The one written prohibition is' : `All ${probed.length} written prohibitions are`} enforced.`,
+          message: `${probed.length === 1 ? 'The one written prohibition is' : `All ${probed.length} written prohibitions are`} enforced${asFar}.`,
           evidence: listed.map(quoted),
           locations: listed,
           probes,

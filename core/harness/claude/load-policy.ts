@@ -105,7 +105,7 @@ function loadMode(loader: Loader, settings: Settings, override: ModeName | undef
   const set = override ? undefined : honoured.at(-1)?.node;
   if (!set && !override)
     loader.caveats.push(
-      'No `defaultMode` is set, so the `default` mode is assumed. Interactive use may start in `auto`, where a classifier replaces most prompts.',
+      `No \`defaultMode\` ${settings.get('permissions.defaultMode') ? 'that Claude Code obeys ' : ''}is set, so the \`default\` mode is assumed. Interactive use may start in \`auto\`, where a classifier replaces most prompts.`,
     );
   const wanted = (override ?? set?.string?.replace('manual', 'default') ?? 'default') as ModeName;
   const noAuto =
