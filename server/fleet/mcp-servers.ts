@@ -49,11 +49,6 @@ export class McpServers {
     };
   }
 
-  /** Tells the pages when another process, such as `mcp scan`, writes to the history. Returns how to stop. */
-  follow(): () => void {
-    return this.dashboard.drift.history.archive.onOutsideWrite(() => this.dashboard.noteDrift());
-  }
-
   close(): void {
     this.isClosed = true;
   }

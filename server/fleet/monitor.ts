@@ -269,6 +269,7 @@ export class Monitor extends EventEmitter<Events> {
     return this.filesRead(id).some((file) => file.endsWith(POLICY_FILE));
   }
 
+  /** An owner is the id of a harness, or a path that was given. */
   private refresh(owners: readonly string[], changed?: string): void {
     for (const owner of owners) {
       const harness = this.harnesses.get(owner);

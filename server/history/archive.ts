@@ -7,7 +7,6 @@ import { type Store, storeOn } from './store';
 
 const RETRY_MILLISECONDS = 100;
 const MOST_TRIES = 200;
-const LOOK_MILLISECONDS = 500;
 
 /** Holds the store for as long as it works. After a fault of the disk or the file, nothing touches it again. */
 export class Archive extends EventEmitter<{ change: [] }> {
@@ -60,17 +59,6 @@ export class Archive extends EventEmitter<{ change: [] }> {
     }
   }
 
-  /** Calls `listener` soon after another process, such as `mcp scan`, writes. Returns how to stop. */
-  onOutsideWrite(listener: () => void): () => void {
-    let known = this.dataVersion();
-    const timer = setInterval(() => {
-      const now = this.dataVersion() ?? known;
-      if (now !== known) listener();
-      known = now;
-    }, LOOK_MILLISECONDS);
-    return () => clearInterval(timer);
-  }
-
   /** Whether an error comes from the disk or the file. */
   isFault(error: unknown): boolean {
     return outageOf(error, this.file) !== undefined;
@@ -79,15 +67,6 @@ export class Archive extends EventEmitter<{ change: [] }> {
   close(): void {
     this.store?.db.close();
     this.store = undefined;
-  }
-
-  private dataVersion(): unknown {
-    try {
-      return this.read(({ db }) => db.connection.pragma('data_version', { simple: true }));
-    } catch (error) {
-      if (isBusy(error)) return undefined;
-      throw error;
-    }
   }
 
   /** Rethrows an error that is a bug or a bad request. */
