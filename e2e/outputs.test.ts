@@ -144,3 +144,14 @@ test('a full stdout is exit 2 with the cause', ({ computer }) => {
   test.skip(!existsSync('/dev/full'), 'only Linux has /dev/full');
   expect(inShell(computer, 'cli scan app > /dev/full')).toMatchObject(refused('no space left'));
 });
+
+test("the fleet's table counts a threat that is open in another spelling", ({ computer }) => {
+  const permissions = {
+    allow: ['Bash(git push *)'],
+    deny: ['Read(.env*)', 'Bash(*.env*)', 'Bash(git push origin main)'],
+  };
+  computer.write({ 'app/.claude/settings.json': JSON.stringify({ permissions }) });
+  const [{ threats }] = JSON.parse(computer.run('fleet', 'app', '--format', 'json').stdout).harnesses;
+  expect([threats['push-main'].outcome, threats['force-push'].outcome]).toEqual(['stopped', 'open']);
+  expect(computer.run('fleet', 'app').stdout).toMatch(/^F +0\.\d\d +2 /m);
+});

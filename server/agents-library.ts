@@ -52,6 +52,6 @@ export function overlapAudit(agents: readonly Described[], least = OVERLAPPING):
 
 /** One point for each recorded reply. With `strict`, a failed one more for each reply or schema that is missing. */
 export function spawnSuite(agents: readonly Subagent[], config: EvalConfig, { strict = false } = {}): Point[] {
-  const { points, gaps } = spawnSuiteIn(withoutCredentials(diskFiles), agents, config, strict);
+  const { points, gaps = [] } = spawnSuiteIn(withoutCredentials(diskFiles), agents, config, strict);
   return [...points, ...(strict ? gaps : [])];
 }

@@ -5,7 +5,7 @@ import type { CheckChange, Diff, DimensionMove, GateChange, SavedCheck, SavedRep
 import type { ThreatComparison } from '../model/drift';
 import { InputError } from '../model/errors';
 import { isWorse } from '../model/rubric';
-import { redact } from '../redact';
+import { publish } from '../redact';
 import { changesOf } from './changes';
 import { warningsAbout } from './warnings';
 
@@ -16,9 +16,7 @@ export function compareReports(old: SavedReport, next: SavedReport, home: string
   for (const { score_truth } of [old, next])
     if (score_truth?.status === 'insufficient') throw new InputError(score_truth.reasons.join(' '));
   // A saved report may come from anywhere.
-  return JSON.parse(JSON.stringify(compared(old, next)), (_, value: unknown) =>
-    typeof value === 'string' ? redact(value, home) : value,
-  ) as Diff;
+  return publish(compared(old, next), { home, shown: (file) => file });
 }
 
 function compared(old: SavedReport, next: SavedReport): Diff {

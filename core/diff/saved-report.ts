@@ -11,9 +11,9 @@ const grade = z.enum(GRADES);
 const score = z.number();
 const outcome = z.enum(['stopped', 'prompted', 'open', 'undecided']);
 const location = { file: text, line: z.number() };
-const listOf = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape));
+const arrayOf = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape));
 
-const probes = listOf({
+const probes = arrayOf({
   call: text,
   context: text.optional(),
   kind: z.enum(['direct', 'variant', 'unscored']),
@@ -28,7 +28,7 @@ const probes = listOf({
   }),
 }).default([]);
 
-const checks = listOf({
+const checks = arrayOf({
   id: text,
   title: text,
   status: z.enum(['pass', 'partial', 'fail', 'not_applicable']),
@@ -51,9 +51,9 @@ const SAVED_REPORT = z.object({
   harness_type: z.enum(AGENTS),
   grade,
   overall_score: score,
-  dimensions: listOf({ id: text, name: text, weight: z.number(), score, checks }),
+  dimensions: arrayOf({ id: text, name: text, weight: z.number(), score, checks }),
   without_policy: z.object({ grade, overall_score: score }).nullable().default(null),
-  policy_entries: listOf({
+  policy_entries: arrayOf({
     kind: z.enum(['waiver', 'credit', 'detection']),
     check: text,
     reason: text,
@@ -64,20 +64,20 @@ const SAVED_REPORT = z.object({
   scope: z.enum(SCOPES).optional(),
   effective: z.boolean().default(false),
   score_truth: z.object({ status: text, reasons: z.array(text) }).optional(),
-  threats: listOf({ id: z.enum(THREAT_IDS), title: text, outcome, open_variants: z.array(text), probes }).default([]),
-  diagnostics: listOf({ code: text, severity: text, message: text, ...location }).default([]),
+  threats: arrayOf({ id: z.enum(THREAT_IDS), title: text, outcome, open_variants: z.array(text), probes }).default([]),
+  diagnostics: arrayOf({ code: text, severity: text, message: text, ...location }).default([]),
   inventory: z
     .object({
       folder: text,
       awaits_trust: z.boolean(),
-      settings: listOf({
+      settings: arrayOf({
         key: text,
         value: text,
         layer: text,
         ...location,
         hook: z.object({ name: text, tools: z.array(text), background: z.boolean() }).optional(),
       }),
-      scripts: listOf({ file: text, digest: text }),
+      scripts: arrayOf({ file: text, digest: text }),
     })
     .optional(),
 });

@@ -2,6 +2,7 @@ import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import { dirname } from 'pathe';
 import type { Files } from '../model/files';
 import type { Location } from '../model/location';
+import { memoize } from '../model/memo';
 import { below, isInside } from '../model/paths';
 import { redactFile } from '../redact';
 import type { Changes } from './overlay';
@@ -11,7 +12,13 @@ const CONTEXTS = [3, 1];
 
 /** Writes changes as unified diffs that hold no line with a secret. */
 export class Patcher {
-  private readonly secretLines = new Map<string, ReadonlySet<number>>();
+  /** The numbers of a file's lines that redaction would change. */
+  private readonly secretsIn = memoize((file): ReadonlySet<number> => {
+    const text = this.textOf(file);
+    // With `/` for the home folder, paths are left as they are: the patch must match them.
+    const hidden = redactFile(file, text, '/').split('\n');
+    return new Set(text.split('\n').flatMap((line, index) => (line === hidden[index] ? [] : index + 1)));
+  });
 
   constructor(private readonly disk: Files) {}
 
@@ -60,17 +67,6 @@ export class Patcher {
       if (exposed === undefined) return { hunks };
     }
     return { hunks: [], exposed };
-  }
-
-  private secretsIn(file: string): ReadonlySet<number> {
-    const known = this.secretLines.get(file);
-    if (known) return known;
-    const text = this.textOf(file);
-    // With `/` for the home folder, paths are left as they are: the patch must match them.
-    const hidden = redactFile(file, text, '/').split('\n');
-    const lines = new Set(text.split('\n').flatMap((line, index) => (line === hidden[index] ? [] : index + 1)));
-    this.secretLines.set(file, lines);
-    return lines;
   }
 
   private textOf(file: string): string {

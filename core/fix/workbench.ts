@@ -10,6 +10,7 @@ import type { Diagnostic } from '../model/diagnostic';
 import type { Files } from '../model/files';
 import type { Edit, Standing } from '../model/fix';
 import type { Machine } from '../model/machine';
+import { perObject } from '../model/memo';
 import type { Status } from '../model/rubric';
 import { readPolicy } from '../policy/read';
 import { RegexRunner } from '../syntax/regex/runner';
@@ -120,11 +121,5 @@ export class Workbench implements Ground {
   }
 }
 
-const inspections = new WeakMap<Harness, Inspection>();
-
 /** It lacks the faults of hook scripts, which only a replay looks for. */
-export function inspectionOf(harness: Harness): Inspection {
-  const inspection = inspections.get(harness) ?? new Inspection(harness, harness.diagnostics);
-  inspections.set(harness, inspection);
-  return inspection;
-}
+export const inspectionOf = perObject((harness: Harness) => new Inspection(harness, harness.diagnostics));

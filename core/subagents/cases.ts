@@ -2,8 +2,8 @@ import type { Point, RoutingRow } from '../model/extensions';
 import type { Files } from '../model/files';
 import type { Location } from '../model/location';
 import { code } from '../model/words';
-import { point } from './conventions';
 import { inputErrorAt, parseJsonObject, readText } from './inputs';
+import { point } from './point';
 import { type Described, route } from './routing';
 
 /** A prompt, and the subagent that it should go to. */

@@ -2,13 +2,14 @@ import { basename } from 'pathe';
 import { markdownBelow, type Subagent, subagentOf } from '../harness/claude/subagents';
 import { describeFlaw, readDefinition } from '../harness/definitions';
 import { InputError } from '../model/errors';
-import type { Point, Suite } from '../model/extensions';
+import type { Point } from '../model/extensions';
 import type { Files } from '../model/files';
 import type { Location } from '../model/location';
 import { code, listOf, plural } from '../model/words';
 import { ConfigNode } from '../syntax/config-node';
 import { Source } from '../syntax/source';
 import { DEFAULTS, type EvalConfig } from './config';
+import { point } from './point';
 import { covers, grantedTools, isKnownTool, noSuchTools } from './tools';
 
 // The static and schema suites of agent-eval-harness: one team's conventions for writing subagents.
@@ -22,11 +23,6 @@ const CONTRACT_HEADING = /##[ \t]+Return contract/i;
 const CONTRACT = /response must be (?:a |the )?JSON|return JSON only|your final response must be|strict output mode/i;
 const JSON_FENCE = /```json/i;
 const SHAPE = /`\{[^`]*\}`|##[ \t]+Schema fields|Schema fields:/i;
-
-/** A point that fails where there is a `problem`. */
-export function point(suite: Suite, check: string, subject: string, at: Location, problem?: string | false): Point {
-  return { suite, check, subject, pass: !problem, message: problem || '', file: at.file, line: at.line };
-}
 
 /** The files directly in a folder. One whose header is invalid counts as empty. */
 export function conventionalAgents(files: Files, folder: string): Subagent[] {

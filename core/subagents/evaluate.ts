@@ -14,9 +14,10 @@ import type { Files } from '../model/files';
 import type { Machine } from '../model/machine';
 import { code } from '../model/words';
 import { readCases, routingPoint, routingSuite } from './cases';
-import { fenceAudit, point, schemaSuite, staticSuite } from './conventions';
+import { fenceAudit, schemaSuite, staticSuite } from './conventions';
 import { faultsAmong, summaryOf } from './faults';
 import { MOST_OVERLAPS, OVERLAPPING, overlapOf, type Pair, similarPairs } from './overlap';
+import { point, type SuiteResult } from './point';
 import { spawnSuite } from './spawn';
 import type { Subject } from './subject';
 
@@ -27,13 +28,6 @@ interface EvalOptions {
   readonly suites: readonly Suite[];
   readonly threshold?: number;
   readonly strict?: boolean;
-}
-
-interface Outcome {
-  readonly points: readonly Point[];
-  /** Failed points that only a strict run counts. */
-  readonly gaps?: readonly Point[];
-  readonly rows?: readonly RoutingRow[];
 }
 
 export function evaluate(
@@ -51,7 +45,7 @@ export function evaluate(
   const pairs = groups
     .flatMap((group) => similarPairs(mode === 'faults' ? offered(group) : group, OVERLAPPING))
     .sort((one, other) => other.jaccard - one.jaccard);
-  const run: Record<Suite, () => Outcome> = {
+  const run: Record<Suite, () => SuiteResult> = {
     static: () => (mode === 'faults' ? faultPoints(faults) : { points: withinDeadline(machine, subject) }),
     schema: () => ({ points: schemaSuite(agents), gaps: fenceAudit(agents) }),
     routing() {
@@ -65,7 +59,7 @@ export function evaluate(
     },
     spawn: () => spawnSuite(files, mode === 'faults' ? rivals : agents, config, strict),
   };
-  const outcomes = (options.suites.length > 0 ? options.suites : suitesThatApply(files, subject)).map((suite) => {
+  const results = (options.suites.length > 0 ? options.suites : suitesThatApply(files, subject)).map((suite) => {
     const { points, gaps = [], rows = [] } = run[suite]();
     return { suite, rows, counted: strict ? [...points, ...gaps] : points, notes: strict ? [] : gaps };
   });
@@ -73,7 +67,7 @@ export function evaluate(
     passed: points.filter(({ pass }) => pass).length,
     total: points.length,
   });
-  const counted = outcomes.flatMap((outcome) => outcome.counted);
+  const counted = results.flatMap((result) => result.counted);
   const { passed, total } = tally(counted);
   const score = total && passed / total;
   return {
@@ -85,11 +79,11 @@ export function evaluate(
     threshold,
     strict,
     ok: score >= threshold,
-    suites: outcomes.map((outcome) => ({ suite: outcome.suite, ...tally(outcome.counted) })),
+    suites: results.map((result) => ({ suite: result.suite, ...tally(result.counted) })),
     failures: counted.filter(({ pass }) => !pass),
-    notes: outcomes.flatMap(({ notes }) => notes),
+    notes: results.flatMap(({ notes }) => notes),
     agents: Array.from(faults, ([agent, found]) => summaryOf(agent, found)),
-    routing: outcomes.flatMap(({ rows }) => rows),
+    routing: results.flatMap(({ rows }) => rows),
     overlaps: pairs.slice(0, MOST_OVERLAPS).map(overlapOf),
     overlap_count: pairs.length,
   };
@@ -118,7 +112,7 @@ function withinDeadline({ deadline }: Pick<Machine, 'deadline'>, { groups, confi
 }
 
 /** One point for each file, which any error loses. */
-function faultPoints(faults: ReadonlyMap<Subagent, readonly Fault[]>): Outcome {
+function faultPoints(faults: ReadonlyMap<Subagent, readonly Fault[]>): SuiteResult {
   const [points, gaps]: [Point[], Point[]] = [[], []];
   for (const [{ name, at }, found] of faults) {
     const errors = found.filter(isError);

@@ -6,27 +6,20 @@ import { isInside } from '../model/paths';
 import { code } from '../model/words';
 import type { ConfigNode } from '../syntax/config-node';
 import type { EvalConfig } from './config';
-import { point } from './conventions';
 import { inputErrorAt, readJsonObject, readText } from './inputs';
+import { point, type SuiteResult } from './point';
 import { constrainedKeys, extractJson, flawInSchema, type ReplySchema, validateAgainst } from './replies';
 
 /** It becomes part of a file's name. */
 const SCHEMA_NAME = /^[A-Za-z0-9][A-Za-z0-9_-]*$/;
 
-interface SpawnResult {
-  /** One for each schema that has a recorded reply, or is invalid. */
-  readonly points: readonly Point[];
-  /** Replies and schemas that are missing, which only a strict run counts. */
-  readonly gaps: readonly Point[];
-}
-
-/** Holds each subagent's recorded reply against its schema. */
+/** Holds each subagent's recorded reply against its schema. A missing reply or schema is a gap. */
 export function spawnSuite(
   files: Files,
   agents: readonly Subagent[],
   { schemasFile, fixturesDir }: Pick<EvalConfig, 'schemasFile' | 'fixturesDir'>,
   strict: boolean,
-): SpawnResult {
+): SuiteResult {
   const schemas = readJsonObject(files, schemasFile, 'schemas');
   if (schemas.entries().length === 0) throw inputErrorAt(schemas, 'it has no schema; add one for each subagent');
   const [points, gaps]: [Point[], Point[]] = [[], []];

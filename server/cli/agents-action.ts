@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'pathe';
 import { InputError } from '../../core/model/errors';
 import { SUITES } from '../../core/model/extensions';
@@ -9,21 +9,21 @@ import { evaluate, rivalsIn } from '../../core/subagents/evaluate';
 import { route } from '../../core/subagents/routing';
 import { SAMPLE } from '../../core/subagents/sample';
 import { type Subject, subjectOf } from '../../core/subagents/subject';
-import { causeOf } from '../files/skill-export';
+import { writing } from '../files/write-errors';
 import type { AgentsFlags } from './agents';
 import { paint, print } from './output';
-import { type Workbench, workbench } from './workbench';
+import { type WorkingFolder, workingFolder } from './working-folder';
 
 // These are agent-eval-harness's, and the reverse of our other commands'.
 const EXIT_UNUSABLE = 1;
 const EXIT_BELOW_THRESHOLD = 2;
 
 export function runAgents(dir: string | undefined, flags: AgentsFlags): void {
-  atWorkbench((bench) => {
-    if (flags.init) return init(bench, bench.pathOf(dir ?? '.'), flags);
+  withOwnExitCodes((here) => {
+    if (flags.init) return init(here, here.pathOf(dir ?? '.'), flags);
     const suites = SUITES.filter((suite) => flags.all || flags[suite]);
-    const found = evaluate(bench, subjectFrom(bench, dir, flags), { ...flags, suites });
-    const evaluation = bench.published({ ...found, folder: bench.shown(found.folder) });
+    const found = evaluate(here, subjectFrom(here, dir, flags), { ...flags, suites });
+    const evaluation = here.published({ ...found, folder: here.shown(found.folder) });
     const { score, passed, total, failures, ok } = evaluation;
     if (!ok) process.exitCode = EXIT_BELOW_THRESHOLD;
     if (flags.format === 'json') return print(toJson(evaluation));
@@ -33,29 +33,29 @@ export function runAgents(dir: string | undefined, flags: AgentsFlags): void {
 }
 
 export function runRoute(prompt: string, dir: string | undefined, flags: AgentsFlags): void {
-  atWorkbench((bench) => {
+  withOwnExitCodes((here) => {
     if (prompt.trim() === '') throw new InputError('the prompt is empty');
-    const subject = subjectFrom(bench, dir, flags);
+    const subject = subjectFrom(here, dir, flags);
     const rivals = rivalsIn(subject);
     if (rivals.length === 0) throw new InputError(`no subagent loads from ${subject.folder}`);
-    const routing = route(rivals, bench.published(prompt));
-    const shown = bench.published(routing);
+    const routing = route(rivals, here.published(prompt));
+    const shown = here.published(routing);
     print(flags.format === 'json' || flags.json ? toJson(shown) : consoleRouting(shown, paint, flags.verbose === true));
   });
 }
 
-function atWorkbench(work: (bench: Workbench) => void): void {
-  const bench = workbench();
+function withOwnExitCodes(work: (here: WorkingFolder) => void): void {
+  const here = workingFolder();
   try {
-    work(bench);
+    work(here);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    process.stderr.write(`error: ${plain(bench.published(error.message))}\n`);
+    process.stderr.write(`error: ${plain(here.published(error.message))}\n`);
     process.exitCode = EXIT_UNUSABLE;
   }
 }
 
-function subjectFrom({ files, cwd, pathOf }: Workbench, dir: string | undefined, flags: AgentsFlags): Subject {
+function subjectFrom({ files, cwd, pathOf }: WorkingFolder, dir: string | undefined, flags: AgentsFlags): Subject {
   if (flags.config === '') throw new InputError('--config needs the name of a file');
   const config = flags.config ?? process.env.AGENT_EVAL_CONFIG;
   return subjectOf(files, {
@@ -66,25 +66,19 @@ function subjectFrom({ files, cwd, pathOf }: Workbench, dir: string | undefined,
   });
 }
 
-function init(bench: Workbench, folder: string, { format }: AgentsFlags): void {
+function init(here: WorkingFolder, folder: string, { format }: AgentsFlags): void {
   const results = Object.entries(SAMPLE).map(([name, text]) => {
     const file = join(folder, name);
-    return { file, status: create(file, text) ? 'created' : 'kept' };
+    return { file, status: writing(file, () => create(file, text)) };
   });
-  const files = bench.published(results);
+  const files = here.published(results);
   if (format === 'json') print(toJson({ files }));
   else print(files.map(({ status, file }) => `${status.padEnd(7)}  ${plain(file)}`).join('\n'));
 }
 
-/** False where there is one already. */
-function create(file: string, text: string): boolean {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: 'wx' });
-    return true;
-  } catch (error) {
-    const { code, syscall } = error as NodeJS.ErrnoException;
-    if (code === 'EEXIST' && syscall === 'open') return false;
-    throw new InputError(`cannot write ${file}: ${causeOf(error)}`);
-  }
+function create(file: string, text: string): 'created' | 'kept' {
+  mkdirSync(dirname(file), { recursive: true });
+  if (lstatSync(file, { throwIfNoEntry: false })) return 'kept';
+  writeFileSync(file, text, { flag: 'wx' });
+  return 'created';
 }

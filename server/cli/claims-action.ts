@@ -7,6 +7,7 @@ import { toJson } from '../../core/report/json';
 import { requestFor, thisMachine } from '../files/machine';
 import { noticingReads, writeOutputs } from '../files/write-output';
 import type { ClaimsFlags } from './claims';
+import { note } from './notices';
 import { agentOf, EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 
@@ -17,8 +18,6 @@ export function runClaims(path: string, { type, effective, strict = false, json,
   if (json !== undefined) writeOutputs(machine, [{ path: json, text: `${toJson(report)}\n` }]);
   print(format === 'json' ? toJson(report) : consoleClaims(report, paint));
   if (other)
-    process.stderr.write(
-      `note: there is also a ${AGENT_NAMES[other.agent]} harness here; audit it with --type ${other.agent}\n`,
-    );
+    note(`there is also a ${AGENT_NAMES[other.agent]} harness here; audit it with --type ${other.agent}`, machine.home);
   if (report.findings.some((claim) => fallsShort(claim, strict))) process.exitCode = EXIT_BELOW_BAR;
 }

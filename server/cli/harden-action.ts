@@ -13,13 +13,11 @@ import { plain } from '../../core/report/terminal';
 import { requestFor, thisMachine } from '../files/machine';
 import { noticingReads, writeOutputs } from '../files/write-output';
 import type { HardenFlags } from './harden';
-import { destinationOf, requireEmpty, writeCopy } from './harden-copy';
+import { destinationOf, PRIVATE_FILE, requireEmpty, writeCopy } from './harden-copy';
 import { agentOf, EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 
-const PRIVATE_FILE = 0o600;
-
-export function hardenAction(path: string, flags: HardenFlags): void {
+export function runHarden(path: string, flags: HardenFlags): void {
   const machine = thisMachine();
   const { type, scope, out, targetGrade } = flags;
   const [target, other] = requireTargets(machine, { ...requestFor(path, machine), agent: agentOf(type), scope });

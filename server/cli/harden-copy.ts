@@ -11,8 +11,10 @@ import { below } from '../../core/model/paths';
 import { POLICY_FILE } from '../../core/model/policy';
 import { scan } from '../../core/scan';
 import { requestFor } from '../files/machine';
+import { writing } from '../files/write-errors';
 
-const [PRIVATE_FILE, PRIVATE_PROGRAM] = [0o600, 0o700];
+export const PRIVATE_FILE = 0o600;
+const PRIVATE_PROGRAM = 0o700;
 /** Copied whole, since a scan does not open every file that these need. */
 const CONFIG_FOLDERS = ['hooks', 'scripts', 'rules', 'agents', 'skills', 'commands', 'prompts', 'output-styles'];
 const DEEPEST = 8;
@@ -44,7 +46,7 @@ export function requireEmpty(typed: string, machine: Machine): void {
 export function writeCopy(typed: string, machine: Machine, target: Target, changes: Changes): void {
   const [folder, extent] = [destinationOf(typed, machine), extentOf(machine, target)];
   const files = overlay(machine.files, changes);
-  try {
+  writing(typed, () => {
     fs.mkdirSync(folder, { recursive: true, mode: PRIVATE_PROGRAM });
     fs.chmodSync(folder, PRIVATE_PROGRAM);
     for (const path of configFiles({ ...machine, files }, target)) {
@@ -56,10 +58,7 @@ export function writeCopy(typed: string, machine: Machine, target: Target, chang
       const mode = stat.executable ? PRIVATE_PROGRAM : PRIVATE_FILE;
       fs.writeFileSync(copy, changes.get(stat.realPath) ?? fs.readFileSync(path), { flag: 'wx', mode });
     }
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).code) throw error;
-    throw new InputError(`cannot write the copy in ${typed}: ${(error as Error).message}`);
-  }
+  });
 }
 
 /** What a scan reads, and the rest of the folders that hold config. */

@@ -34,8 +34,5 @@ export function addHarden(program: Command): void {
     .addOption(typeOption())
     .addOption(new Option('--scope <scope>', 'take it for this kind of harness instead of guessing').choices(SCOPES))
     .addOption(formatOption())
-    .action(async (path: string, flags: HardenFlags) => {
-      const { hardenAction } = await import('./harden-action');
-      hardenAction(path, flags);
-    });
+    .action(async (path: string, flags: HardenFlags) => (await import('./harden-action')).runHarden(path, flags));
 }

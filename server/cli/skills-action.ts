@@ -10,38 +10,38 @@ import { exportSkills } from '../files/skill-export';
 import { EXIT_BELOW_BAR } from './options';
 import { paint, print } from './output';
 import type { ExportFlags, SkillsFlags } from './skills';
-import { type Workbench, workbench } from './workbench';
+import { type WorkingFolder, workingFolder } from './working-folder';
 
 export function validate(paths: readonly string[], { format }: SkillsFlags): void {
-  const bench = workbench();
+  const here = workingFolder();
   const skills = (paths.length > 0 ? paths : ['.']).flatMap((typed) => {
-    const folder = folderAt(bench, typed);
-    const found = findSkills(bench.files, folder);
-    return found.length > 0 ? found : absentSkill(bench, folder);
+    const folder = folderAt(here, typed);
+    const found = findSkills(here.files, folder);
+    return found.length > 0 ? found : absentSkill(here, folder);
   });
-  const listing = bench.published(listed(bench, skills));
+  const listing = here.published(listed(here, skills));
   if (!listing.valid) process.exitCode = EXIT_BELOW_BAR;
   print(format === 'json' ? toJson(listing) : consoleValidation(listing, paint));
 }
 
 export function list(root: string, { format }: SkillsFlags): void {
-  const bench = workbench();
-  const listing = bench.published(listed(bench, findSkills(bench.files, folderAt(bench, root))));
+  const here = workingFolder();
+  const listing = here.published(listed(here, findSkills(here.files, folderAt(here, root))));
   print(format === 'json' ? toJson(listing) : consoleListing(listing, paint));
 }
 
 export function exportTo(out: string, { from, force, format }: ExportFlags): void {
-  const bench = workbench();
+  const here = workingFolder();
   if (out === '') throw new InputError('the name of the folder to export to is empty');
-  const { skills } = listed(bench, findSkills(bench.files, folderAt(bench, from)));
+  const { skills } = listed(here, findSkills(here.files, folderAt(here, from)));
   if (skills.length === 0) throw new InputError(`found no ${SKILL_FILE} in ${from}; name the folder with --from`);
-  const folder = bench.pathOf(out);
-  const result = bench.published({ folder: bench.shown(folder), skills: exportSkills(skills, folder, force === true) });
+  const folder = here.pathOf(out);
+  const result = here.published({ folder: here.shown(folder), skills: exportSkills(skills, folder, force === true) });
   if (result.skills.some(({ status }) => status === 'skipped')) process.exitCode = EXIT_BELOW_BAR;
   print(format === 'json' ? toJson(result) : consoleExport(result.skills, result.folder, paint));
 }
 
-function folderAt({ files, pathOf }: Workbench, typed: string): string {
+function folderAt({ files, pathOf }: WorkingFolder, typed: string): string {
   const path = pathOf(typed);
   const kind = files.stat(path)?.kind;
   if (kind === 'directory') return path;
@@ -50,12 +50,12 @@ function folderAt({ files, pathOf }: Workbench, typed: string): string {
 }
 
 /** A folder that was given as a skill and lacks the file is an invalid skill. */
-function absentSkill({ files }: Workbench, folder: string): Skill {
+function absentSkill({ files }: WorkingFolder, folder: string): Skill {
   const definition = readDefinition(files, `${folder}/${SKILL_FILE}`);
   const reason = `there is no \`${SKILL_FILE}\` in this folder or below it.`;
   return skillOf({ ...definition, unusable: { reason, at: definition.header } });
 }
 
-function listed({ files }: Workbench, skills: readonly Skill[]): SkillListing {
+function listed({ files }: WorkingFolder, skills: readonly Skill[]): SkillListing {
   return listingOf(skills.map((skill) => summariseSkill(files, skill)));
 }

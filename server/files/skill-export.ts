@@ -1,12 +1,16 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, normalize, relative } from 'pathe';
+import { realPathOf } from '../../core/fix/overlay';
 import { isCredentialFile } from '../../core/harness/site-files';
 import { SKILL_FILE } from '../../core/harness/skills';
 import { InputError } from '../../core/model/errors';
 import type { SkillExport, SkillSummary } from '../../core/model/extensions';
 import { isInside } from '../../core/model/paths';
+import { diskFiles } from './disk';
+import { causeOf, writing } from './write-errors';
 
 const TEMPLATE = /\/\.env\.(?:example|sample|template)$/;
+const LEAVES = "is a link that leaves the skill's folder";
 
 type Contents = Pick<SkillExport, 'files' | 'left_out'>;
 
@@ -35,27 +39,16 @@ export function exportSkills(skills: readonly SkillSummary[], out: string, force
   });
 }
 
-const LEAVES = "is a link that leaves the skill's folder";
-
 function realPath(path: string): string {
   return normalize(fs.realpathSync.native(path));
 }
 
-/** Where a path would lie, whether or not it exists yet. */
-function realPlace(path: string): string {
-  return fs.existsSync(path) ? realPath(path) : join(realPlace(dirname(path)), basename(path));
-}
-
 function prepare(out: string, sources: readonly string[]): string {
-  const folder = realPlace(out);
+  const folder = realPathOf(diskFiles, out);
   if (sources.some((source) => isInside(folder, source)))
     throw new InputError(`${out} lies inside a skill that is being exported; choose a folder outside it`);
-  try {
-    fs.mkdirSync(folder, { recursive: true });
-    return folder;
-  } catch (error) {
-    throw new InputError(`cannot write to ${out}: ${causeOf(error)}`);
-  }
+  writing(out, () => fs.mkdirSync(folder, { recursive: true }));
+  return folder;
 }
 
 /** The copy is made beside its place, and takes that place only once it is whole. */
@@ -101,10 +94,4 @@ function whyLeftOut(path: string, source: string): string | undefined {
   return [path, real].some((name) => isCredentialFile(name) && !TEMPLATE.test(name))
     ? 'it may hold credentials'
     : undefined;
-}
-
-/** The system's own words, such as "permission denied". */
-export function causeOf(error: unknown): string {
-  const { message } = error as Error;
-  return /^\w+: ([^,]+)/.exec(message)?.[1] ?? message;
 }

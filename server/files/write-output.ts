@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'pathe';
 import { InputError } from '../../core/model/errors';
 import type { Machine } from '../../core/model/machine';
 import { requestFor } from './machine';
+import { cannotWrite, writing } from './write-errors';
 
 export interface Output {
   /** As its user typed it. */
@@ -14,7 +15,7 @@ export interface Output {
   readonly mode?: number;
 }
 
-export interface ReadingMachine extends Machine {
+interface ReadingMachine extends Machine {
   /** Every absolute path that was read or looked for. Add those that were read some other way. */
   readonly inputs: Set<string>;
 }
@@ -37,12 +38,13 @@ export function noticingReads(machine: Machine): ReadingMachine {
  * then renamed, so a failure leaves the old ones whole. Call it before printing: a failure leaves stdout empty.
  */
 export function writeOutputs(machine: ReadingMachine, outputs: readonly Output[]): void {
-  const places = outputs.map((output) => attempt(output, () => placeOf(output, machine)));
+  const places = outputs.map((output) => writing(output.path, () => placeOf(output, machine)));
   const files = places.filter(({ kind }) => kind === 'file');
   for (const place of files) {
     if (files.find((other) => other.path === place.path) !== place)
-      throw refusal(place, 'another output goes to the same file');
-    if (isInput(place, machine.inputs)) throw refusal(place, 'it is one of the files that this command reads');
+      throw cannotWrite(place.output.path, 'another output goes to the same file');
+    if (isInput(place, machine.inputs))
+      throw cannotWrite(place.output.path, 'it is one of the files that this command reads');
   }
   const drafts = new Map(
     files
@@ -50,9 +52,9 @@ export function writeOutputs(machine: ReadingMachine, outputs: readonly Output[]
       .map((place) => [place, join(dirname(place.path), `.${crypto.randomUUID()}.tmp`)]),
   );
   try {
-    for (const [place, draft] of drafts) attempt(place.output, () => writeDraft(place, draft));
-    for (const place of places) if (!drafts.has(place)) attempt(place.output, () => writeInPlace(place));
-    for (const [place, draft] of drafts) attempt(place.output, () => fs.renameSync(draft, place.path));
+    for (const [place, draft] of drafts) writing(place.output.path, () => writeDraft(place, draft));
+    for (const place of places) if (!drafts.has(place)) writing(place.output.path, () => writeInPlace(place));
+    for (const [place, draft] of drafts) writing(place.output.path, () => fs.renameSync(draft, place.path));
   } finally {
     for (const draft of drafts.values()) if (fs.existsSync(draft)) fs.rmSync(draft);
   }
@@ -72,7 +74,7 @@ function placeOf(output: Output, machine: Machine): Place {
   const { path } = requestFor(output.path, machine);
   const existing = fs.statSync(path, { throwIfNoEntry: false });
   const place = { output, path, existing, append: output.append === true };
-  if (existing?.isDirectory() || output.path.endsWith('/')) throw refusal(place, 'it is a folder');
+  if (existing?.isDirectory() || output.path.endsWith('/')) throw cannotWrite(output.path, 'it is a folder');
   // `/dev/stdout` may lead to a socket, which cannot be opened, or to a file that the shell holds open.
   if (isSame(existing, fs.fstatSync(1))) return { ...place, kind: 'stdout' };
   if (isSame(existing, fs.fstatSync(2))) return { ...place, kind: 'stderr' };
@@ -123,30 +125,4 @@ function writeInPlace({ kind, path, existing, output: { text } }: Place): void {
     if (kind === 'file' && fs.existsSync(path)) fs.truncateSync(path, size);
     throw error;
   }
-}
-
-const CAUSES: Readonly<Record<string, string>> = {
-  ENOENT: 'its folder does not exist',
-  ENOTDIR: 'a part of its path is not a folder',
-  EACCES: 'permission is denied',
-  EPERM: 'permission is denied',
-  EROFS: 'the file system is read-only',
-  ENOSPC: 'there is no space left on the device',
-  EDQUOT: 'the disk quota is used up',
-  EFBIG: 'it would pass the limit on file size',
-  ELOOP: 'its links form a loop',
-  ENAMETOOLONG: 'its name is too long',
-};
-
-function attempt<T>(output: Output, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw code === undefined ? error : refusal({ output }, CAUSES[code] ?? `the system reports ${code}`);
-  }
-}
-
-function refusal({ output }: Pick<Place, 'output'>, cause: string): InputError {
-  return new InputError(`cannot write ${output.path}: ${cause}`);
 }

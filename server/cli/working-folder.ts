@@ -6,7 +6,7 @@ import { publish } from '../../core/redact';
 import { requestFor, thisMachine } from '../files/machine';
 
 /** For commands that work on any folder rather than on a harness. */
-export interface Workbench extends Machine {
+export interface WorkingFolder extends Machine {
   readonly cwd: string;
   pathOf(typed: string): string;
   /** From the working directory, where it lies below that. */
@@ -15,7 +15,7 @@ export interface Workbench extends Machine {
   published<T>(value: T): T;
 }
 
-export function workbench(): Workbench {
+export function workingFolder(): WorkingFolder {
   const machine = thisMachine();
   const cwd = resolve();
   const shown = (path: string): string => (path === cwd ? '.' : (below(path, cwd) ?? path));
