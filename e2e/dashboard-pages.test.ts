@@ -73,13 +73,12 @@ test('Harness shows dead guards in their source, and where each value came from'
   await expect(rows(page).filter({ hasText: 'missing.sh' })).toHaveCount(1);
 });
 
-test('a missing guard shows where its fix goes, and no deciding line', async ({ page, shared }) => {
+test('a missing guard shows its patch, and no deciding line', async ({ page, shared }) => {
   await visit(page, shared);
   await openHarness(page, '~/.claude');
   await page.goto(`${page.url()}/checks/HS-D10-01`);
-  await expect(page.getByRole('heading', { name: 'Where the fix goes' })).toBeVisible();
-  await expect(page.getByRole('link', { name: 'Whole file' })).toBeVisible();
-  await expect(page.locator('mark')).toHaveCount(0);
+  await expect(card(page, 'Patch')).toContainText('settings.json');
+  await expect(page.getByRole('figure')).toHaveCount(1);
 });
 
 test('an inherited finding shows once, as such', async ({ page, shared }) => {
@@ -211,6 +210,13 @@ test('the keyboard reaches the filter and every cell', async ({ page, shared }) 
   await expect(rows(page).nth(1).locator('a[href$="/read-env"]')).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(page.getByRole('button', { name: /Read the \.env file/, expanded: true })).toBeFocused();
+});
+
+test('a narrow window shows every tab of a harness', async ({ page, shared }) => {
+  await page.setViewportSize({ width: 380, height: 2000 });
+  await visit(page, shared);
+  await openHarness(page, 'careful');
+  await expect(page.getByRole('link', { name: 'Witness' })).toBeInViewport({ ratio: 0.9 });
 });
 
 test('the theme follows the system until one is chosen', async ({ page, shared }) => {

@@ -68,11 +68,9 @@ export function SourceFile({
 export function Excerpts({
   harnessId,
   locations,
-  highlighted,
 }: {
   harnessId: string;
   locations: readonly Location[];
-  highlighted?: boolean;
 }): ReactElement {
   const [all, setAll] = useState(false);
   const files = [...new Set(locations.map(({ file }) => file))];
@@ -84,7 +82,6 @@ export function Excerpts({
           key={file}
           harnessId={harnessId}
           file={file}
-          highlighted={highlighted}
           lines={locations.filter((location) => location.file === file).map(({ line }) => line)}
         />
       ))}

@@ -96,10 +96,10 @@ function CheckDetail({ subject, check }: CheckProps): ReactElement {
             <CheckFix subject={subject} check={check} />
           </Section>
         )}
-        {check.locations.length > 0 && (fallsShort || !check.anchored) && (
-          <Section title={check.anchored ? 'Where the fix goes' : 'In the source'}>
-            {check.anchored && <p className="prose">No line decided this: the guard is missing.</p>}
-            <Excerpts harnessId={harnessId} locations={check.locations} highlighted={!check.anchored} />
+        {/* An anchor is only somewhere to point when a guard is missing, and the patch may go to another file. */}
+        {check.locations.length > 0 && !check.anchored && (
+          <Section title="In the source">
+            <Excerpts harnessId={harnessId} locations={check.locations} />
           </Section>
         )}
       </div>
