@@ -22,6 +22,7 @@ export function addEventStream(app: FastifyInstance, dashboard: Dashboard): void
 
   app.get('/api/events', { exposeHeadRoute: false }, (_request, reply) => {
     const stream = reply.hijack().raw;
+    if (stream.destroyed) return;
     stream.writeHead(200, { ...SECURITY_HEADERS, 'content-type': 'text/event-stream' });
     stream.write(`retry: ${RECONNECT_MILLISECONDS}\n\n`);
     send(stream, { changed: [], status: dashboard.status });
