@@ -22,21 +22,28 @@ export async function runTry(call: string | undefined, flags: TryFlags): Promise
   const machine = thisMachine();
   const request = { ...requestFor(flags.in, machine), agent: agentOf(flags.type) };
   if (machine.files.stat(request.path)?.kind !== 'directory') throw new InputError(`${request.label} is not a folder`);
-  const calls = call === undefined ? callsIn(await readAll(process.stdin)) : [parseCall(call)];
   const target = workplace(machine, request);
+  const calls = call === undefined ? callsIn(await readAll(process.stdin)) : [parseCall(call)];
   for (const answer of tryCalls(machine, target, calls, { mode: flags.mode })) {
     if (call === undefined) print(toJson(answer, 0));
     else print(flags.format === 'json' ? toJson(answer) : consoleAnswer(redact(call, machine.home), answer, paint));
   }
-  if (call !== undefined) noteLostFiles(machine, target);
+  if (call !== undefined)
+    for (const remark of whatIsLeftOut(machine, target, parseCall(call), flags.mode)) note(remark, machine.home);
 }
 
-/** The steps say only that no rule matches, which puzzles whoever has just written one in such a file. */
-function noteLostFiles(machine: Machine, target: Target): void {
-  const lost = examine(machine, target, { effective: true }, (load) =>
-    load({}).diagnostics.filter(({ code }) => code === 'file-dropped' || code === 'file-unreadable'),
-  );
-  for (const fault of lost) note(`${formatLocation(fault)}: ${fault.message}`, machine.home);
+/** The steps cannot name a rule that was never loaded, which misleads whoever knows that it is there. */
+function whatIsLeftOut(machine: Machine, target: Target, call: ToolCall, mode: string | undefined): string[] {
+  return examine(machine, target, { effective: true }, (load) => {
+    const harness = load({ mode });
+    const remarks = harness.diagnostics
+      .filter(({ code }) => code === 'file-dropped' || code === 'file-unreadable')
+      .map((fault) => `${formatLocation({ ...fault, file: harness.site.shown(fault.file) })}: ${fault.message}`);
+    const onceTrusted = harness.awaitsTrust && load({ mode, trustProject: true }).decide(call).decision;
+    if (onceTrusted && onceTrusted !== harness.decide(call).decision)
+      remarks.push(`this project is not trusted yet. Once it is, the decision will be ${onceTrusted.toUpperCase()}.`);
+    return remarks;
+  });
 }
 
 function callsIn(lines: string): ToolCall[] {
