@@ -21,7 +21,6 @@ export interface CommandLine {
 /** Undefined where the program is asked to do something other than run a script, or to run it in a way that we do not model. */
 export function parseCommandLine({ argv }: Process): CommandLine | undefined {
   const [program = '', ...rest] = argv;
-
   let runtime: Runtime = program === 'node' || program === 'bun' ? program : 'tsx';
   let [prints, asModule] = [false, false];
   let code: string | undefined;

@@ -89,7 +89,7 @@ function handleUncaught(realm: Realm, thrown: Thrown): void {
 
 function crash(realm: Realm, { value, at }: Thrown, status: number): never {
   const { run } = realm;
-  const summary = withEllipses(describe(realm, value));
+  const summary = withEllipses(describe(value));
   [run.source, run.offset] = [{ locate: () => at }, 0];
   realm.print('stderr', `${summary}\n`);
   // A crash that needs some unknown to turn out badly is a possibility, not a fault of the script.
@@ -102,7 +102,7 @@ function crash(realm: Realm, { value, at }: Thrown, status: number): never {
   throw new Exit();
 }
 
-function describe(_realm: Realm, value: Value): string {
+function describe(value: Value): string {
   if (!(value instanceof JsError)) return typeof value === 'string' ? value : 'an uncaught exception';
   const name = value.prototype?.library?.name ?? 'Error';
   const message = value.summary ?? value.properties?.get('message');

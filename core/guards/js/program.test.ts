@@ -115,6 +115,19 @@ describe('unknowns', () => {
     expect(certainExit(run(`${READ_COMMAND} ${script} if (/rm/.test(command)) process.exit(2);`))?.status).toBe(2);
   });
 
+  it.each([
+    `if (!command.toLowerCase().includes('RM')) process.exit(1);`,
+    `if (!require('path').normalize(command).includes('//')) process.exit(1);`,
+    `command.split(' ').last();`,
+    'command.match(/RM/).groups.name;',
+  ])('leave to a run the command on which this fails: %s', (obstacle) => {
+    const script = `${READ_COMMAND} ${obstacle} process.exit(2);`;
+    expect(statuses(run(script, 'RM a//b'))).toEqual([1]);
+    const guard = { command: 'node hook.js', files: { 'hook.js': script } };
+    const open = writeJson(payloadOf('Bash', { command: ANY_INPUT }));
+    expect(evaluateGuard(guard, open, undefined, {}, 'effects').given?.('RM a//b')).toBeUndefined();
+  });
+
   it('shows what a guard can do with any command', () => {
     const test = `command.trim().split('&&').map((part) => part.trim()).some((part) => /^rm/.test(part))`;
     const { endings } = run(`${READ_COMMAND} if (${test}) process.exit(2);`, ANY_INPUT);

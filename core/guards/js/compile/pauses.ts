@@ -51,7 +51,7 @@ export function compileOperand(node: AnyNode, layout: Layout, name = ''): Code<V
 }
 
 /** Evaluates the operands up to the last that pauses, and then runs what `compile` makes of their user. */
-export function afterOperands<T>(operands: readonly AnyNode[], layout: Layout, compile: () => Direct<T>): Code<T> {
+function afterOperands<T>(operands: readonly AnyNode[], layout: Layout, compile: () => Direct<T>): Code<T> {
   const early = operands.slice(0, operands.findLastIndex((operand) => pauses(operand, layout)) + 1);
   if (early.length === 0) return { direct: compile() };
   const spills = early.map((operand) => {

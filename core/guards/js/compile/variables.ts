@@ -1,7 +1,7 @@
 import type { Identifier } from 'acorn';
 import { fail } from '../runtime/errors';
 import { get, lookup, set } from '../runtime/properties';
-import { Accessor, isAbsent, JsArray, type Value } from '../runtime/values';
+import { Accessor, isAbsent, JsArray, PROTOTYPES, type Value } from '../runtime/values';
 import { ancestor, type Evaluator, type Layout, type Scope } from './scope';
 
 export type Store = (scope: Scope, value: Value) => void;
@@ -22,9 +22,16 @@ export function compileRead({ name, start }: Identifier, layout: Layout, forgivi
   return imported === undefined ? held : (scope) => get(scope.at(start), held(scope), imported);
 }
 
+/** It can be indexed and spread as an array can, but has none of an array's methods. */
+function argumentsOf({ activation }: Scope): JsArray {
+  const list = new JsArray([...activation.args]);
+  list.prototype = PROTOTYPES.object;
+  return list;
+}
+
 function compileGlobal(name: string, start: number, missing: Evaluator): Evaluator {
   if (name === 'undefined') return () => undefined;
-  if (name === 'arguments') return (scope) => new JsArray([...scope.activation.args]);
+  if (name === 'arguments') return argumentsOf;
   return (scope) => {
     const realm = scope.at(start);
     const slot = lookup(realm, realm.global, name);

@@ -2,7 +2,7 @@ import { call, callMethod, requireFunction } from '../runtime/calls';
 import { toKnownNumber, toNumber, toText, truthy, uncertaintyOf } from '../runtime/conversions';
 import { fail, giveUpOn } from '../runtime/errors';
 import { cursorOf, cursorOver, JsIterator, listOf, unknownList } from '../runtime/iteration';
-import { blend } from '../runtime/opaque';
+import { blend, withType } from '../runtime/opaque';
 import { strictlyEqual } from '../runtime/operators';
 import { get, read, requireChangeable } from '../runtime/properties';
 import type { Realm } from '../runtime/realm';
@@ -16,36 +16,34 @@ import {
   PROTOTYPES,
   type Value,
 } from '../runtime/values';
-import { builtinClass, builtinFunction, type Members, membersOf } from './define';
+import { builtinClass, builtinFunction, type Members, membersOf, methodOf } from './define';
 
 const ITEMS_PER_STEP = 20;
 
 type ListMethod = (realm: Realm, items: Value[], args: readonly Value[], self: JsArray) => Value;
 
-function onList(method: ListMethod): Native {
-  return (realm, args, self) => {
-    if (!(self instanceof JsArray)) return realm.run.unsupported('an array method on something else');
-    if (self.sparse) realm.run.unsupported('an array with gaps');
-    realm.run.step(self.items.length / ITEMS_PER_STEP);
-    const result = method(realm, self.items, args, self);
-    return self.blurred ? giveUpOn(realm, self.blurred.text) : result;
-  };
+const onArray = methodOf(JsArray);
+
+function withoutGaps(method: ListMethod): Native {
+  return onArray((self, realm, args) =>
+    self.sparse ? realm.run.unsupported('an array with gaps') : method(realm, self.items, args, self),
+  );
 }
 
-function changing(method: ListMethod): Native {
-  return onList((realm, items, args, self) => {
-    requireChangeable(realm, self);
-    return method(realm, items, args, self);
+function onList(method: ListMethod): Native {
+  return withoutGaps((realm, items, args, self) => {
+    realm.run.step(items.length / ITEMS_PER_STEP);
+    const result = method(realm, items, args, self);
+    return self.blurred ? giveUpOn(realm, self.blurred.text) : result;
   });
 }
 
-/** Work at one end costs the same however long the array is. */
-function atEnd(method: (items: Value[], args: readonly Value[]) => Value): Native {
-  return (realm, args, self) => {
-    if (!(self instanceof JsArray) || self.sparse) return realm.run.unsupported('an array method on something else');
+/** With `withoutGaps` as `wrap`, the length of the array is not charged for. */
+function changing(method: ListMethod, wrap = onList): Native {
+  return wrap((realm, items, args, self) => {
     requireChangeable(realm, self);
-    return method(self.items, args);
-  };
+    return method(realm, items, args, self);
+  });
 }
 
 /** Calls back for each element until `stops` says so, and gives the index where it did. */
@@ -102,7 +100,7 @@ function numbers(realm: Realm, args: readonly Value[]): (number | undefined)[] {
 }
 
 /** Whether any of the items is `wanted`. An unknown takes one branch, however many items it might equal. */
-export function isAmong(realm: Realm, items: readonly Value[], wanted: Value): boolean {
+function isAmong(realm: Realm, items: readonly Value[], wanted: Value): boolean {
   const doubt = uncertaintyOf(wanted);
   if (doubt !== undefined && items.length > 1) return realm.run.choose(doubt);
   return items.some((item) => strictlyEqual(realm, item, wanted) || (Number.isNaN(item) && Number.isNaN(wanted)));
@@ -141,10 +139,7 @@ function reduce(realm: Realm, indexes: number[], [callback, ...initial]: readonl
   return indexes.reduce<Value>((total, index) => call(realm, callback, [total, self.items[index], index, self]), first);
 }
 
-const values: Native = (realm, _, self) =>
-  self instanceof JsArray
-    ? new JsIterator(cursorOver(realm, self))
-    : realm.run.unsupported('an array method on something else');
+const values = onArray((self, realm) => new JsIterator(cursorOver(realm, self)));
 
 const METHODS: Members = {
   some: onList((realm, items, args, self) => findIndex(realm, items, args, self) >= 0),
@@ -188,13 +183,9 @@ const METHODS: Members = {
   entries: onList((_, items) => new JsIterator(cursorOf(pairs(items)))),
   toReversed: onList((_, items) => new JsArray(items.toReversed())),
   toSorted: onList((realm, items, [compare]) => sort(realm, new JsArray(items.slice()), compare)),
-  sort: (realm, [compare], self) => {
-    if (!(self instanceof JsArray) || self.sparse) return realm.run.unsupported('an array method on something else');
-    requireChangeable(realm, self);
-    return sort(realm, self, compare);
-  },
-  push: atEnd((items, args) => items.push(...args)),
-  pop: atEnd((items) => items.pop()),
+  sort: changing((realm, _, [compare], self) => sort(realm, self, compare), withoutGaps),
+  push: changing((_, items, args) => items.push(...args), withoutGaps),
+  pop: changing((_, items) => items.pop(), withoutGaps),
   shift: changing((_, items) => items.shift()),
   unshift: changing((_, items, args) => items.unshift(...args)),
   reverse: changing((_, items, __, self) => {
@@ -205,14 +196,13 @@ const METHODS: Members = {
     const [start = 0, count = args.length === 1 ? items.length : 0] = numbers(realm, args.slice(0, 2));
     return new JsArray(items.splice(start, count, ...args.slice(2)));
   }),
-  fill: (realm, [value, ...range], self) => {
-    if (!(self instanceof JsArray)) return realm.run.unsupported('an array method on something else');
+  fill: onArray((self, realm, [value, ...range]) => {
     requireChangeable(realm, self);
     realm.run.step(self.items.length / ITEMS_PER_STEP);
     self.items.fill(value, ...numbers(realm, range));
     self.sparse &&= range.length > 0;
     return self;
-  },
+  }),
 };
 
 function* pairs(items: readonly Value[]): Generator<Value> {
@@ -251,8 +241,7 @@ function from(realm: Realm, [source, callback]: readonly Value[]): Value {
 
 function isArray(realm: Realm, [value]: readonly Value[]): boolean {
   if (!(value instanceof Opaque)) return value instanceof JsArray;
-  if (!value.type && !value.nullish && realm.run.choose(value.text, true))
-    [value.type, value.truthy, value.nullish] = ['array', true, false];
+  if (!value.type && !value.nullish && realm.run.choose(value.text, true)) withType(value, 'array');
   return value.type === 'array';
 }
 

@@ -13,7 +13,7 @@ const create: Construct = (realm, [message, options], prototype) => {
   return error;
 };
 
-export function errorText(realm: Realm, error: Value): string {
+function errorText(realm: Realm, error: Value): string {
   const [name, message] = [toText(realm, get(realm, error, 'name')), toText(realm, get(realm, error, 'message'))];
   return message === '' ? name : name === '' ? message : `${name}: ${message}`;
 }

@@ -19,7 +19,7 @@ function formatting(name: string): Native {
     );
 }
 
-export function numberTest(test: (value: unknown) => boolean): Native {
+function numberTest(test: (value: unknown) => boolean): Native {
   return ({ run }, [value]) => (value instanceof Opaque ? run.choose(value.text) : test(value));
 }
 

@@ -1,4 +1,4 @@
-import { isUncertain, knownPieces } from '../../unknown';
+import { HOLES, isUncertain, knownPieces } from '../../unknown';
 import { toNumber, toPrimitive, toText, uncertaintyOf } from '../runtime/conversions';
 import { fail } from '../runtime/errors';
 import { cursorOver, JsIterator, listOf } from '../runtime/iteration';
@@ -30,7 +30,7 @@ function hosted(name: string, unknown: (realm: Realm, doubt: string) => Value): 
   };
 }
 
-function unknownNumber(_: Realm, doubt: string): Value {
+function derivedNumber(_: Realm, doubt: string): Value {
   return opaqueOf(doubt, 'number');
 }
 
@@ -77,14 +77,14 @@ function growing(name: 'repeat' | 'padStart' | 'padEnd'): Native {
 const METHODS: Members = {
   ...eachNamed('substr normalize concat', (name) => onText(hosted(name, derivedText))),
   ...eachNamed('slice substring', (name) => onText(positional(name, 1, derivedText))),
-  ...eachNamed('indexOf lastIndexOf', (name) => onText(hosted(name, unknownNumber))),
-  ...eachNamed('charCodeAt codePointAt', (name) => onText(positional(name, 0, unknownNumber))),
+  ...eachNamed('indexOf lastIndexOf', (name) => onText(hosted(name, derivedNumber))),
+  ...eachNamed('charCodeAt codePointAt', (name) => onText(positional(name, 0, derivedNumber))),
   ...eachNamed('toString valueOf', () => onText((_, text) => text)),
   charAt: onText(positional('charAt', 0, derivedText)),
   at: onText(positional('at', 0, (_, doubt) => opaqueOf(doubt))),
-  // A hole stays a hole, and keeps its place among the known pieces.
-  toLowerCase: onText((_, text) => text.toLowerCase()),
-  toUpperCase: onText((_, text) => text.toUpperCase()),
+  ...eachNamed('toLowerCase toUpperCase', (name) =>
+    onText((realm, text) => text[name as 'toLowerCase']().replace(HOLES, (hole) => derivedText(realm, hole))),
+  ),
   localeCompare: onText((realm, text, [other]) => {
     const right = toText(realm, other);
     return text === right && !isUncertain(text) ? 0 : opaqueOf(realm.run.unknown('the locale', text + right), 'number');

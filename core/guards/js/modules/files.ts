@@ -3,7 +3,6 @@ import { isJsonObject, type JsonObject, tryParseJson } from '../../../model/json
 import { memoize } from '../../../model/memo';
 import type { Run } from '../../run';
 import { isUncertain } from '../../unknown';
-
 import type { Runtime } from '../runtime/realm';
 
 const CACHED_MANIFESTS = 200;

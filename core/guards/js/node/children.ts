@@ -2,7 +2,7 @@ import { Capture, DISCARD, type Environment, environmentOf, Input, type Output }
 import { type Status, UnknownStatus } from '../../unknown';
 import { dataText } from '../library/bytes';
 import { requireText, toKnownNumber, toText, truthy } from '../runtime/conversions';
-import { giveUpOn } from '../runtime/errors';
+import { fail, giveUpOn } from '../runtime/errors';
 import { listOf, unknownList } from '../runtime/iteration';
 import { opaqueOf } from '../runtime/opaque';
 import { enumerableKeys, option, read } from '../runtime/properties';
@@ -12,7 +12,7 @@ import { exists, named } from './files';
 import { resolvePath } from './path';
 import { variables } from './process';
 
-export type Wiring = 'pipe' | 'inherit' | 'ignore';
+type Wiring = 'pipe' | 'inherit' | 'ignore';
 
 export interface Launch {
   readonly argv: readonly string[];
@@ -42,6 +42,8 @@ export function wordsOf(realm: Realm, list: Value): string[] {
 
 /** Reads the arguments of `exec`, `execFile`, `spawn` and their synchronous forms. */
 export function launchOf(realm: Realm, [command, second, third]: readonly Value[], throughShell: boolean): Launch {
+  if (!throughShell && typeof second === 'string')
+    fail(realm, 'TypeError', 'the arguments of a program must be an array', { code: 'ERR_INVALID_ARG_TYPE' });
   const hasList = !throughShell && (second instanceof JsArray || second instanceof Opaque);
   const options = hasList || second === undefined || second === null ? third : second;
   const words = [requireText(realm, command), ...(hasList ? wordsOf(realm, second) : [])];

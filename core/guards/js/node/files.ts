@@ -1,6 +1,5 @@
-import { isInside } from '../../../model/paths';
 import { opensByName } from '../../process';
-import { hasWildHole, isUncertain, withEllipses } from '../../unknown';
+import { hasWildHole, isUncertain } from '../../unknown';
 import { JsUrl, pathOfFileUrl } from '../library/urls';
 import { requireText } from '../runtime/conversions';
 import { JsError, throwValue } from '../runtime/errors';
@@ -100,13 +99,7 @@ export function requireFolderOf(realm: Realm, file: Named, syscall: string): voi
 
 /** Outside the user's own folders, the system may refuse. */
 export function requireWritable(realm: Realm, file: Named, syscall: string): void {
-  const { run } = realm;
-  const folder = folderOf(file.path);
-  const own =
-    isUncertain(file.path.charAt(0)) ||
-    [run.world.project, run.world.home, '/tmp'].some((each) => isInside(file.path, each));
-  if (!own && !run.assume(`whether ${withEllipses(folder)} can be written to`, true))
-    failOn(realm, 'EACCES', syscall, file);
+  if (!realm.run.disk.mayWriteIn(folderOf(file.path))) failOn(realm, 'EACCES', syscall, file);
 }
 
 export function writeText(realm: Realm, destination: Value, text: string, append: boolean): void {

@@ -6,7 +6,7 @@ import { toText } from '../runtime/conversions';
 import type { Emitter } from '../runtime/emitter';
 import { throwValue } from '../runtime/errors';
 import { DURATION } from '../runtime/event-loop';
-import { opaqueOf, survey } from '../runtime/opaque';
+import { opaqueOf, survey, withType } from '../runtime/opaque';
 import { promiseLater } from '../runtime/promises';
 import { option } from '../runtime/properties';
 import type { Realm } from '../runtime/realm';
@@ -17,9 +17,7 @@ export function fetchUrl(realm: Realm, [url, options]: readonly Value[]): Value 
   const response = request(realm.run, toText(realm, url), survey(realm, [options]).text);
   return promiseLater(realm, DURATION.network, () => {
     if (realm.run.choose(response)) throwValue(realm, opaqueOf(response, 'object'));
-    const reply = new Opaque(response, 'response');
-    [reply.type, reply.truthy, reply.nullish] = ['object', true, false];
-    return reply;
+    return withType(new Opaque(response, 'response'), 'object');
   });
 }
 

@@ -11,6 +11,8 @@ import { type JsObject, type Native, objectOf, type Value } from '../runtime/val
 const ALREADY_NORMAL = /^(?:\/(?!\.\.?(?:\/|$))[^/]+)+$/;
 
 function normalize(realm: Realm, path: string): string {
+  // The names in a hole are not tidied, as those of known text are.
+  realm.run.inexact ||= hasWildHole(path);
   if (ALREADY_NORMAL.test(realm.run.bounded(path))) return path;
   const absolute = path.startsWith('/');
   const names: string[] = [];

@@ -19,13 +19,15 @@ const SENDERS = /^(?:axios|dgram|got|http2|ky|net|node-fetch|superagent|tls|undi
 const MOST_PARTS_SEEN = 2000;
 
 export function opaqueOf(text: string, type?: Opaque['type']): Opaque {
-  const value = new Opaque(text);
+  const value = withType(new Opaque(text), type);
+  value.wellFormed = type !== undefined;
+  return value;
+}
+
+export function withType(value: Opaque, type: Opaque['type']): Opaque {
   value.type = type;
-  if (type) {
-    value.nullish = false;
-    value.wellFormed = true;
-    if (type !== 'number') value.truthy = true;
-  }
+  if (type) value.nullish = false;
+  if (type && type !== 'number') value.truthy = true;
   return value;
 }
 
@@ -43,10 +45,7 @@ export function partOf(whole: Opaque, name = whole.name, type?: Opaque['type']):
   const part = new Opaque(whole.text, name, whole.foreign);
   part.wellFormed = whole.wellFormed;
   part.aliased = whole.aliased;
-  part.type = type;
-  if (type) part.nullish = false;
-  if (type && type !== 'number') part.truthy = true;
-  return part;
+  return withType(part, type);
 }
 
 /** Unknown text, as tame as the text that it is made from. */
@@ -58,7 +57,7 @@ export function derivedText(realm: Realm, text: string): string {
 /** An unknown that is made from these values, and so may hold any of their parts. */
 export function blend(realm: Realm, values: readonly Value[], type?: Opaque['type']): Opaque {
   const { text, foreign, aliased, wellFormed } = survey(realm, values);
-  const result = partOf(new Opaque(realm.run.derived(text), '', foreign), '', type);
+  const result = withType(new Opaque(realm.run.derived(text), '', foreign), type);
   result.aliased = aliased;
   result.wellFormed = wellFormed;
   return result;
@@ -125,11 +124,12 @@ export function mayThrow(realm: Realm, value: Opaque, kind: ErrorKind = 'TypeErr
 export function opaqueMember(realm: Realm, whole: Opaque, key: Key): Value {
   if (whole.nullish) fail(realm, 'TypeError', `cannot read \`${String(key)}\` of a missing value`);
   if (whole.members?.has(key)) return whole.members.get(key);
+  if (whole.type === 'number' && !(key in Number.prototype)) return undefined;
   if (whole.nullish === undefined && !whole.foreign) mayThrow(realm, whole);
   const name = whole.name === '' ? '' : `${whole.name}.${String(key)}`;
   const member = partOf(whole, name, key === 'length' && whole.wellFormed ? 'number' : undefined);
-  // Any element but the first may be missing.
-  if (arrayIndex(key)) member.wellFormed = false;
+  // Any element but the first may be missing, as may the groups of a match.
+  if (arrayIndex(key) || key === 'groups') member.wellFormed = false;
   whole.members ??= new Map();
   whole.members.set(key, member);
   return member;

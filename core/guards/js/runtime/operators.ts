@@ -7,7 +7,7 @@ import { get, has } from './properties';
 import type { Realm } from './realm';
 import { JsFunction, JsObject, Opaque, type Value } from './values';
 
-export type Operator = (realm: Realm, left: Value, right: Value) => Value;
+type Operator = (realm: Realm, left: Value, right: Value) => Value;
 
 export function strictlyEqual(realm: Realm, left: Value, right: Value): boolean {
   if (typeof left === 'string' && typeof right === 'string')
