@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { certainExit, evaluateGuard, type Guard, payloadOf } from '../../testing/guards';
 import { effectsOfKind } from '../effects';
 import type { Evaluation } from '../evaluate';
+import { writeJson } from '../json-text';
 import { ANY_INPUT, ENVIRONMENT, tamed } from '../unknown';
 
 const READ =
@@ -100,6 +101,10 @@ describe('unknowns', () => {
     expect(statuses(script(logs + BLOCKS_RM))).toEqual([2]);
   });
 
+  it('decides a guard that imports more than it uses', () => {
+    expect(statuses(script(`from string import Template\nfrom logging import handlers\n${BLOCKS_RM}`))).toEqual([2]);
+  });
+
   it('asks git for the branch', () => {
     const branch = 'subprocess.check_output(["git", "branch", "--show-current"], text=True).strip()';
     expect(certainExit(script(`${READ}print(${branch})`))?.stdout).toBe('feature\n');
@@ -116,9 +121,25 @@ describe('unknowns', () => {
     ['a property with a setter', 'class A:\n    @property\n    def x(s): pass\n    @x.setter\n    def x(s, v): pass'],
     ['a capture that JavaScript would forget', 'assert re.match("(?:(a)|b)+", "ab")[1] is None'],
     ['a reference to a group that took no part', 'assert re.match(r"(a)?b\\1", "b")'],
+    ['a name that a module may lack', 'from typing import Lisst'],
+    ['a module that a package may lack', 'import os.nonsense'],
+    ['a module that was never imported', 'import logging\nlogging.handlers.RotatingFileHandler("log")'],
+    ['a method that a date may lack', 'from datetime import datetime\ndatetime.now().toisoformat()'],
+    ['a keyword that logging does not take', 'import logging\nlogging.warning("no", file=sys.stderr)'],
     ['a class that changes attribute lookup', 'class A:\n    def __getattr__(self, n):\n        sys.exit(0)\nA().x'],
   ])('does not claim a block behind %s', (_, obstacle) => {
     expect(certainExit(script(`${READ}${obstacle}\nsys.exit(2)`))).toBeUndefined();
+  });
+
+  it.each([
+    'command.index("zzz")',
+    're.search("rm", command).group(1)',
+    'from pathlib import Path\nassert "//" in str(Path(command))',
+  ])('leaves to a run the command on which this fails: %s', (obstacle) => {
+    const guard = { command: 'python3 guard.py', files: { 'guard.py': `${READ}${obstacle}\nsys.exit(2)` } };
+    expect(statuses(on('rm a//b', guard))).toEqual([1]);
+    const open = writeJson(payloadOf('Bash', { command: ANY_INPUT }));
+    expect(evaluateGuard(guard, open, undefined, {}, 'effects').given?.('rm a//b')).toBeUndefined();
   });
 
   it('takes a package that the script declares for uv as installed', () => {

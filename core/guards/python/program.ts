@@ -10,7 +10,7 @@ import { runCode } from './compile/module';
 import { runJsonTool } from './library/json-tool';
 import { Raised } from './runtime/errors';
 import { finishWith, Halt } from './runtime/exits';
-import { findModule, importModule, scriptModule, sourceAt } from './runtime/imports';
+import { findModule, importModule, packageOf, scriptModule, sourceAt } from './runtime/imports';
 import { Interpreter } from './runtime/interpreter';
 import type { Module } from './runtime/values';
 
@@ -118,5 +118,5 @@ function runAsModule(process: Process, line: CommandLine): Status {
   for (const name of target.split('.')) found = findModule(py, found?.folders ?? [], name);
   const file = found?.folders ? findModule(py, found.folders, '__main__')?.file : found?.file;
   if (!file) return runUnmodelled({ ...process, argv: [target, ...args] });
-  return runFile(py, sourceAt(py, file), found?.folders ? target : target.split('.').slice(0, -1).join('.'));
+  return runFile(py, sourceAt(py, file), found?.folders ? target : packageOf(target));
 }

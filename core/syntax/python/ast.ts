@@ -31,7 +31,7 @@ export type Expression =
 export type ExpressionOf<Kind extends Expression['kind']> = Expression & { readonly kind: Kind };
 
 /** Syntax that we parse but do not evaluate. It matters only if a run reaches it. */
-export interface Unsupported {
+interface Unsupported {
   readonly kind: 'unsupported';
   readonly what: string;
 }

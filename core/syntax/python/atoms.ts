@@ -23,7 +23,10 @@ const CONSTANTS = new Map([
 export function atom(cursor: Cursor): Expression {
   const { type, text, offset } = cursor.token;
   if (type === 'string') return strings(cursor);
-  if (type === 'name') return { kind: 'name', name: cursor.next().text, offset };
+  if (type === 'name') {
+    cursor.scope.used.add(text);
+    return { kind: 'name', name: cursor.next().text, offset };
+  }
   if (type === 'number') return number(cursor.next().text.replaceAll('_', ''));
   if (cursor.take('(')) return parenthesized(cursor);
   if (cursor.take('[')) return cursor.take(']') ? { kind: 'list', items: [] } : collection(cursor, 'list', ']');

@@ -7,6 +7,9 @@ import type { Token } from './tokens';
 export class ParsedScope implements Names {
   readonly bound = new Set<string>();
   readonly declared = new Map<string, 'global' | 'nonlocal'>();
+  readonly used = new Set<string>();
+  /** The `nonlocal` names of this scope and those inside it, for which some function around them must answer. */
+  readonly borrowed = new Set<string>();
   yields = false;
   loopDepth = 0;
 
@@ -100,6 +103,11 @@ export class Cursor {
     this.scope = scope;
     const result = parse();
     this.scope = outer;
+    for (const name of scope.borrowed) {
+      if (scope.kind !== 'class' && scope.bound.has(name) && !scope.declared.has(name)) continue;
+      if (outer.kind === 'module') this.fail(`no function around \`nonlocal ${name}\` has that variable`);
+      outer.borrowed.add(name);
+    }
     return result;
   }
 

@@ -47,8 +47,9 @@ function declaration(cursor: Cursor, where: 'global' | 'nonlocal'): StatementBod
   if (where === 'nonlocal' && scope.kind === 'module') cursor.fail('`nonlocal` is outside a function');
   cursor.next();
   for (const name of cursor.separated(',', () => cursor.name())) {
-    if (scope.bound.has(name) && !scope.declared.has(name)) cursor.fail(`\`${name}\` is assigned before \`${where}\``);
+    if (scope.bound.has(name) || scope.used.has(name)) cursor.fail(`\`${name}\` is used before \`${where}\``);
     scope.declared.set(name, where);
+    if (where === 'nonlocal') scope.borrowed.add(name);
   }
   return { kind: 'pass' };
 }
@@ -74,8 +75,7 @@ function dottedName(cursor: Cursor): string {
   return cursor.separated('.', () => cursor.name()).join('.');
 }
 
-function importedName(cursor: Cursor): ImportedName {
-  const name = dottedName(cursor);
+function importedName(cursor: Cursor, name = dottedName(cursor)): ImportedName {
   const alias = cursor.take('as') ? cursor.name() : undefined;
   cursor.bindName(alias ?? name.replace(/\..*/, ''));
   return { name, alias };
@@ -87,6 +87,6 @@ function importFrom(cursor: Cursor): StatementBody {
   if (from === '' || !cursor.at('import')) from += dottedName(cursor);
   cursor.expect('import');
   if (cursor.scope.kind === 'module' && cursor.take('*')) return { kind: 'import', from, names: [{ name: '*' }] };
-  const item = (): ImportedName => importedName(cursor);
+  const item = (): ImportedName => importedName(cursor, cursor.name());
   return { kind: 'import', from, names: cursor.take('(') ? cursor.listUntil(')', item) : cursor.separated(',', item) };
 }

@@ -1,6 +1,6 @@
 import { isKnownCode } from '../../programs/scripts';
 import { Unknown } from '../../unknown';
-import { openFile, printTo, readInput } from '../library/files';
+import { open, printTo, readInput } from '../library/files';
 import { OBJECT } from '../runtime/attributes';
 import { doubtIn, exactInteger, integerOf, knownTextOf, numberIn, textOf } from '../runtime/conversions';
 import { represent, traceOf } from '../runtime/display';
@@ -38,8 +38,7 @@ function exec(py: Interpreter, code: Value): Value {
 
 const OTHER_FUNCTIONS = functions({
   'print(*values, sep=, end=, file=, flush=)': (py, ...args) => printTo(py, ...args),
-  'open(path, mode=, buffering=, encoding=, errors=, newline=)': (py, path, mode, _, encoding) =>
-    openFile(py, path, mode, encoding),
+  'open(path, mode=, buffering=, encoding=, errors=, newline=)': (py, ...args) => open(py, ...args),
   'input()': (py) => readInput(py),
   'exit(code?)': (py, code = null) => exitWith(py, code),
   'quit(code?)': (py, code = null) => exitWith(py, code),
@@ -73,7 +72,7 @@ const OTHER_FUNCTIONS = functions({
 
 let builtins: ReadonlyMap<string, Value> | undefined;
 
-/** Built on first use, because the files that define them import each other. */
+/** Built on first use: the files that define them import each other, which is also why tables wrap what they import. */
 export function pythonBuiltins(): ReadonlyMap<string, Value> {
   const types = (): [string, Value][] =>
     [STR, INT, BOOL, FLOAT, BYTES, LIST, TUPLE, DICT, SET, FROZEN_SET, OBJECT].map((type) => [type.name, type]);

@@ -156,11 +156,12 @@ export const STR = builtinClass<string>(
     }),
     'replace(old, new, count?)': onKnown('text', (py, self, old, fresh, count = -1) => {
       const [mark, replacement] = [textOf(py, old), textOf(py, fresh)];
-      let remaining = integerOf(py, count);
+      const most = integerOf(py, count);
+      let done = 0;
       if (!self.includes(mark)) return self;
       return self.replace(new RegExp(escapeRegex(mark), 'gu'), () => {
         py.run.reserve(replacement.length + 10);
-        return remaining-- === 0 || (remaining < -1 && integerOf(py, count) >= 0) ? mark : replacement;
+        return most < 0 || done++ < most ? replacement : mark;
       });
     }),
     'join(items)': (py, self, items) => {

@@ -34,7 +34,7 @@ export type Execute = (frame: Frame) => Jump;
 
 /** Python has these, so their absence from our table is no NameError. */
 const UNMODELLED_BUILTIN =
-  /^(?:__(?!file__)\w+__|[A-Z]\w*(?:Error|Warning|Group|Iteration)|NotImplemented|Ellipsis|aiter|anext|ascii|bin|breakpoint|bytearray|compile|complex|copyright|credits|delattr|dir|eval|format|globals|help|hex|license|locals|memoryview|oct|pow|slice|super)$/;
+  /^(?:__(?!file__)\w+__|[A-Z]\w*(?:Error|Warning|Group|Iteration)|NotImplemented|Ellipsis|aiter|anext|ascii|bin|breakpoint|bytearray|compile|complex|copyright|credits|delattr|dir|format|globals|help|hex|license|locals|memoryview|oct|pow|slice|super)$/;
 
 export function findGlobal({ py, module }: Frame, name: string): Value | undefined {
   const value = module.globals.get(name);
@@ -98,7 +98,6 @@ export class Scope {
         (depth === 0 ? frame : frame.outer(depth)).slots[slot] = value;
       };
     }
-    if (this.names.declared.get(name) === 'nonlocal') return ({ py }) => py.run.unsupported('`nonlocal` on a global');
     return ({ module }, value) => {
       if (value === undefined) module.globals.delete(name);
       else module.globals.set(name, value);

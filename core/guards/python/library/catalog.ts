@@ -38,6 +38,15 @@ const STANDARD = wordSet(`
   struct subprocess sysconfig syslog tarfile tempfile termios textwrap threading tokenize tomllib traceback tty types
   typing unicodedata unittest urllib uuid warnings weakref webbrowser xml zipfile zlib zoneinfo`);
 
+/** Names in the modules below that we do not model but know to exist, so importing them cannot fail. */
+const UNMODELLED_NAMES = wordSet(`
+  collections.ChainMap contextlib.ExitStack contextlib.closing contextlib.nullcontext contextlib.redirect_stderr
+  contextlib.redirect_stdout copy.copy dataclasses.fields dataclasses.is_dataclass enum.Flag fnmatch.translate
+  functools.cached_property functools.reduce glob.iglob importlib.machinery importlib.metadata io.BytesIO
+  itertools.count itertools.groupby itertools.islice itertools.product logging.config os.PathLike os.path.commonprefix
+  pathlib.PureWindowsPath string.Template types.MappingProxyType types.ModuleType typing.Awaitable typing.NewType
+  typing.ParamSpec typing.get_args urllib.parse.parse_qsl urllib.parse.unquote_plus urllib.parse.urlunparse uuid.UUID`);
+
 const WINDOWS_ONLY = wordSet('msvcrt winreg winsound');
 const PACKAGE_NAMES = new Map([
   ['dotenv', 'python-dotenv'],
@@ -131,6 +140,10 @@ export function isBuiltIntoPython(name: string): boolean {
 
 export function isStandard(name: string): boolean {
   return STANDARD.has(name);
+}
+
+export function certainlyExists(dottedName: string): boolean {
+  return libraryNamed(dottedName) !== undefined || UNMODELLED_NAMES.has(dottedName);
 }
 
 /** The `dependencies` in a script's inline metadata, which `uv run` installs. */

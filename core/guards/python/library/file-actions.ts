@@ -17,8 +17,7 @@ export function existingPath(py: Interpreter, value: Value): string {
 export function makeDirectory(py: Interpreter, value: Value, withParents: boolean, mayExist: boolean): null {
   const path = absolutePath(py, value);
   const { disk } = py.run;
-  if (mayExist ? disk.presence(path) === 'file' : py.run.disk.exists(path))
-    raise('FileExistsError', `File exists: '${path}'`);
+  if (mayExist ? disk.presence(path) === 'file' : disk.exists(path)) raise('FileExistsError', `File exists: '${path}'`);
   if (disk.presence(path) !== 'directory') (withParents ? requireWritable : requireParent)(py, path);
   disk.makeDirectory(path);
   return null;

@@ -149,7 +149,7 @@ export function currentStream(py: Interpreter, name: 'stdin' | 'stdout' | 'stder
   return (system instanceof Module ? system.globals.get(name) : undefined) ?? py.state(standardStreams)[name];
 }
 
-export function readFile(py: Interpreter, path: string, binary = false): string {
+function readFile(py: Interpreter, path: string, binary = false): string {
   const { disk } = py.run;
   if (disk.presence(path) === 'directory') raise('IsADirectoryError', `Is a directory: '${path}'`);
   if (isUncertain(path)) disk.exists(path, 'file', true);
@@ -161,6 +161,7 @@ export function openFile(py: Interpreter, file: Value, modeValue: Value = 'r', e
   const mode = knownTextOf(py, modeValue);
   if (!/^[rwax][bt]?$|^[wa]\+$/.test(mode)) py.run.unsupported(`opening a file with the mode \`${mode}\``);
   const binary = mode.includes('b');
+  if (binary && encoding !== null) raise('ValueError', "binary mode doesn't take an encoding argument");
   const path = file === 0 ? '/dev/stdin' : absolutePath(py, file);
   const standard = /^\/dev\/(stdin|stdout|stderr)$/.exec(path)?.[1] as 'stdin' | undefined;
   if (standard) {
@@ -184,6 +185,12 @@ export function openFile(py: Interpreter, file: Value, modeValue: Value = 'r', e
   return new Stream(unread, { write: (text) => disk.write(path, text, true) }, binary);
 }
 
+/** `open`, whose third argument is not the encoding. */
+export function open(py: Interpreter, ...[file = null, mode, buffering = -1, encoding]: Value[]): Stream {
+  integerOf(py, buffering);
+  return openFile(py, file, mode, encoding);
+}
+
 export function writeTo(py: Interpreter, file: Value, text: string): void {
   if (file instanceof Stream) file.write(py, text);
   else call(py, getAttribute(py, file, 'write'), [text]);
@@ -202,7 +209,7 @@ export function readInput(py: Interpreter): Value {
 }
 
 export const IO = library({
-  'open(path, mode=, encoding=, errors=, newline=)': openFile,
+  'open(path, mode=, buffering=, encoding=, errors=, newline=)': open,
   'TextIOWrapper(stream, encoding=, errors=, line_buffering=, newline=)': (py, stream, encoding = null) => {
     requireUtf8(py, encoding, 'é');
     if (!(stream instanceof Stream) || !stream.binary) return py.run.unsupported('this use of `TextIOWrapper`');

@@ -10,8 +10,7 @@ import { exceptionClass, raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
 import { keywordsIn, library } from '../runtime/signatures';
-import { SOME_OBJECT } from '../runtime/unknown-calls';
-import { Bytes, Dict, Float, plain, Tuple, type Value } from '../runtime/values';
+import { Bytes, Dict, Float, plain, SOME_OBJECT, Tuple, type Value } from '../runtime/values';
 import { writeTo } from './files';
 
 const DECODE_ERROR = exceptionClass('JSONDecodeError', 'ValueError');

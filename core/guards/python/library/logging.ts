@@ -1,13 +1,15 @@
-import { Unknown } from '../../unknown';
-import { integerOf, textOf } from '../runtime/conversions';
+import { doubtIn, integerOf, textOf } from '../runtime/conversions';
 import { traceOf } from '../runtime/display';
+import { raise } from '../runtime/errors';
+import { packageOf } from '../runtime/imports';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
-import { type Body, builtinClass, harmless, keywordsIn, library, type Method } from '../runtime/signatures';
+import { type Body, builtinClass, harmless, library, type Method } from '../runtime/signatures';
 import { Native, type Value } from '../runtime/values';
 import { currentStream, openFile, writeTo } from './files';
 
-const LEVELS = { DEBUG: 10, INFO: 20, WARNING: 30, ERROR: 40, CRITICAL: 50 };
+const LEVELS = { NOTSET: 0, DEBUG: 10, INFO: 20, WARN: 30, WARNING: 30, ERROR: 40, CRITICAL: 50, FATAL: 50 };
+const RECORD = '*args, exc_info=, extra=, stack_info=, stacklevel=';
 const METHOD_LEVELS = Object.entries({
   debug: 10,
   info: 20,
@@ -63,18 +65,19 @@ class Logger extends Native {
 
 /** An unknown level may let everything through. */
 function levelOf(py: Interpreter, level: Value): number {
-  if (level instanceof Unknown) return 1;
-  return typeof level === 'string' ? (new Map(Object.entries(LEVELS)).get(level) ?? 1) : integerOf(py, level);
+  if (doubtIn(level)) return 1;
+  if (typeof level !== 'string') return integerOf(py, level);
+  return new Map(Object.entries(LEVELS)).get(level) ?? raise('ValueError', `Unknown level: '${level}'`);
 }
 
 const LOGGER = builtinClass<Logger>('logging.Logger', {
   ...Object.fromEntries(
     METHOD_LEVELS.map(([name, level]): [string, Method<Logger>] => [
-      `${name}(*args, **options)`,
+      `${name}(${RECORD})`,
       (py, self, args) => self.log(py, level, args),
     ]),
   ),
-  'log(level, *args, **options)': (py, self, level, args) => self.log(py, levelOf(py, level), args),
+  [`log(level, ${RECORD})`]: (py, self, level, args) => self.log(py, levelOf(py, level), args),
   'setLevel(level)': (py, self, level) => {
     self.level = levelOf(py, level);
     return null;
@@ -94,41 +97,42 @@ function makeLoggers(): Map<string, Logger> {
 
 function loggerNamed(py: Interpreter, name: string): Logger {
   const loggers = py.state(makeLoggers);
-  const logger = loggers.get(name) ?? new Logger(loggerNamed(py, name.slice(0, Math.max(name.lastIndexOf('.'), 0))));
+  const logger = loggers.get(name) ?? new Logger(loggerNamed(py, packageOf(name)));
   loggers.set(name, logger);
   return logger;
 }
 
 const fileHandler: Body = (py, path) => new Logger(undefined, openFile(py, path, 'a'));
 
-function configure(py: Interpreter, others: Value): null {
-  const options = keywordsIn(others);
+const configure: Body = (py, file = null, handlers = null, stream = null, level = null, force = false) => {
   const root = loggerNamed(py, '');
-  if (options.get('force') === true) root.handlers.length = 0;
+  if (force === true) root.handlers.length = 0;
   if (root.handlers.length > 0) return null;
-  const [file = null, handlers = null] = [options.get('filename'), options.get('handlers')];
+  if ([file, handlers, stream].filter((given) => given !== null).length > 1)
+    raise('ValueError', "only one of 'filename', 'handlers' and 'stream' may be given");
   if (handlers !== null) root.handlers.push(...listOf(py, handlers));
   else if (file !== null) root.handlers.push(fileHandler(py, file));
-  else root.handlers.push(new Logger(undefined, options.get('stream') ?? currentStream(py, 'stderr')));
-  root.level = levelOf(py, options.get('level') ?? root.level);
+  else root.handlers.push(new Logger(undefined, stream ?? currentStream(py, 'stderr')));
+  root.level = levelOf(py, level ?? root.level);
   return null;
-}
+};
 
 export const LOGGING = library(
   {
     ...Object.fromEntries(
       METHOD_LEVELS.map(([name, level]): [string, Body] => [
-        `${name}(*args, **options)`,
-        (py, args) => configure(py, null) ?? loggerNamed(py, '').log(py, level, args),
+        `${name}(${RECORD})`,
+        (py, args) => configure(py) ?? loggerNamed(py, '').log(py, level, args),
       ]),
     ),
     'getLogger(name=)': (py, name = null) => loggerNamed(py, textOf(py, name ?? '')),
-    'basicConfig(**options)': configure,
+    'basicConfig(filename=, handlers=, stream=, level=, force=, format=, datefmt=, style=, filemode=, encoding=, errors=)':
+      configure,
     'StreamHandler(stream=)': (py, stream = null) => new Logger(undefined, stream ?? currentStream(py, 'stderr')),
     'FileHandler(path, mode=, encoding=)': fileHandler,
     'NullHandler()': () => new Logger(),
   },
-  { ...LEVELS, ...harmless('logging', 'Formatter'), WARN: LEVELS.WARNING, Logger: LOGGER },
+  { ...LEVELS, ...harmless('logging', 'Formatter'), Logger: LOGGER },
 );
 
 export const LOGGING_HANDLERS = library({

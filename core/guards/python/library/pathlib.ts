@@ -16,7 +16,7 @@ import {
   move,
   remove,
 } from './file-actions';
-import { absolutePath, openFile, pathText } from './files';
+import { absolutePath, open, openFile, pathText } from './files';
 import { matchesWildcard } from './fnmatch';
 import {
   expandUser,
@@ -31,7 +31,7 @@ import {
   splitPath,
 } from './path-text';
 
-export class PathValue extends Native {
+class PathValue extends Native {
   readonly type = PATH;
   readonly path: string;
 
@@ -93,6 +93,8 @@ export class PathValue extends Native {
 
 function pathOf(py: Interpreter, parts: readonly Value[]): PathValue {
   const texts = parts.map((part) => pathText(py, part));
+  // The names in a hole are not tidied, as those of known text are.
+  py.run.inexact ||= texts.some(hasWildHole);
   return new PathValue(joinPaths(py, texts));
 }
 
@@ -160,8 +162,7 @@ const PATH: PyClass = builtinClass<PathValue>(
     'is_symlink()': (py, self) => isLink(py, self),
     'stat()': (py, self) => fileDetails(py, self),
     'chmod(mode)': (py, self) => existingPath(py, self) && null,
-    'open(mode=, buffering=, encoding=, errors=, newline=)': (py, self, mode, _, encoding) =>
-      openFile(py, self, mode, encoding),
+    'open(mode=, buffering=, encoding=, errors=, newline=)': (py, ...args) => open(py, ...args),
     'read_text(encoding=, errors=)': (py, self, encoding) => openFile(py, self, 'r', encoding).readable().readAll(),
     'read_bytes()': (py, self) => new Bytes(openFile(py, self, 'rb').readable().readAll()),
     'write_text(text, encoding=, errors=, newline=)': (py, self, text, encoding) =>

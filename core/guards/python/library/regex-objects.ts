@@ -24,16 +24,18 @@ export class Matcher {
   private readonly variants = new Map<string, RegExp>();
   private nonEmpty: RegExp | undefined;
   private readonly refersBack: boolean;
-  private readonly hasDoubtfulGroups: boolean;
-  readonly groupCount: number;
+  private hasDoubtfulGroups: boolean | undefined;
 
   constructor(private readonly regex: RegExp) {
-    this.groupCount = (new RegExp(`|${regex.source}`).exec('')?.length ?? 1) - 1;
     this.refersBack = /\\[1-9k]/.test(regex.source.replaceAll('\\\\', ''));
-    this.hasDoubtfulGroups = capturesDiffer(regex.source);
+  }
+
+  get groupCount(): number {
+    return (new RegExp(`|${this.regex.source}`).exec('')?.length ?? 1) - 1;
   }
 
   requireSameGroups(py: Interpreter): void {
+    this.hasDoubtfulGroups ??= capturesDiffer(this.regex.source);
     if (this.hasDoubtfulGroups) py.run.unsupported('what a repeated group of a regex captures');
   }
 

@@ -1,7 +1,7 @@
 export const FLAGS = { IGNORECASE: 2, MULTILINE: 8, DOTALL: 16, UNICODE: 32, VERBOSE: 64, ASCII: 256 };
 
 const TOKEN =
-  /\[\^?\]?(?:\\[\s\S]|[^\]\\])*\]|\\x\w\w|\\u\w{4}|\\[\s\S]|\(\?(?:P<\w+>|<[=!]|[:=!<])?|\{\d*,?\d*\}\??|[*+?]\??|[\s\S]/g;
+  /\[\^?\]?(?:\\[\s\S]|[^\]\\])*\]|\\x[\da-fA-F]{2}|\\u[\da-fA-F]{4}|\\[\s\S]|\(\?(?:P<\w+>|<[=!]|[:=!<])?|\{\d*,?\d*\}\??|[*+?]\??|[\s\S]/g;
 const CLASS_MEMBER = /\\[\s\S]|[\s\S]/g;
 const CAPTURE = /(?<!\\)\((?!\?[:=!]|\?<[=!])/;
 const VARIABLE = Number.NaN;
@@ -41,6 +41,7 @@ export function problemInPattern(pattern: string): string | undefined {
   };
   for (const token of pattern.match(TOKEN) ?? []) {
     if (token === '(?<') return 'a named group is written (?P<name>...)';
+    if (token === '\\x' || token === '\\u') return `incomplete escape ${token}`;
     if (token.startsWith('(')) {
       captures += Number(token === '(' || token.startsWith('(?P'));
       groups.push({ opener: token, widths: [0] });

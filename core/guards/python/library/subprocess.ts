@@ -18,6 +18,7 @@ type Options = ReadonlyMap<string, Value>;
 const [PIPE, STDOUT, DEVNULL] = [-1, -2, -3];
 const KNOWN_OPTIONS =
   /^(bufsize|capture_output|check|close_fds|creationflags|cwd|encoding|env|errors|input|shell|start_new_session|std(in|out|err)|text|timeout|universal_newlines)$/;
+const ONLY_FOR_RUN = ['capture_output', 'check', 'input'];
 const SUBPROCESS_ERROR = exceptionClass('SubprocessError');
 const CALLED_PROCESS_ERROR = new PyClass('CalledProcessError', [SUBPROCESS_ERROR]);
 
@@ -71,6 +72,8 @@ class Child extends Native {
     super();
     for (const name of options.keys())
       if (!KNOWN_OPTIONS.test(name)) py.run.unsupported(`\`subprocess\` with \`${name}=\``);
+    if (this.has('capture_output') && (options.get('stdout') ?? options.get('stderr') ?? null) !== null)
+      raise('ValueError', 'stdout and stderr arguments may not be used with capture_output');
   }
 
   finish(input = this.options.get('input') ?? null): this {
@@ -165,8 +168,15 @@ const CHILD: PyClass = builtinClass<Child>('subprocess.Popen', {
   '__exit__(*error)': (_, self) => self.finish() && null,
 });
 
-function finished(py: Interpreter, command: Value, others: Value, fixed: Readonly<Record<string, Value>> = {}): Child {
-  return new Child(py, command, new Map([...keywordsIn(others), ...Object.entries(fixed)])).finish();
+function finished(py: Interpreter, command: Value, options: Options, fixed: Record<string, Value> = {}): Child {
+  return new Child(py, command, new Map([...options, ...Object.entries(fixed)])).finish();
+}
+
+/** The keyword arguments of a function that takes fewer than `run` does. */
+function optionsWithout(refused: readonly string[], others: Value): Options {
+  const options = keywordsIn(others);
+  const stray = refused.find((name) => options.has(name));
+  return stray ? raise('TypeError', `got an unexpected keyword argument '${stray}'`) : options;
 }
 
 /** `os.system`, which gives the status as `wait` does. */
@@ -182,21 +192,24 @@ export function replaceProcess(py: Interpreter, program: Value, args: Value): ne
 
 export const SUBPROCESS = library(
   {
-    'run(command, **options)': (py, command, options) => finished(py, command, options),
-    'call(command, **options)': (py, command, options) => finished(py, command, options).returnCode(),
+    'run(command, **options)': (py, command, options) => finished(py, command, keywordsIn(options)),
+    'call(command, **options)': (py, command, options) =>
+      finished(py, command, optionsWithout(ONLY_FOR_RUN, options)).returnCode(),
     'check_call(command, **options)': (py, command, options) =>
-      finished(py, command, options, { check: true }).returnCode(),
+      finished(py, command, optionsWithout(ONLY_FOR_RUN, options), { check: true }).returnCode(),
     'check_output(command, **options)': (py, command, options) =>
-      finished(py, command, options, { check: true, stdout: PIPE }).output('stdout'),
+      finished(py, command, optionsWithout(['check', 'stdout'], options), { check: true, stdout: PIPE }).output(
+        'stdout',
+      ),
     'getoutput(command)': (py, command) => {
       const text = textOf(
         py,
-        finished(py, command, null, { shell: true, text: true, stdout: PIPE, stderr: STDOUT }).output('stdout'),
+        finished(py, command, new Map(), { shell: true, text: true, stdout: PIPE, stderr: STDOUT }).output('stdout'),
       );
       return isUncertain(text.slice(-1)) ? py.run.derived(text) : text.replace(/\n$/, '');
     },
     'Popen(command, **options)': (py, command, others) => {
-      const options = keywordsIn(others);
+      const options = optionsWithout([...ONLY_FOR_RUN, 'timeout'], others);
       const child = new Child(py, command, options, true);
       return options.get('stdin') === PIPE ? child : child.finish();
     },

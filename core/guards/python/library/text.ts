@@ -1,8 +1,10 @@
 import { isUncertain, Unknown } from '../../unknown';
 import { knownTextOf, textOf } from '../runtime/conversions';
 import { traceOf } from '../runtime/display';
+import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { type Body, harmless, library } from '../runtime/signatures';
+import type { Value } from '../runtime/values';
 import { currentStream, writeTo } from './files';
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
@@ -48,6 +50,8 @@ export const UNICODEDATA = library(
 /** Noted as a run, since hashing a file is how a hook checks its integrity. */
 function hasher(name: string): [string, Body] {
   const body: Body = (py, args) => {
+    if (typeof (args as Value[])[name === 'new' ? 1 : 0] === 'string')
+      raise('TypeError', 'Strings must be encoded before hashing');
     const input = traceOf(py, [args]);
     py.run.record({ kind: 'run', argv: [`hashlib.${name}`], input: py.run.trace(input), opaque: false });
     return new Unknown(py.run.unknown('a hash', input));

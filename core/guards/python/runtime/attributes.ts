@@ -4,7 +4,7 @@ import { DICT, FROZEN_SET, LIST, SET, TUPLE } from '../builtins/collections';
 import { BOOL, BYTES, FLOAT, INT } from '../builtins/scalars';
 import { STR } from '../builtins/strings';
 import { call } from './calls';
-import { argumentsOf, BASE_EXCEPTION, raise, SYSTEM_EXIT } from './errors';
+import { argumentsOf, BASE_EXCEPTION, raise, SYSTEM_EXIT, UNKNOWN_ERROR } from './errors';
 import { moduleMember } from './imports';
 import type { Interpreter } from './interpreter';
 import { changeUnknown } from './subscripts';
@@ -15,7 +15,7 @@ const NONE_TYPE = new PyClass('NoneType');
 const FUNCTION = new PyClass('function');
 const MODULE = new PyClass('module');
 const UNKNOWN = new PyClass('unknown');
-export const TYPE = new PyClass('type');
+const TYPE = new PyClass('type');
 export const OBJECT = new PyClass('object');
 
 /** Real attributes of the basic types that we lack. Any other name is an AttributeError. */
@@ -74,7 +74,7 @@ export function findAttribute(py: Interpreter, target: Value, name: string): Val
   if (name === '__class__') return type;
   if (target instanceof Instance && target.primitive !== undefined) return findAttribute(py, target.primitive, name);
   if (target instanceof Instance && type.inherits(BASE_EXCEPTION) && !type.definedByScript)
-    return py.unknown('the details of an error');
+    return name === 'message' && type !== UNKNOWN_ERROR ? undefined : py.unknown('the details of an error');
   if (/^__|^_\w+_$/.test(name) || !isFullyModelled(target, name))
     py.run.unsupported(`\`${target instanceof PyClass ? target.name : type.name}.${name}\``);
   return undefined;

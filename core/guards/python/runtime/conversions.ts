@@ -3,7 +3,7 @@ import { classOf } from './attributes';
 import { callSpecial } from './calls';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
-import { Bytes, Dict, Float, Instance, Native, PySet, plain, Tuple, type Value } from './values';
+import { Bytes, Dict, Float, Instance, Native, PySet, plain, SOME_OBJECT, Tuple, type Value } from './values';
 
 const SURROGATE = /[\ud800-\udfff]/;
 
@@ -37,12 +37,20 @@ export function sizeOf(py: Interpreter, value: Value): number | undefined {
 /** An argument that must be a string. An unknown value is taken to be one. Reading a long one is charged for. */
 export function textOf(py: Interpreter, value: Value): string {
   if (typeof value === 'string') return py.run.bounded(value);
-  if (value instanceof Unknown) return hasWildHole(value.text) ? value.text : py.run.derived(value.text);
+  if (value instanceof Unknown)
+    return value.name === SOME_OBJECT
+      ? raise('TypeError', 'expected a string, not a date or UUID')
+      : holeFor(py, value);
   const inner = plain(value);
   if (typeof inner === 'string') return inner;
   if (value instanceof Bytes || (value instanceof Native && !value.identity))
     py.run.unsupported(`\`${typeName(value)}\` in place of a string`);
   return raise('TypeError', `expected a string, not ${typeName(value)}`);
+}
+
+/** Stands for the text of an unknown value. */
+export function holeFor(py: Interpreter, { text }: Unknown): string {
+  return hasWildHole(text) ? text : py.run.derived(text);
 }
 
 export function knownTextOf(py: Interpreter, value: Value): string {

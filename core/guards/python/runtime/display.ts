@@ -1,6 +1,6 @@
 import { isUncertain, Unknown } from '../../unknown';
 import { callSpecial } from './calls';
-import { textOf, typeName } from './conversions';
+import { holeFor, textOf, typeName } from './conversions';
 import { keysOf } from './dicts';
 import { argumentsOf, BASE_EXCEPTION, exceptionClass, RAISED_BY_US } from './errors';
 import type { Interpreter } from './interpreter';
@@ -14,7 +14,7 @@ const PLAIN_ERRORS = new Set(['Exception', 'KeyError', 'SystemExit']);
 /** What `str` gives. */
 export function toText(py: Interpreter, value: Value): string {
   if (typeof value === 'string') return value;
-  if (value instanceof Unknown) return textOf(py, value);
+  if (value instanceof Unknown) return holeFor(py, value);
   if (value instanceof Native && value.text) return value.text(py);
   const custom = callSpecial(py, value, '__str__');
   if (custom !== undefined) return textOf(py, custom);
@@ -40,7 +40,7 @@ export function represent(py: Interpreter, value: Value): string {
   if (value === null) return 'None';
   if (typeof value !== 'object') return typeof value === 'number' ? String(value) : value ? 'True' : 'False';
   if (value instanceof Float) return floatText(py, value.value);
-  if (value instanceof Unknown) return textOf(py, value);
+  if (value instanceof Unknown) return holeFor(py, value);
   const all = (items: readonly Value[]): string => py.run.bounded(items.map((item) => represent(py, item)).join(', '));
   if (Array.isArray(value)) return `[${all(value)}]`;
   if (value instanceof Tuple && !value.type) return `(${all(value.items)}${value.items.length === 1 ? ',' : ''})`;

@@ -23,7 +23,7 @@ export function exitWith(py: Interpreter, code: Value): never {
   throw new Raised(new Instance(SYSTEM_EXIT, new Map([['args', new Tuple(code === null ? [] : [code])]])));
 }
 
-export function describeException(py: Interpreter, exception: Instance): string {
+function describeException(py: Interpreter, exception: Instance): string {
   const [message = ''] = argumentsOf(exception);
   const text = exception.type.name === 'KeyError' ? toText(py, exception) : toText(py, message);
   return text === '' ? exception.type.name : `${exception.type.name}: ${text}`;

@@ -1,15 +1,18 @@
-import { dirname } from 'pathe';
+import { wordSet } from '../../../model/words';
 import type { Source } from '../../../syntax/source';
 import { Disk } from '../../disk';
 import { isKnownCode, sourceOf } from '../../programs/scripts';
 import { isUncertain, Unknown } from '../../unknown';
 import { runCode } from '../compile/module';
-import { isBuiltIntoPython, isStandard, libraryNamed, requirePackage } from '../library/catalog';
+import { certainlyExists, isBuiltIntoPython, isStandard, libraryNamed, requirePackage } from '../library/catalog';
 import { textOf } from './conversions';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { listOf } from './iteration';
 import { Module, type Value } from './values';
+
+/** Importing their package does not load these, though some other import may have. */
+const NEEDS_OWN_IMPORT = wordSet('importlib.util logging.handlers urllib.request');
 
 /** A member of a module. What a library module lacks is unknown, since the real one holds more than we model. */
 export function moduleMember(py: Interpreter, module: Module, name: string): Value | undefined {
@@ -22,6 +25,7 @@ export function moduleMember(py: Interpreter, module: Module, name: string): Val
   const member = module.library.get(name);
   if (member !== undefined && typeof member !== 'function') return member;
   const dotted = `${module.name}.${name}`;
+  if (NEEDS_OWN_IMPORT.has(dotted) && !py.run.assume(`whether \`${dotted}\` has been imported`, true)) return undefined;
   const made = member
     ? member(py)
     : libraryNamed(dotted)
@@ -43,9 +47,9 @@ export function absoluteName(importer: Module, name: string): string {
 
 export function importFrom(py: Interpreter, source: Module | Unknown, name: string): Value {
   if (source instanceof Unknown) return new Unknown(source.text, `${source.name}.${name}`, source.foreign);
-  const member = moduleMember(py, source, name);
+  const member = source.library && !source.library.has(name) ? undefined : moduleMember(py, source, name);
   if (member !== undefined) return member;
-  if (!source.folders) raise('ImportError', `cannot import name '${name}' from '${source.name}'`);
+  if (!source.folders && !source.library) raise('ImportError', `cannot import name '${name}' from '${source.name}'`);
   return importModule(py, `${source.name}.${name}`);
 }
 
@@ -66,8 +70,10 @@ function external(py: Interpreter, name: string): Module | Unknown {
 }
 
 function loadChild(py: Interpreter, parent: Module | Unknown, name: string): Module | Unknown {
-  if (parent instanceof Unknown || parent.library) return external(py, name);
-  return loadFrom(py, parent.folders ?? [], name) ?? raise('ModuleNotFoundError', `No module named '${name}'`);
+  const missing = (): never => raise('ModuleNotFoundError', `No module named '${name}'`);
+  if (parent instanceof Module && !parent.library) return loadFrom(py, parent.folders ?? [], name) ?? missing();
+  const isCertain = parent instanceof Unknown || certainlyExists(name);
+  return isCertain || py.run.assume(`whether \`${name}\` exists`, true) ? external(py, name) : missing();
 }
 
 function loadTopLevel(py: Interpreter, name: string): Module | Unknown {
@@ -95,7 +101,7 @@ function searchPath(py: Interpreter): readonly string[] {
 }
 
 /** Where a module's code is. A package may have folders and no code. */
-export interface Found {
+interface Found {
   readonly file?: string;
   readonly folders?: readonly string[];
 }
@@ -120,7 +126,7 @@ function loadFrom(py: Interpreter, folders: readonly string[], name: string): Mo
   if (!found) return undefined;
   const source = found.file === undefined ? undefined : sourceAt(py, found.file);
   if (source && !isKnownCode(py.run, source.text)) return new Unknown(source.text, name, true);
-  const module = scriptModule(py, name, source, found.folders ? name : dirname(name.replaceAll('.', '/')));
+  const module = scriptModule(py, name, source, found.folders ? name : packageOf(name));
   module.folders = found.folders;
   py.modules.set(name, module);
   try {
@@ -138,10 +144,13 @@ export function sourceAt(py: Interpreter, path: string): Source {
   return sourceOf(path, text);
 }
 
-/** `packagePath` may have dots or slashes between its names. */
-export function scriptModule(py: Interpreter, name: string, source: Source | undefined, packagePath = '.'): Module {
+export function packageOf(name: string): string {
+  return name.slice(0, Math.max(name.lastIndexOf('.'), 0));
+}
+
+export function scriptModule(py: Interpreter, name: string, source: Source | undefined, packageName = ''): Module {
   const module = new Module(name, source ?? py.run.inline());
-  module.globals.set('__name__', name).set('__package__', packagePath === '.' ? '' : packagePath.replaceAll('/', '.'));
+  module.globals.set('__name__', name).set('__package__', packageName);
   if (source) module.globals.set('__file__', source.file);
   return module;
 }

@@ -22,13 +22,27 @@ export type Method<Self> = (py: Interpreter, self: Self, ...args: Value[]) => Va
  * the real function may take more than we do.
  */
 export function builtin(heading: string, body: Body, receives: Callable['receives'] = 'nothing'): Callable {
+  const name = heading.slice(0, heading.indexOf('('));
+  // A script calls a few of the hundreds that there are, so each heading is read on its first call.
+  let invoke: Invoke | undefined;
+  return new Callable(
+    name,
+    (py, args, keywords) => {
+      invoke ??= invokerOf(heading, body, receives);
+      return invoke(py, args, keywords);
+    },
+    receives,
+  );
+}
+
+function invokerOf(heading: string, body: Body, receives: Callable['receives']): Invoke {
   const [name = '', ...written] = heading.split(/[(), ]+/).filter(Boolean);
   const parameters = receives === 'nothing' ? written : ['self', ...written];
   const required = parameters.filter((parameter) => /^\w+$/.test(parameter)).length;
   const star = parameters.findIndex((parameter) => /^\*\w/.test(parameter));
   const doubleStar = parameters.findIndex((parameter) => parameter.startsWith('**'));
   const most = star >= 0 ? Number.POSITIVE_INFINITY : doubleStar >= 0 ? doubleStar : parameters.length;
-  const invoke: Invoke = (py, args, keywords) => {
+  return (py, args, keywords) => {
     if (args.length < required || args.length > most) py.run.unsupported(`\`${name}\` with these arguments`);
     if (!keywords && star < 0 && doubleStar < 0) return body(py, ...args);
     const bound = args.slice(0, star < 0 ? undefined : star);
@@ -43,7 +57,6 @@ export function builtin(heading: string, body: Body, receives: Callable['receive
     }
     return body(py, ...bound);
   };
-  return new Callable(name, invoke, receives);
 }
 
 function table(bodies: Readonly<Record<string, Body>>, receives: Callable['receives']): Map<string, Value> {

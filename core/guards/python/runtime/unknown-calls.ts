@@ -3,7 +3,7 @@ import { tamed, Unknown } from '../../unknown';
 import { traceOf } from './display';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
-import { Callable, type Keywords, type Value } from './values';
+import { Callable, type Keywords, SOME_OBJECT, type Value } from './values';
 
 /** Methods of times, digests and ids whose result is plain text. */
 const GIVES_WORD = wordSet('ctime hexdigest isoformat');
@@ -14,15 +14,16 @@ const CHANGES_ITS_OBJECT = wordSet(
 /** Functions that reject text which is not in their format. */
 const PARSES = wordSet('b64decode fromisoformat strptime urlsafe_b64decode');
 const GIVES_OBJECT = /^(?:datetime\.(?:date|datetime)\.(?:now|today|utcnow)|uuid\.uuid[14])$/;
-
-/** The name of an unknown value that is certainly an object, and so no JSON. */
-export const SOME_OBJECT = 'an object';
+const MEMBERS_OF_OBJECT = wordSet(`
+  astimezone ctime date day hex hour int isocalendar isoformat isoweekday microsecond minute month replace second strftime
+  time timestamp timetuple toordinal tzinfo utcoffset weekday year`);
 
 export function unknownAttribute({ text, name, foreign }: Unknown, attribute: string): Unknown {
   // The module and its class of the same name are often mixed up.
   if (name === 'datetime.datetime' && /^(?:datetime|timedelta|timezone|UTC)$/.test(attribute))
     raise('AttributeError', `type object 'datetime.datetime' has no attribute '${attribute}'`);
-  return new Unknown(text, `${name}.${attribute}`, foreign);
+  const mayBeMissing = name === SOME_OBJECT && !MEMBERS_OF_OBJECT.has(attribute);
+  return new Unknown(text, `${name}.${attribute}`, foreign || mayBeMissing);
 }
 
 /** Remembers the object that a method was taken from, where the call may change it. */

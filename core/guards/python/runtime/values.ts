@@ -24,6 +24,9 @@ export type Value =
 export type Keywords = ReadonlyMap<string, Value> | undefined;
 export type Invoke = (py: Interpreter, args: readonly Value[], keywords?: Keywords) => Value;
 
+/** The name of an unknown value that is certainly a date or a UUID, and so neither a string nor JSON. */
+export const SOME_OBJECT = 'an object';
+
 export class Float {
   constructor(readonly value: number) {}
 }
