@@ -32,7 +32,7 @@ test('a failing check leads to its diff, a choice of fixes, and a patch that giv
 
   await page.getByRole('link', { name: 'Choose fixes' }).click();
   const preview = card(page, 'With the ticked fixes');
-  await expect(preview.getByRole('img', { name: 'Grade A' })).toBeVisible({ timeout: 60_000 });
+  await expect(preview.getByRole('img', { name: 'Grade A' })).toBeVisible();
 
   const command = preview.getByText(/^git .* apply /);
   const commandForAll = await command.innerText();
@@ -56,7 +56,7 @@ test('a failing check leads to its diff, a choice of fixes, and a patch that giv
   execFileSync('git', ['apply', await download.path()], { cwd: folder });
   expect(readFileSync(join(folder, 'settings.json'), 'utf8')).not.toContain('git push');
   await expect(page.locator('.crumbs .standing .number')).toHaveText(score);
-  await expect(page.getByRole('checkbox', { name: /HS-D1-01/ })).toHaveCount(0, { timeout: 60_000 });
+  await expect(page.getByRole('checkbox', { name: /HS-D1-01/ })).toHaveCount(0);
 });
 
 test('a harness that falls short with no patch to offer is not shown as sound', async ({ page, shared }) => {

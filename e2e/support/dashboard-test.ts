@@ -65,7 +65,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
 /** Opens a page and waits until every harness is graded. */
 export async function visit(page: Page, server: DashboardServer, path = '/'): Promise<void> {
   await page.goto(server.url(path));
-  await expect(page.getByRole('banner').getByText(/^(?:Live|Polling)$/)).toBeVisible({ timeout: 90_000 });
+  await expect(page.getByRole('banner').getByText(/^(?:Live|Polling)$/)).toBeVisible();
 }
 
 /** Starts the server and opens the fleet. An edit is a change only once the state before it is on record. */
