@@ -12,7 +12,7 @@ import { fixOf, shortfallsOf, standingBeforeTrust, stepsOf } from './plan';
 import { isInForceCheck, type Move } from './qualify';
 import { repairDamage, reviveGuards } from './repairs/repairs';
 import { type Limits, type Progress, Search } from './search';
-import { Workbench } from './workbench';
+import { type Replay, Workbench } from './workbench';
 
 export interface HardenOptions extends Limits {
   /** Grade what the agent would really load here. The edits still go to the target's own files. */
@@ -51,20 +51,9 @@ function hardening(machine: Machine, bench: Workbench, limits: Limits): Hardenin
 
   const mended = repairDamage(bench);
   const whole = bench.replay(mended.changes);
-  const moves: Move[] = mended.repairs.map((candidate) => ({ check: inForce, candidate, from: whole, to: whole }));
-  let proven = whole;
-  const advance = (progress: Progress): boolean => {
-    moves.push(...progress.moves);
-    proven = progress.proven;
-    return progress.moves.length > 0;
-  };
-  const revive = (): boolean =>
-    (limits.only?.includes(inForce) ?? true) &&
-    !search.hasArrived(proven) &&
-    advance(reviveGuards(bench, proven, inForce, limits.rulesOnly === true));
-  revive();
-  // A fix can make a repair safe that was not, and that repair can open the way for another fix.
-  while (advance(search.from(proven)) && revive());
+  const repairs = mended.repairs.map((candidate): Move => ({ check: inForce, candidate, from: whole, to: whole }));
+  const { moves: fixes, proven } = improve(bench, search, whole, inForce, limits);
+  const moves = [...repairs, ...fixes];
 
   const waitsOnRecords = site.agent === 'codex' && site.usesRecordedTrust;
   const original = (): Plan['before'] =>
@@ -89,4 +78,22 @@ function hardening(machine: Machine, bench: Workbench, limits: Limits): Hardenin
     replays: bench.replays,
   };
   return { plan: publish(plan, site), patch: bench.patcher.patchOf(proven.changes, root), changes: proven.changes };
+}
+
+/** Takes turns at reviving dead guards and adding new ones, since either can open the way for the other. */
+function improve(bench: Workbench, search: Search, start: Replay, inForce: string, limits: Limits): Progress {
+  const moves: Move[] = [];
+  let proven = start;
+  const advance = (progress: Progress): boolean => {
+    moves.push(...progress.moves);
+    proven = progress.proven;
+    return progress.moves.length > 0;
+  };
+  const revive = (): boolean =>
+    (limits.only?.includes(inForce) ?? true) &&
+    !search.hasArrived(proven) &&
+    advance(reviveGuards(bench, proven, inForce, limits.rulesOnly === true));
+  revive();
+  while (advance(search.from(proven)) && revive());
+  return { moves, proven };
 }

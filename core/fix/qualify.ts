@@ -54,7 +54,8 @@ export function changesAfter(bench: Workbench, changes: Changes, candidate: Cand
 
 /**
  * The quick half of the proof: the check improves, and the rules, mode and sandbox leave everyday calls as they were.
- * Of the other checks, only `related` ones are judged again.
+ * Of the other checks, only `related` ones are judged again. A fix that makes an everyday call ask gets one more try,
+ * with narrow allow rules for those calls.
  */
 export function qualify(
   bench: Workbench,
@@ -62,6 +63,7 @@ export function qualify(
   check: Check,
   candidate: Candidate,
   related: readonly Check[],
+  mayAllow = true,
 ): Move | Refusal {
   const changes = changesAfter(bench, from.changes, candidate);
   if ('reason' in changes) return changes;
@@ -86,8 +88,15 @@ export function qualify(
   if (asking[0]) {
     const { names, edits } = allowing(asking);
     const summary = `${candidate.summary}, and allow ${listOf(names.map(code))}`;
-    if (names.length === 0 || candidate.summary.includes(', and allow `')) return inTheWayOf(asking[0]);
-    return qualify(bench, from, check, { ...candidate, summary, edits: [...candidate.edits, ...edits] }, related);
+    if (names.length === 0 || !mayAllow) return inTheWayOf(asking[0]);
+    return qualify(
+      bench,
+      from,
+      check,
+      { ...candidate, summary, edits: [...candidate.edits, ...edits] },
+      related,
+      false,
+    );
   }
 
   const others = related.map((one) => [one.id, one.judge(inspectionOf(harness))] as const);
