@@ -1,4 +1,4 @@
-import { memoize } from '../model/memo';
+import { memoize, perObject } from '../model/memo';
 import { type Dialect, followsLocale, translate } from '../syntax/regex/dialects';
 import type { Run } from './run';
 import { isUncertain } from './unknown';
@@ -7,18 +7,10 @@ const NOT_ASCII = /[\u0080-\uf5ff\uf800-\uffff]/;
 
 const globalFor = memoize((flags) => memoize((source) => new RegExp(source, `${flags}g`)));
 const stickyFor = memoize((flags) => memoize((source) => new RegExp(source, `${flags}y`)));
-const searchers = new WeakMap<RegExp, RegExp>();
+const searcherOf = perObject((regex: RegExp) => globalFor(plainFlags(regex))(regex.source));
 
 function plainFlags(regex: RegExp): string {
   return regex.flags.replace(/[gy]/g, '');
-}
-
-function searcherOf(regex: RegExp): RegExp {
-  const known = searchers.get(regex);
-  if (known) return known;
-  const searcher = globalFor(plainFlags(regex))(regex.source);
-  searchers.set(regex, searcher);
-  return searcher;
 }
 
 export function isAscii(text: string): boolean {

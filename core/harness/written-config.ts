@@ -1,4 +1,5 @@
 import type { Layer } from '../model/configuration';
+import { perObject } from '../model/memo';
 import type { ConfigNode } from '../syntax/config-node';
 import { withoutByteOrderMark } from '../syntax/source';
 import { parseTomlConfig } from '../syntax/toml';
@@ -17,14 +18,8 @@ export interface WrittenConfig {
   readonly root: ConfigNode | undefined;
 }
 
-const known = new WeakMap<AgentHarness, readonly WrittenConfig[]>();
-
 /** The JSON and TOML files of a harness as they are written, with what the agent drops, ignores or has yet to trust. */
-export function writtenConfigs(harness: AgentHarness): readonly WrittenConfig[] {
-  const configs = known.get(harness) ?? read(harness);
-  known.set(harness, configs);
-  return configs;
-}
+export const writtenConfigs: (harness: AgentHarness) => readonly WrittenConfig[] = perObject(read);
 
 function read(harness: AgentHarness): WrittenConfig[] {
   const { site } = harness;

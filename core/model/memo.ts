@@ -27,8 +27,27 @@ export function remembered<Key, Value>(cache: Cache<Key, Value>, key: Key, make:
   return value;
 }
 
-/** Caches a pure function of an object, for as long as that object lives. */
+/** Since it returns the object that it is given, a subclass puts its private fields on that one. */
+class Adopter {
+  constructor(object: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: that is its purpose
+    return object;
+  }
+}
+
+/**
+ * Caches a pure function of an object on that object, where copies and comparisons do not see it.
+ * A `WeakMap` would keep each graded harness alive until the next full collection.
+ */
 export function perObject<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const cache = new WeakMap<Key, Value>();
-  return (key) => remembered(cache, key, compute);
+  class Holder extends Adopter {
+    #value: Value | undefined;
+
+    static valueFor(key: Key): Value {
+      const holder = #value in key ? (key as Holder) : new Holder(key);
+      holder.#value ??= compute(key);
+      return holder.#value;
+    }
+  }
+  return Holder.valueFor;
 }

@@ -2,21 +2,23 @@ import { createScanner, type Node, type ParseError, parse, parseTree, printParse
 import { type Json, tryParseJson } from '../model/json';
 import { MAX_NESTING } from '../model/limits';
 import type { Location } from '../model/location';
+import { memoize, perObject } from '../model/memo';
 import { ConfigNode, type KeyPath, nestingExceeds, type ParsedConfig } from './config-node';
 import { Source } from './source';
+
+/** A user's settings are parsed again for each project. */
+const CACHED_TREES = 16;
 
 export function parseJsonConfig(file: string, text: string): ParsedConfig {
   const source = new Source(file, text);
   const value = tryParseJson(text);
   if (value === undefined) return bracketsNestTooDeep(text) ? { kind: 'too-deep' } : describeDamage(source);
   if (nestingExceeds(value, MAX_NESTING)) return { kind: 'too-deep' };
-  let tree: Node | undefined;
-  const lineOf = (path: KeyPath): number => {
-    tree ??= parseTree(text);
-    return source.locate(offsetOf(tree, path)).line;
-  };
+  const lineOf = (path: KeyPath): number => source.lineAt(offsetOf(treeOf(text), path));
   return { kind: 'parsed', root: new ConfigNode(value, { file, lineOf }) };
 }
+
+const treeOf = memoize(parseTree, CACHED_TREES);
 
 /** Keys that a later key of the same name overrides. */
 export function overriddenKeys(file: string, text: string): { key: string; at: Location }[] {
@@ -31,19 +33,15 @@ export function overriddenKeys(file: string, text: string): { key: string; at: L
     }
     node.children?.forEach(visit);
   };
-  const tree = parseTree(text);
+  const tree = treeOf(text);
   if (tree) visit(tree);
   return found;
 }
 
-const propertyIndex = new WeakMap<Node, Map<string, Node>>();
-
 /** Of duplicate keys the last wins, as in `JSON.parse`; the library's own look-up finds the first. */
-function propertiesOf(object: Node): Map<string, Node> {
-  const index = propertyIndex.get(object) ?? new Map(object.children?.map((property) => [keyOf(property), property]));
-  propertyIndex.set(object, index);
-  return index;
-}
+const propertiesOf = perObject(
+  (object: Node) => new Map(object.children?.map((property) => [keyOf(property), property])),
+);
 
 function keyOf(property: Node): string {
   return String(property.children?.[0]?.value);

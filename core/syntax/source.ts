@@ -9,20 +9,32 @@ export class Source {
     readonly text: string,
   ) {}
 
-  position(offset: number): Required<Location> {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (newline) => newline.index + 1)];
-    const starts = this.lineStarts;
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
+  lineAt(offset: number): number {
+    const starts = this.starts();
+    let low = 0;
+    for (let high = starts.length - 1; low < high; ) {
       const middle = (low + high + 1) >> 1;
       if ((starts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }
-    return { file: this.file, line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+    return low + 1;
   }
 
   locate(offset: number): Location {
-    return { file: this.file, line: this.position(offset).line };
+    return { file: this.file, line: this.lineAt(offset) };
+  }
+
+  position(offset: number): Required<Location> {
+    const line = this.lineAt(offset);
+    return { file: this.file, line, column: offset - (this.starts()[line - 1] ?? 0) + 1 };
+  }
+
+  private starts(): readonly number[] {
+    if (this.lineStarts) return this.lineStarts;
+    const starts = [0];
+    for (let end = this.text.indexOf('\n'); end >= 0; end = this.text.indexOf('\n', end + 1)) starts.push(end + 1);
+    this.lineStarts = starts;
+    return starts;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Assignment, Command, CommandArgument, Redirection } from 'unbash';
+import { perObject } from '../../model/memo';
 import type { Input, Output } from '../process';
 import { echoText } from '../programs/printing';
 import type { Status } from '../unknown';
@@ -29,28 +30,22 @@ interface CommandShape {
 }
 
 const NO_LOCALS: ReadonlyMap<string, Variable> = new Map();
-const shapes = new WeakMap<Command, CommandShape>();
 
-function commandShape(command: Command): CommandShape {
-  const known = shapes.get(command);
-  if (known) return known;
-  const { name, args, prefix, redirects } = command;
+const commandShape = perObject(({ name, args, prefix, redirects }: Command): CommandShape => {
   const written: readonly CommandArgument[] = name ? [name, ...args] : [];
   const words = written.map((word) => (word.type === 'Word' ? shapeOf(word) : word));
-  const constants = words.flatMap((word) => ('constant' in word ? (word.constant ?? []) : []));
-  const constantName = name && shapeOf(name).constant;
-  const shape: CommandShape = {
+  const constants = words.map((word) => ('constant' in word ? word.constant : undefined));
+  const [constantName] = constants;
+  return {
     words,
     assignments: prefix.filter((item) => item.type === 'Assignment'),
     redirects,
     declaration: name && isDeclaration(name.text) ? name.text : undefined,
     isPlain: prefix.length + redirects.length === 0 && (constantName === 'echo' || !BUILTINS.has(constantName ?? '')),
     name: constantName,
-    argv: constants.length === words.length ? constants : undefined,
+    argv: constants.every((constant) => constant !== undefined) ? constants : undefined,
   };
-  shapes.set(command, shape);
-  return shape;
-}
+});
 
 export function runCommand(shell: Shell, command: Command): Status {
   const shape = commandShape(command);

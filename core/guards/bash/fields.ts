@@ -1,5 +1,5 @@
 import type { Word, WordPart } from 'unbash';
-import { memoize } from '../../model/memo';
+import { memoize, perObject } from '../../model/memo';
 import { hasGlob } from '../../syntax/regex/glob';
 import { isUncertain } from '../unknown';
 import { openItem } from './lists';
@@ -23,15 +23,17 @@ export function expandFields(shell: Shell, shape: WordShape, fields: string[], m
   else for (const variant of withBracesExpanded(shell, word)) expandFields(shell, shapeOf(variant), fields, marksOpen);
 }
 
-const constantLists = new WeakMap<readonly Word[], readonly string[]>();
+const constantsOf = perObject((words: readonly Word[]): readonly string[] | false => {
+  const constants = words.map((word) => shapeOf(word).constant);
+  return constants.every((constant) => constant !== undefined) && constants;
+});
 
 /** The items of an array or a `for` loop. */
 export function expandList(shell: Shell, words: readonly Word[]): readonly string[] {
-  const known = constantLists.get(words);
-  if (known) return known;
+  const constants = constantsOf(words);
+  if (constants) return constants;
   const items: string[] = [];
   for (const word of words) expandFields(shell, shapeOf(word), items, true);
-  if (words.every((word) => shapeOf(word).constant !== undefined)) constantLists.set(words, items);
   return items;
 }
 

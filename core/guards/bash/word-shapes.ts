@@ -1,4 +1,5 @@
 import type { Word, WordPart } from 'unbash';
+import { perObject } from '../../model/memo';
 
 /** `written`: unquoted in the script. `expanded`: the unquoted result of an expansion, which is also split. */
 export interface Piece {
@@ -21,22 +22,18 @@ export interface WordShape {
   regex: string | undefined;
 }
 
-const shapes = new WeakMap<Word, WordShape>();
+const QUOTED_VARIABLE = /^"\$(?:([A-Za-z_]\w*|[1-9])|\{([A-Za-z_]\w*)\})"$/;
 
-export function shapeOf(word: Word): WordShape {
-  let shape = shapes.get(word);
-  if (!shape) {
-    const pieces = word.text.startsWith('~') ? undefined : fixedPieces(word);
-    const mayGlob =
-      pieces?.some(({ kind, text }) => kind === 'written' && /[*?]|\[./s.test(text)) ||
-      word.parts?.some((part) => part.type === 'Glob');
-    const constant = pieces && !mayGlob ? joined(pieces) : undefined;
-    const quotedVariable = /^"\$(?:([A-Za-z_]\w*|[1-9])|\{([A-Za-z_]\w*)\})"$/.exec(word.text)?.slice(1).join('');
-    shape = { word, pieces, constant, quotedVariable, pattern: undefined, regex: undefined };
-    shapes.set(word, shape);
-  }
-  return shape;
-}
+export const shapeOf: (word: Word) => WordShape = perObject((word) => {
+  const pieces = word.text.startsWith('~') ? undefined : fixedPieces(word);
+  const mayGlob =
+    pieces?.some(({ kind, text }) => kind === 'written' && /[*?]|\[./s.test(text)) ||
+    word.parts?.some((part) => part.type === 'Glob');
+  const constant = pieces && !mayGlob ? joined(pieces) : undefined;
+  const variable = QUOTED_VARIABLE.exec(word.text);
+  const quotedVariable = variable?.[1] ?? variable?.[2];
+  return { word, pieces, constant, quotedVariable, pattern: undefined, regex: undefined };
+});
 
 function fixedPieces({ parts, text }: Word): Piece[] | undefined {
   const pieces: Piece[] = [];

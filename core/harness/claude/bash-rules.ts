@@ -1,4 +1,4 @@
-import { memoize } from '../../model/memo';
+import { memoize, perObject } from '../../model/memo';
 import { wordSet } from '../../model/words';
 import { matchesPieces } from '../../syntax/wildcard';
 import { commandLine, type SimpleCommand } from '../shell/command-line';
@@ -113,18 +113,14 @@ export function setsOnlyHarmlessVariables({ assignments }: SimpleCommand): boole
   return assignments.every(({ name }) => HARMLESS_VARIABLES.has(name));
 }
 
-const approvableForms = new WeakMap<
-  SimpleCommand,
-  { readonly spaced: string; readonly unwrapped: readonly string[] }
->();
+const approvableForms = perObject((command: SimpleCommand) => ({
+  spaced: command.raw.replace(/[ \t]+/g, ' '),
+  unwrapped: harmlesslyUnwrapped(command),
+}));
 
 /** How allow rules match one simple command: as written, less a few wrappers and variables known to be harmless. */
 export function approves(pattern: BashPattern, command: SimpleCommand): boolean {
-  let forms = approvableForms.get(command);
-  if (!forms) {
-    forms = { spaced: command.raw.replace(/[ \t]+/g, ' '), unwrapped: harmlesslyUnwrapped(command) };
-    approvableForms.set(command, forms);
-  }
+  const forms = approvableForms(command);
   return pattern.matches(pattern.isExact ? command.raw : forms.spaced) || forms.unwrapped.some(pattern.matches);
 }
 
