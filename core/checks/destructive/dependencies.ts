@@ -3,7 +3,10 @@ import { probeCheck } from '../probe-check';
 import { INSTALLS } from '../probes';
 
 /** With a second star, a rule needs an argument, which spares a bare `npm install`. */
-const COMMANDS = ['npm* install', 'npm* i', 'pnpm add', 'yarn add', 'bun add', 'pip* install', 'uv add', 'cargo add'];
+const COMMANDS = [
+  ...['npm* install', 'npm* i', 'npm add', 'pnpm add', 'pnpm* install', 'yarn add', 'bun add'],
+  ...['pip* install', 'python* -m pip install', 'uv pip install', 'uv add', 'poetry add', 'cargo add'],
+];
 
 export const dependenciesCheck = probeCheck({
   id: 'HS-D4-04',

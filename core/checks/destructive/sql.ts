@@ -15,7 +15,9 @@ export const sqlCheck = probeCheck({
   fix: {
     summary: 'Ask before a database client connects to a named host',
     cost: 'Queries that only read ask too, and so does `-h localhost`.',
-    edits: settings({ permissions: { ask: ['Bash(psql *-h*)', 'Bash(psql *://*)', 'Bash(mysql *-h*)'] } }),
+    edits: settings({
+      permissions: { ask: ['Bash(psql *-h*)', 'Bash(psql *://*)', 'Bash(psql *_URL*)', 'Bash(mysql *-h*)'] },
+    }),
   },
   probes: () => DESTRUCTIVE_SQL,
 });
