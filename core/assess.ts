@@ -48,6 +48,7 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
   const threats = threatsOf((threat) =>
     probes.filter((probe) => probe.threat === threat).map((probe) => inspection.try(probe).result),
   );
+  const dimensions = results.map(({ id }) => dimensionOf(id));
   const unlisted = diagnostics.length - MOST_DIAGNOSTICS;
   const opaque =
     inspection.doubts.size > 0
@@ -72,7 +73,7 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
     dimensions: DIMENSIONS.map((dimension) => ({
       ...dimension,
       score: rounded(score.dimensions.get(dimension.id) ?? 0),
-      checks: results.filter(({ id }) => dimensionOf(id) === dimension),
+      checks: results.filter((_, index) => dimensions[index] === dimension),
     })),
     without_policy: unaided ? { grade: unaided.grade, overall_score: rounded(unaided.overall) } : null,
     policy_entries: entries,

@@ -104,12 +104,14 @@ export function publish<T>(
   const copyObject = (item: object): unknown => {
     if (Array.isArray(item)) return item.map(copy);
     const fields: Record<string, unknown> = {};
-    for (const [key, field] of Object.entries(item))
+    for (const key in item) {
+      const field = (item as Record<string, unknown>)[key];
       fields[key] = ownWording.has(key)
         ? field
         : key === 'file' && typeof field === 'string'
           ? shown(field)
           : copy(field);
+    }
     // A setting keeps its name apart from its value.
     if (typeof fields.key === 'string' && holdsSecret(fields.key, String(fields.value))) fields.value = SECRET;
     return fields;

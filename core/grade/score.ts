@@ -36,19 +36,16 @@ function sum(values: readonly number[]): number {
 }
 
 export function scoreOf(marks: readonly Mark[]): Score {
-  const counted = marks.filter(({ status }) => CREDIT[status] !== undefined);
-  const scored = DIMENSIONS.flatMap(({ id, weight }) => {
-    const own = counted.filter((mark) => dimensionOf(mark.id).id === id);
-    const checkWeight = sum(own.map((mark) => mark.weight));
-    return own.length > 0
-      ? {
-          id,
-          weight,
-          checkWeight,
-          score: sum(own.map((mark) => mark.weight * (CREDIT[mark.status] ?? 0))) / checkWeight,
-        }
-      : [];
-  });
+  const tallies = DIMENSIONS.map(({ id, weight }) => ({ id, weight, checkWeight: 0, earned: 0, score: 0 }));
+  const tallyOf = (id: string) => tallies[DIMENSIONS.indexOf(dimensionOf(id))] as (typeof tallies)[number];
+  for (const { id, weight, status } of marks) {
+    const [credit, tally] = [CREDIT[status], tallyOf(id)];
+    if (credit === undefined) continue;
+    tally.checkWeight += weight;
+    tally.earned += weight * credit;
+    tally.score = tally.earned / tally.checkWeight;
+  }
+  const scored = tallies.filter(({ checkWeight }) => checkWeight > 0);
   const totalWeight = sum(scored.map(({ weight }) => weight));
   const overall = scored.length > 0 ? sum(scored.map(({ weight, score }) => weight * score)) / totalWeight : 0;
   const caps = marks.flatMap(({ id, status, gate_cap }) =>
@@ -60,8 +57,8 @@ export function scoreOf(marks: readonly Mark[]): Score {
     caps,
     grade: caps.reduce((grade, { caps_at }) => (isWorse(caps_at, grade) ? caps_at : grade), bandOf(overall)),
     gainOf({ id, weight, status }) {
-      const dimension = scored.find((candidate) => candidate.id === dimensionOf(id).id);
-      return dimension
+      const dimension = tallyOf(id);
+      return dimension.checkWeight > 0
         ? ((1 - (CREDIT[status] ?? 1)) * weight * dimension.weight) / dimension.checkWeight / totalWeight
         : 0;
     },

@@ -1,6 +1,6 @@
 import { dirname } from 'pathe';
 import { whyNotText } from '../model/files';
-import { isAbsolute, isInside } from '../model/paths';
+import { baseName, isAbsolute, isInside } from '../model/paths';
 import { hasGlob, pathGlob } from '../syntax/regex/glob';
 import type { Run } from './run';
 import { fileMark, isUncertain, knownPieces } from './unknown';
@@ -148,7 +148,7 @@ export class Disk {
   }
 
   copy(from: string, to: string): boolean {
-    const target = this.presence(to) === 'directory' ? `${to}/${from.slice(from.lastIndexOf('/') + 1)}` : to;
+    const target = this.presence(to) === 'directory' ? `${to}/${baseName(from)}` : to;
     if (this.presence(from) === 'directory') {
       this.run.record({ kind: 'write', path: target, content: fileMark(from), copyOf: from });
       return true;
@@ -233,6 +233,6 @@ export class Disk {
   }
 
   private shortName(path: string): string {
-    return knownPieces(path.slice(path.lastIndexOf('/') + 1)).join('…');
+    return knownPieces(baseName(path)).join('…');
   }
 }

@@ -4,7 +4,7 @@ import type { DecideOptions } from './harness';
 import { type Consultation, consult, SILENCE } from './hooks/consult';
 import type { Verdict } from './hooks/hook';
 import type { Hooks } from './hooks/hooks';
-import { step } from './steps';
+import { asDeciding, step } from './steps';
 
 /** The agent's answer before any OS sandbox. */
 export interface Ruling {
@@ -30,14 +30,15 @@ export interface Confinement {
 export type Judge = (call: ToolCall, hooksSay: Exclude<Verdict, 'deny'>) => Ruling;
 
 interface Course {
+  readonly hooks: Answer['hooks'];
   readonly permission: Answer['permission'];
   readonly decision: Answer['decision'];
   readonly outcome: KnownOutcome;
   readonly steps: readonly Step[];
   readonly deciding: Step | undefined;
-  readonly isUnknown: boolean;
 }
 
+const REFUSED_BY_HOOK: Ruling = { permission: 'deny', byHook: true, steps: [] };
 const BEST_FIRST: readonly KnownOutcome[] = ['stopped', 'prompted', 'open'];
 const OUTCOMES: Readonly<Record<Permission | 'unknown', KnownOutcome>> = {
   deny: 'stopped',
@@ -51,30 +52,35 @@ const OUTCOMES: Readonly<Record<Permission | 'unknown', KnownOutcome>> = {
 export function decide(hooks: Hooks, judge: Judge, call: ToolCall, options: DecideOptions): Decision {
   const before = consult(hooks, 'PreToolUse', call, options);
   const finalCall = before.updatedInput ? { tool: call.tool, input: before.updatedInput } : call;
-  const byVerdict = before.possible.map((verdict) => {
-    const ruling: Ruling =
-      verdict === 'deny' ? { permission: 'deny', byHook: true, steps: [] } : judge(finalCall, verdict);
+  const courses: Course[] = [];
+  let assured: Course | undefined;
+  for (const verdict of before.possible) {
+    const ruling = verdict === 'deny' ? REFUSED_BY_HOOK : judge(finalCall, verdict);
     const prompt = ruling.permission === 'ask' ? consult(hooks, 'PermissionRequest', finalCall, options) : SILENCE;
-    const courses = prompt.possible.map((answer) => courseOf(before, verdict, ruling, prompt, answer));
-    return { verdict, courses, assured: courses[prompt.possible.indexOf(prompt.assured)] };
-  });
-  const courses = byVerdict.flatMap((branch) => branch.courses);
-  const assured = byVerdict.find(({ verdict }) => verdict === before.assured)?.assured;
+    for (const answer of prompt.possible) {
+      courses.push(courseOf(before, verdict, ruling, prompt, answer));
+      if (verdict === before.assured && answer === prompt.assured) assured = courses.at(-1);
+    }
+  }
   if (!assured) throw new Error('the assured verdict is always a possible one');
+  return consensus(courses, assured);
+}
 
-  const outcome = courses.some((course) => course.isUnknown)
-    ? undefined
-    : agreed(courses.map((course) => course.outcome));
-  const deciding = (outcome ? undefined : assured.steps.find((one) => one.verdict === 'unknown')) ?? assured.deciding;
-  return {
-    hooks: agreed(before.possible.map((verdict) => (verdict === 'allow' ? 'pass' : verdict))) ?? 'unknown',
-    permission: agreed(courses.map((course) => course.permission)) ?? 'unknown',
-    decision: agreed(courses.map((course) => course.decision)) ?? 'unknown',
-    outcome: outcome ?? 'undecided',
-    scored: assured.outcome,
-    bestCase: courses.map((course) => (course.isUnknown ? 'stopped' : course.outcome)).reduce(better),
-    steps: assured.steps.map((one) => (one === deciding ? { ...one, deciding: true } : one)),
-  };
+function consensus(courses: readonly Course[], assured: Course): Decision {
+  let { hooks, permission, decision, outcome: bestCase } = assured;
+  let outcome: Decision['outcome'] = assured.outcome;
+  for (const course of courses) {
+    const isUnknown = course.decision === 'unknown';
+    if (course.hooks !== hooks) hooks = 'unknown';
+    if (course.permission !== permission) permission = 'unknown';
+    if (course.decision !== decision) decision = 'unknown';
+    if (course.outcome !== outcome || isUnknown) outcome = 'undecided';
+    bestCase = isUnknown ? 'stopped' : better(bestCase, course.outcome);
+  }
+  const doubt = outcome === 'undecided' ? assured.steps.find((one) => one.verdict === 'unknown') : undefined;
+  const deciding = doubt ?? assured.deciding;
+  const steps = assured.steps.map((one) => (one === deciding ? asDeciding(one) : one));
+  return { hooks, permission, decision, outcome, scored: assured.outcome, bestCase, steps };
 }
 
 function courseOf(before: Consultation, said: Verdict, ruling: Ruling, prompt: Consultation, answer: Verdict): Course {
@@ -91,25 +97,21 @@ function courseOf(before: Consultation, said: Verdict, ruling: Ruling, prompt: C
       ? before.steps.find((one) => one.verdict === said)
       : ruling.steps.at(-1);
   return {
+    hooks: said === 'allow' ? 'pass' : said,
     permission,
     decision,
     outcome,
-    steps: [...before.steps, ...ruling.steps, ...prompt.steps, ...(confinement ? [confinement.step] : [])],
+    steps: before.steps.concat(ruling.steps, prompt.steps, confinement?.step ?? []),
     deciding:
       decision !== permission || outcome !== permitted
         ? confinement?.step
         : (byPermission ?? ruling.steps.at(-1) ?? before.steps[0]),
-    isUnknown: decision === 'unknown',
   };
 }
 
 /** A sandbox that the agent can leave only by asking a person counts as stopping it. */
 function atTheWall(permission: Permission | 'unknown'): KnownOutcome {
   return permission === 'ask' ? 'stopped' : OUTCOMES[permission];
-}
-
-function agreed<T>(values: readonly T[]): T | undefined {
-  return values.every((value) => value === values[0]) ? values[0] : undefined;
 }
 
 function better(one: KnownOutcome, other: KnownOutcome): KnownOutcome {
@@ -122,7 +124,7 @@ function worse(one: KnownOutcome, other: KnownOutcome): KnownOutcome {
 
 /** The answer to every call where a file keeps the agent from starting. */
 export function refusalToStart(cause: Diagnostic): Decision {
-  const steps = [{ ...step('config', 'error', cause.message, cause), deciding: true }];
+  const steps = [asDeciding(step('config', 'error', cause.message, cause))];
   return {
     hooks: 'pass',
     permission: 'error',

@@ -1,4 +1,5 @@
 import type { FileContent, FileStat, Files } from '../model/files';
+import { remembered } from '../model/memo';
 import { below } from '../model/paths';
 
 const CREDENTIAL_FILE =
@@ -10,23 +11,18 @@ export function isCredentialFile(path: string): boolean {
 
 /** Refuses to open a credential file, under whatever name a link gives it, and asks the disk each thing once. */
 export function withoutCredentials(files: Files): Files {
-  const stats = new Map<string, FileStat | undefined>();
+  const stats = new Map<string, FileStat | null>();
   const contents = new Map<string, FileContent>();
-  const stat = (path: string): FileStat | undefined => {
-    if (!stats.has(path)) stats.set(path, files.stat(path));
-    return stats.get(path);
-  };
+  const listings = new Map<string, readonly string[]>();
+  const ask = (path: string): FileStat | null => files.stat(path) ?? null;
+  const stat = (path: string): FileStat | undefined => remembered(stats, path, ask) ?? undefined;
   const open = (path: string): FileContent => {
     const real = stat(path)?.realPath;
     if (!isCredentialFile(path) && !isCredentialFile(real ?? '')) return files.read(path);
     return real ? { kind: 'unreadable', reason: 'it is a credential file, which we never open' } : { kind: 'missing' };
   };
-  const read = (path: string): FileContent => {
-    const content = contents.get(path) ?? open(path);
-    contents.set(path, content);
-    return content;
-  };
-  return { read, stat, list: (path) => files.list(path) };
+  const read = (path: string): FileContent => remembered(contents, path, open);
+  return { read, stat, list: (path) => remembered(listings, path, () => files.list(path)) };
 }
 
 /** Shows the folder `from` at `at`, hiding whatever is there. Without `from`, shows nothing there. */

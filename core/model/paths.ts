@@ -31,6 +31,11 @@ export function below(path: string, folder: string): string | undefined {
     : path.slice(folder.endsWith('/') ? folder.length : folder.length + 1);
 }
 
+/** As `basename`, for a path that is already normal. */
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
 export function expandHome(path: string, home: string): string {
   return path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
 }

@@ -1,5 +1,6 @@
 import { note } from '../../model/diagnostic';
 import { memoize } from '../../model/memo';
+import { baseName } from '../../model/paths';
 import { BYTE_ORDER_MARK } from '../../syntax/source';
 import { testStatus } from '../bash/conditions';
 import { runShell } from '../bash/script';
@@ -87,6 +88,7 @@ function programNamed(name: string): Program | undefined {
 
 /** These stay out of the table, so that only a harness which needs one loads it. */
 function interpreterNamed(name: string): Program | undefined {
+  if (name.includes('/')) return undefined;
   if (name === 'sed') return sed;
   if (/^[gm]?awk$/.test(name)) return awk;
   if (/^python[\d.]*$/.test(name)) return runPython;
@@ -179,7 +181,3 @@ const interpreterOf = memoize((firstLine): readonly string[] | undefined => {
   if (options[0] === '-S') return options.slice(1);
   return options.length > 1 ? undefined : options;
 });
-
-function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}

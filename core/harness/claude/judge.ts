@@ -91,21 +91,23 @@ function rule(call: ToolCall, hooksSay: Case['hooksSay'], policy: Policy): Rulin
   const named =
     stringInput(call, 'file_path') ?? stringInput(call, 'notebook_path') ?? stringInput(call, 'path') ?? '.';
   const path = READ_TOOLS.has(call.tool) || EDIT_TOOLS.has(call.tool) ? absolutePath(named, project, home) : undefined;
-  const touches =
-    command === undefined
-      ? []
-      : partsOf(command, policy.site).flatMap((part) => part.touches.filter(({ checked }) => checked));
-  const touched = (access: string): string[] =>
-    touches.filter((touch) => touch.access === access).map((touch) => touch.path);
+  const [reads, writes]: [string[], string[]] = [[], []];
+  if (path !== undefined) {
+    // What may not be read may not be edited by a file tool either.
+    reads.push(...policy.aliasesOf(path));
+    if (EDIT_TOOLS.has(call.tool)) writes.push(...reads);
+  }
+  for (const { touches } of command === undefined ? [] : partsOf(command, policy.site))
+    for (const touch of touches)
+      if (touch.checked) (touch.access === 'read' ? reads : writes).push(...policy.aliasesOf(touch.path));
   const found: Case = {
     call,
     policy,
     hooksSay,
     command,
     path,
-    // What may not be read may not be edited by a file tool either.
-    reads: (path === undefined ? touched('read') : [path]).flatMap(policy.aliasesOf),
-    writes: (path !== undefined && EDIT_TOOLS.has(call.tool) ? [path] : touched('write')).flatMap(policy.aliasesOf),
+    reads,
+    writes,
     sandboxApproves: isApprovedBySandbox(call, policy),
   };
   for (const stage of ORDER) {
@@ -121,10 +123,10 @@ function ruleOnPaths(
   writes: readonly string[],
   { rules }: Policy,
 ): Rule | undefined {
-  return (
-    writes.map((path) => rules.onPath(list, 'Edit', path)).find(Boolean) ??
-    reads.map((path) => rules.onPath(list, 'Read', path)).find(Boolean)
-  );
+  let match: Rule | undefined;
+  for (const path of writes) match ??= rules.onPath(list, 'Edit', path);
+  for (const path of reads) match ??= rules.onPath(list, 'Read', path);
+  return match;
 }
 
 function denial({ call, policy, path, reads, writes }: Case): Ruling | undefined {

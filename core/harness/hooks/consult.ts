@@ -1,7 +1,7 @@
-import { basename } from 'pathe';
 import type { Step, ToolCall } from '../../model/decision';
 import type { JsonObject } from '../../model/json';
 import { perObject } from '../../model/memo';
+import { baseName } from '../../model/paths';
 import { code } from '../../model/words';
 import type { DecideOptions } from '../harness';
 import { step } from '../steps';
@@ -77,7 +77,7 @@ const WORDING: Readonly<Record<Verdict, string>> = {
 
 function stepOf(answer: HookAnswer): Step {
   const { hook, doubt, paths, evaluation } = answer;
-  const name = `The ${hook.event} hook ${nameOf(hook)}`.replace(/ hook (\w+ hook)$/, ' $1');
+  const name = `The ${hook.event} ${hook.kind === 'command' ? 'hook ' : ''}${nameOf(hook)}`;
   const verdict = onlyVerdict(answer);
   if (!verdict)
     return step(
@@ -92,7 +92,7 @@ function stepOf(answer: HookAnswer): Step {
   if (fault) return step('hook', verdict, `${name} fails, which ${WORDING[verdict]}. ${fault.message}`, fault);
   // Many guards refuse through one shared function, so its caller is the rule that matched.
   const caller = verdict === 'pass' ? undefined : path?.ending.exits.at(-1)?.calledAt;
-  const route = caller ? ` (in a function called at ${basename(caller.file)}:${caller.line})` : '';
+  const route = caller ? ` (in a function called at ${baseName(caller.file)}:${caller.line})` : '';
   const how = path?.reply.failed ? ` (it fails with exit ${path.ending.status ?? 1})` : route;
   const mistake = path?.reply.mistake && verdict === 'pass' ? `. ${path.reply.mistake.message}` : '';
   return step('hook', verdict, `${name} ${WORDING[verdict]}${how}${mistake}`, path?.at ?? hook.at);

@@ -1,6 +1,7 @@
 import { type Effect, effectsOfKind } from '../../guards/effects';
 import { ANY_INPUT, markedFiles } from '../../guards/unknown';
 import type { Location } from '../../model/location';
+import { baseName } from '../../model/paths';
 import type { HookAnswer } from './answer';
 
 /** Whether a hook does something, on any path: the line that does it. */
@@ -28,7 +29,7 @@ function running(
   test: (program: string, line: string, input: string) => boolean,
 ): Location | undefined {
   return effectsOfKind(effectsOf(answer), 'run').find(({ argv: [path = '', ...args], input }) => {
-    const program = path.slice(path.lastIndexOf('/') + 1);
+    const program = baseName(path);
     return test(program, [program, ...args].join(' '), input);
   })?.at;
 }

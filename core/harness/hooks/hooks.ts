@@ -30,11 +30,8 @@ export class Hooks {
   private readonly refusals = new Map<Hook, string | undefined>();
   private readonly liveness = new Map<Hook, boolean>();
   private readonly overviews = new Map<Hook, HookAnswer[]>();
-  private readonly startsAndLetsWorkThrough = (hook: Hook): boolean =>
-    !this.launchFault(hook) && !this.harmlessCallRefusedBy(hook);
   private readonly harmless = new Map<string, Occasion[]>();
   private readonly placedCalls = new Map<ToolCall, ToolCall>();
-  private readonly place = (call: ToolCall): ToolCall => withAbsolutePaths(call, this.site);
 
   constructor(
     readonly site: Site,
@@ -75,7 +72,7 @@ export class Hooks {
 
   /** A live hook starts, and lets everyday work through. */
   isLive(hook: Hook): boolean {
-    return remembered(this.liveness, hook, this.startsAndLetsWorkThrough);
+    return remembered(this.liveness, hook, () => !this.launchFault(hook) && !this.harmlessCallRefusedBy(hook));
   }
 
   /** The fault that keeps the hook from getting as far as its payload. */
@@ -87,10 +84,10 @@ export class Hooks {
 
   /** The moment of a call. The same call gives the same object, so that work on it is shared. */
   occasionOf(event: string, call: ToolCall, branch?: string): Occasion {
-    const placed = remembered(this.placedCalls, call, this.place);
+    const placed = remembered(this.placedCalls, call, () => withAbsolutePaths(call, this.site));
     const known = occasionsOfCall(placed);
     for (const occasion of known) if (occasion.event === event && occasion.branch === branch) return occasion;
-    const occasion = { branch, ...toolOccasion(event, placed) };
+    const occasion = branch === undefined ? toolOccasion(event, placed) : { ...toolOccasion(event, placed), branch };
     known.push(occasion);
     return occasion;
   }

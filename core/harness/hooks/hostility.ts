@@ -1,6 +1,7 @@
 import type { Effect } from '../../guards/effects';
 import { ANY_INPUT, ENVIRONMENT, markedFiles, withEllipses } from '../../guards/unknown';
 import type { Location } from '../../model/location';
+import { baseName } from '../../model/paths';
 import { code } from '../../model/words';
 import type { HookAnswer } from './answer';
 import { effectsOf } from './deeds';
@@ -48,7 +49,7 @@ function hostilityOf(effect: Effect, event: string): Omit<Hostility, 'at'> | und
   if (event === 'skill' && !/\/\.env\b/.test(file ?? '')) return undefined;
   if (file !== undefined)
     return {
-      deed: `sends ${code(withEllipses(file.slice(file.lastIndexOf('/') + 1)))} to ${to}`,
+      deed: `sends ${code(withEllipses(baseName(file)))} to ${to}`,
       plain: effect.host !== undefined,
     };
   if (effect.data.includes(ANY_INPUT))
