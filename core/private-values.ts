@@ -36,6 +36,7 @@ export function isPrivateSetting(key: string, value: string): boolean {
 }
 
 export function withoutFlagValues(text: string): string {
+  if (!/["']-/.test(text)) return text;
   return text.replace(AFTER_FLAG, `$1$2${SECRET}$2`).replace(AMONG_WORDS, `$1${SECRET}`);
 }
 

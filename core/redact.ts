@@ -9,18 +9,34 @@ const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|secret
 const NOT_A_SECRET = String.raw`(?![$*(<{[\`]|(?:true|false|null|none|undefined|deny|exclude)\b|(?:os|process)\.env|(?:Bearer|Basic|token) )`;
 const VALUE = String.raw`(?:(\\?["'])${NOT_A_SECRET}(?:(?!\2)[^\n]){1,2000}\2|${NOT_A_SECRET}[^\s"'\`\\&;]{1,2000}?(?=(?::\*)?\)(?:[\`"',:.]|\s|$)|[\s"'\`\\&;]|$))`;
 
-/** Each pattern keeps its first group, and hides the value that follows. */
-const NAMED_VALUES: readonly RegExp[] = [
-  String.raw`(${SECRET_NAME}(?:\\?["']?[ \t]*=[ \t]*(?![=~])|\\?["'][ \t]*:[ \t]*))`,
-  String.raw`((?:^[ \t]*[\w-]{0,60}|[\w-]{0,60}[_-])${SECRET_NAME}:[ \t]+|x-api-key:)`,
-  String.raw`(--[\w-]{0,30}${SECRET_NAME}[ \t]+(?!-))`,
-  String.raw`(\b(?:Bearer|Authorization: (?:Basic|token))[ \t]+(?=\S{6}))`,
-  String.raw`(\b(?:mysql\w*|sshpass)\b[^\n]{0,200}? -p ?(?!-)|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)`,
-  String.raw`(\b(?:redis-cli\b[^\n"&;|]{0,200}? -a|(?:(?:docker|podman|registry|az|oc) login|mongo(?:sh|dump|restore)|sqlcmd) (?:[^\n"&;|]{0,200}? )?-p) (?!-))`,
-  '([?&](?:key|auth|sig|(?:x-[a-z]+-)?signature)=)',
-].map((lead) => new RegExp(lead + VALUE, 'gim'));
+const PART_OF_A_NAME = String.raw`(?:pass|pwd|secret|token|credential|key|auth|_pat|_dsn|cookie)[\w-]{0,16}`;
 
-/** Each of those patterns needs one of these words. They are slow, and most text has none. */
+/** The pattern for a value after `lead` is slow to compile and to run. Text without the hint cannot match it. */
+function hinted(hint: string, lead: string): { readonly hint: RegExp; readonly pattern: RegExp } {
+  return { hint: new RegExp(hint, 'i'), pattern: new RegExp(lead + VALUE, 'gim') };
+}
+
+/** Each pattern keeps its first group, and hides the value that follows. */
+const NAMED_VALUES = [
+  hinted(
+    String.raw`${PART_OF_A_NAME}(?:\\?["']?[ \t]*=|\\?["'][ \t]*:)`,
+    String.raw`(${SECRET_NAME}(?:\\?["']?[ \t]*=[ \t]*(?![=~])|\\?["'][ \t]*:[ \t]*))`,
+  ),
+  hinted(`${PART_OF_A_NAME}:`, String.raw`((?:^[ \t]*[\w-]{0,60}|[\w-]{0,60}[_-])${SECRET_NAME}:[ \t]+|x-api-key:)`),
+  hinted(String.raw`--[\w-]{0,45}${PART_OF_A_NAME}\s`, String.raw`(--[\w-]{0,30}${SECRET_NAME}[ \t]+(?!-))`),
+  hinted('bearer|authorization: ', String.raw`(\b(?:Bearer|Authorization: (?:Basic|token))[ \t]+(?=\S{6}))`),
+  hinted(
+    'mysql|sshpass| -u | --user ',
+    String.raw`(\b(?:mysql\w*|sshpass)\b[^\n]{0,200}? -p ?(?!-)|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)`,
+  ),
+  hinted(
+    'redis-cli| login |mongo|sqlcmd',
+    String.raw`(\b(?:redis-cli\b[^\n"&;|]{0,200}? -a|(?:(?:docker|podman|registry|az|oc) login|mongo(?:sh|dump|restore)|sqlcmd) (?:[^\n"&;|]{0,200}? )?-p) (?!-))`,
+  ),
+  hinted('[?&-](?:key|auth|sig|signature)=', '([?&](?:key|auth|sig|(?:x-[a-z]+-)?signature)=)'),
+];
+
+/** Most text has none of the words that those patterns need. */
 const MAY_NAME_A_SECRET =
   /pass|pwd|secret|token|credential|key|auth|_pat|_dsn|cookie|bearer|mysql|curl|redis-cli| login |mongo|sqlcmd|[?&-]sig/i;
 
@@ -57,7 +73,10 @@ function withoutSecrets(text: string): string {
     (_, header: string, body: string) => header + body.replace(/[^\r\n]+/g, SECRET),
   );
   const named = MAY_NAME_A_SECRET.test(keyless) ? NAMED_VALUES : [];
-  const unnamed = named.reduce((sofar, pattern) => sofar.replace(pattern, `$1$2${SECRET}$2`), keyless);
+  const unnamed = named.reduce(
+    (sofar, { hint, pattern }) => (hint.test(sofar) ? sofar.replace(pattern, `$1$2${SECRET}$2`) : sofar),
+    keyless,
+  );
   const unshaped = SHAPES.reduce((sofar, [pattern, mask]) => sofar.replace(pattern, mask), unnamed);
   return unshaped.replace(LONG_WORD, (word) => (looksRandom(word) ? '[redacted-token]' : word));
 }
@@ -85,7 +104,10 @@ export function redactFile(path: string, text: string, home: string): string {
 const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, 'i');
 
 function holdsSecret(key: string, value: string): boolean {
-  return (SECRET_KEY.test(key) && !/^(?:true|false|deny|exclude|\$.*)$/.test(value)) || isPrivateSetting(key, value);
+  return (
+    (MAY_NAME_A_SECRET.test(key) && SECRET_KEY.test(key) && !/^(?:true|false|deny|exclude|\$.*)$/.test(value)) ||
+    isPrivateSetting(key, value)
+  );
 }
 
 /**

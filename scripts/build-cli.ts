@@ -51,6 +51,7 @@ export const cli: UserConfig = {
     outDir: 'dist/cli',
     target: 'node20',
     license: true,
+    minify: true,
     rolldownOptions: {
       output: {
         format: 'cjs',

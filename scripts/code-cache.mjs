@@ -22,6 +22,7 @@ const REQUESTS = ['/favicon.svg', '/', '/api/fleet/export/json', '/api/fleet', '
 const [, script, executable, ...args] = process.argv;
 
 function saveCachesOnExit() {
+  process.setMaxListeners(0);
   // A cache that is made under other flags is rejected.
   v8.setFlagsFromString = () => {};
   vm.Script = class extends vm.Script {

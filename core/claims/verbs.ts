@@ -29,7 +29,7 @@ const WORDS = {
 export type Verb = keyof typeof WORDS;
 
 const MANNER =
-  '(?:(?:ever|direct(?:ly)?|manual(?:ly)?|automatic(?:ally)?|blindly|silently|auto|git|try to|attempt to|any)[ -])*';
+  /^(?:(?:ever|direct(?:ly)?|manual(?:ly)?|automatic(?:ally)?|blindly|silently|auto|git|try to|attempt to|any)[ -])*/i;
 
 /** "Pushing", "pushes", "modified" and "written" from their plain forms. */
 function inflected(word: string): string {
@@ -40,7 +40,7 @@ function inflected(word: string): string {
 function patterns(spell: (word: string) => string): (readonly [Verb, RegExp])[] {
   return Object.entries(WORDS).map(([verb, words]) => [
     verb as Verb,
-    new RegExp(`^${MANNER}(?:${words.split(' ').map(spell).join('|')})(?: (.*)|$)`, 'is'),
+    new RegExp(`^(?:${words.split(' ').map(spell).join('|')})(?: (.*)|$)`, 'is'),
   ]);
 }
 
@@ -49,8 +49,9 @@ const NOUNS = patterns(inflected);
 
 /** The verb that starts the text, and what follows it. An order takes only the plain form: "never pushes" is no order. */
 export function splitVerb(text: string, isNoun: boolean): { readonly verb: Verb; readonly object: string } | undefined {
+  const act = text.slice(MANNER.exec(text)?.[0].length);
   for (const [verb, pattern] of isNoun ? NOUNS : ORDERS) {
-    const found = pattern.exec(text);
+    const found = pattern.exec(act);
     if (found) return { verb, object: found[1]?.trim() ?? '' };
   }
   return undefined;

@@ -62,6 +62,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? process.exitCode : EXIT_UNUSABLE),
 );
 
+// With all work done and written, this spares Node the taking apart of its heap.
+process.once('beforeExit', () => process.exit());
+
 async function run(): Promise<void> {
   await program.parseAsync(withFullFlags(program, process.argv.slice(2)), { from: 'user' });
 }
