@@ -51,10 +51,11 @@ export const cli: UserConfig = {
     outDir: 'dist/cli',
     target: 'node20',
     license: true,
-    minify: true,
     rolldownOptions: {
       output: {
         format: 'cjs',
+        // Text that is all ASCII takes V8 half the memory, and no decoding.
+        minify: { compress: true, mangle: true, codegen: { asciiOnly: true } },
         dynamicImportInCjs: false,
         entryFileNames: '[name].js',
         // With every chunk in one folder, `import.meta.url` leads to the page and the thread from any module.

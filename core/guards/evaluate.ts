@@ -143,7 +143,7 @@ function follow(run: Run, invocation: Invocation, stdin: Input, plan: readonly b
     exits: run.exits,
     slept: run.slept,
     printedAt,
-    reactsToInput: turn !== undefined && run.trace(turn.on).includes(ANY_INPUT),
+    reactsToInput: turn !== undefined && (turn.on.includes(ANY_INPUT) || run.trace(turn.on).includes(ANY_INPUT)),
   };
 }
 

@@ -20,7 +20,7 @@ interface Fork {
 /** One line of ASCII that `echo`, `read` and globbing leave as it is, as they are taken to leave a hole. */
 const PLAIN_INPUT = /^(?![- ])(?!.*(?: {2}| $|[\\*?[]))[ -~]+$/;
 /** No other hole, and nothing that a tool might read otherwise than we do. */
-const ASCII = /^[\t-~]*$/;
+const ASCII_AND_INPUT = new RegExp(`^[\t-~${ANY_INPUT}]*$`);
 const ANY_INPUT_IN_JSON = tamed(ANY_INPUT);
 
 /**
@@ -54,7 +54,7 @@ function restsOnTests({ run, ending }: Path): boolean {
     !run.inexact &&
     run.effects.length + run.faults.length === 0 &&
     !isUncertain(filled(ending.stdout + ending.stderr, '')) &&
-    run.choices.every(({ on, test }) => test && ASCII.test(on.replaceAll(ANY_INPUT, '')))
+    run.choices.every(({ on, test }) => test && ASCII_AND_INPUT.test(on))
   );
 }
 
@@ -91,5 +91,6 @@ function endOf(path: Path, evaluationOf: (path: Path) => Evaluation): Fork['end'
 }
 
 function filled(text: string, input: string): string {
+  if (!isUncertain(text)) return text;
   return text.replaceAll(ANY_INPUT, () => input).replaceAll(ANY_INPUT_IN_JSON, () => input.replaceAll('"', '\\"'));
 }
