@@ -45,6 +45,8 @@ function adapter<H extends Harness>(load: (site: Site, options: LoadOptions) => 
 
 export const ADAPTERS: Readonly<Record<Agent, Adapter>> = {
   'claude-code': adapter(loadClaude, CLAUDE_SUITE),
-  // Naming `loadCodex` here would load it for every scan.
-  codex: adapter((site, options) => loadCodex(site, options), CODEX_SUITE),
+  // Naming these any earlier would load them for every scan.
+  get codex() {
+    return adapter(loadCodex, CODEX_SUITE);
+  },
 };

@@ -26,7 +26,7 @@ const ON_DEMAND = {
   python: /\/core\/(?:guards|syntax)\/python\//,
   javascript: /\/core\/(?:guards\/js\/|syntax\/javascript)|\/node_modules\/acorn\//,
   typescript: /\/node_modules\/(?:sucrase|ts-interface-checker|lines-and-columns|@jridgewell)\//,
-  codex: /\/core\/harness\/codex\/(?!layout|release|script)/,
+  codex: /\/core\/(?:harness\/codex\/(?!layout|release|script)|checks\/(?:[\w-]+\/)?codex(?!-confining))/,
   filters: /\/core\/guards\/programs\/(?:awk|sed)\//,
   yaml: /\/node_modules\/yaml\//,
   toml: /\/node_modules\/(?:smol-toml|toml-eslint-parser|eslint-visitor-keys)\//,
