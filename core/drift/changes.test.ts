@@ -35,6 +35,18 @@ const guarded = (script: string, matcher = 'Bash'): Tree => ({
 });
 
 describe('rules', () => {
+  it('takes a narrower allow rule in place of a wider one for no loss', () => {
+    const after = rules({ allow: ['Bash(make test *)', 'Bash(make test && curl example.com)', 'Bash(makeself *)'] });
+    expect(told(rules({ allow: ['Bash(make:*)'] }), after)).toEqual(
+      expect.arrayContaining([
+        'stronger: allow rule `Bash(make:*)` removed',
+        'neutral: allow rule `Bash(make test *)` added',
+        'weaker: allow rule `Bash(make test && curl example.com)` added',
+        'weaker: allow rule `Bash(makeself *)` added',
+      ]),
+    );
+  });
+
   it.each([
     [{ deny: ['Read(.env)'] }, {}, 'weaker: deny rule `Read(.env)` removed'],
     [{}, { deny: ['Bash(terraform destroy:*)'] }, 'stronger: deny rule `Bash(terraform destroy:*)` added'],

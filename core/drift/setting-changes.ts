@@ -28,9 +28,17 @@ export function settingChanges(agent: Agent, old: Side, next: Side): Change[] {
     const isList = leaning === 'grants' || leaning === 'guards' || had.size > 1 || has.size > 1;
     // An exposure is reported in words of its own.
     const ordinary = added.filter((setting) => !exposureOf(setting));
-    if (isList) return [...itemChanges(agent, removed, 'removed', old), ...itemChanges(agent, ordinary, 'added', next)];
+    const isInert = (rule: KeptSetting): boolean => next.isDead(rule) || removed.some((wider) => narrows(rule, wider));
+    if (isList)
+      return [...itemChanges(agent, removed, 'removed', old.isDead), ...itemChanges(agent, ordinary, 'added', isInert)];
     return ordinary.length < added.length ? [] : valueChange(agent, removed[0], added[0]);
   });
+}
+
+/** `Bash(git status)` in place of `Bash(git:*)` grants nothing new. */
+function narrows(rule: KeptSetting, wider: KeptSetting): boolean {
+  const prefix = wider.key === 'permissions.allow' ? /^(Bash\([\w -]+)[ :]\*\)$/.exec(wider.value)?.[1] : undefined;
+  return prefix !== undefined && rule.value.startsWith(`${prefix} `) && /^Bash\([\w ./:*=@-]+\)$/.test(rule.value);
 }
 
 function byKey(settings: readonly KeptSetting[]): Map<string, Map<string, KeptSetting>> {
@@ -42,14 +50,19 @@ function byKey(settings: readonly KeptSetting[]): Map<string, Map<string, KeptSe
   return keys;
 }
 
-function itemChanges(agent: Agent, items: readonly KeptSetting[], verb: 'added' | 'removed', side: Side): Change[] {
+function itemChanges(
+  agent: Agent,
+  items: readonly KeptSetting[],
+  verb: 'added' | 'removed',
+  changesNothing: (item: KeptSetting) => boolean,
+): Change[] {
   const [first] = items;
   if (!first) return [];
   const { key } = first;
   const list = ruleListOf(key);
   const leaning = leaningOf(agent, key);
   const change = (named: string, group: readonly KeptSetting[], { file, line }: KeptSetting): Change => {
-    const isInert = typeof leaning !== 'string' || group.every(side.isDead);
+    const isInert = typeof leaning !== 'string' || group.every(changesNothing);
     const tightens = (leaning === 'guards') === (verb === 'added');
     return {
       summary: named,
