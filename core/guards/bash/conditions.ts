@@ -30,6 +30,7 @@ export function matchesPattern(shell: Shell, text: string, pattern: string): boo
   const { run } = shell;
   if (pattern === '*') return true;
   const folds = shell.options.has('nocasematch');
+  run.inexact ||= folds;
   const subject = folds ? text.toLowerCase() : text;
   const glob = folds ? pattern.toLowerCase() : pattern;
   if (!/[*?[(\\]/.test(glob)) return run.equal(subject, glob);

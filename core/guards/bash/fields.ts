@@ -103,6 +103,8 @@ function splitFields(shell: Shell, pieces: readonly Piece[], fields: string[], m
         const keepsEmpty = index < words.length - 1 && (index > 0 || !/^[ \t\n]/.test(piece.text));
         const uncertain = isUncertain(text);
         open ||= uncertain;
+        // Known text would have been split here.
+        run.inexact ||= uncertain;
         if (text !== '' || keepsEmpty) field.push({ text, kind: uncertain ? 'quoted' : 'written' });
       });
     }

@@ -6,7 +6,7 @@ import { testStatus } from '../bash/conditions';
 import { runShell } from '../bash/script';
 import { Disk } from '../disk';
 import { runJavaScript } from '../js/program';
-import { complain, type Process, type Program } from '../process';
+import { anyUncertain, complain, type Process, type Program } from '../process';
 import { runPython } from '../python/program';
 import { DOWNLOADED, hasWildHole, isUncertain, type Status } from '../unknown';
 import { awk } from './awk/program';
@@ -28,6 +28,8 @@ const NOT_FOUND = 127;
 const INSTALLED_PROGRAM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/|\/(?:node_modules\/\.bin|\.?venv\/bin)\//;
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|uv|bash)$/;
 
+/** These hand uncertain text on as it is, or else say so. */
+const KEEPS_TEXT_EXACT = /^(?:[ef]?grep|jq|cat|echo|printf|test|env|(?:ba|da)?sh|python[\d.]*|node)$/;
 const SECONDS_IN: Readonly<Record<string, number>> = { m: 60, h: 3600, d: 86_400 };
 
 function printing(text: (process: Process) => string): Program {
@@ -105,7 +107,7 @@ function sleep({ run, argv }: Process): Status {
 export function launch(process: Process): Status {
   const command = process.argv[0] ?? '';
   const program = programNamed(command);
-  if (program) return program(process);
+  if (program) return KEEPS_TEXT_EXACT.test(command) ? program(process) : loosely(program, process);
   if (command === '' || command.includes('\r')) return complain(process, NOT_FOUND);
   if (!command.includes('/')) return runUnmodelled(process);
   const args = process.argv.slice(1);
@@ -117,6 +119,15 @@ export function launch(process: Process): Status {
   return isUncertain(command) && process.run.disk.presence(command) !== 'file'
     ? runUnmodelled(process)
     : executeFile(process, command, args);
+}
+
+/** Any other tool may let a hole through where it would have changed the text, as `xargs` drops quotes. */
+function loosely(program: Program, process: Process): Status {
+  const { run, argv, stdin } = process;
+  const input = stdin.remaining;
+  const status = program(process);
+  run.inexact ||= anyUncertain(argv) || (stdin.remaining !== input && isUncertain(input));
+  return status;
 }
 
 function executeFile(process: Process, command: string, args: readonly string[]): Status {

@@ -1,4 +1,5 @@
 import type { Json } from '../../../model/json';
+import { wordSet } from '../../../model/words';
 import { bound, collect, combinations, type Definition, type Scope, single } from './evaluate';
 import { VALUE_FUNCTIONS } from './functions';
 import { type Filter, UnmodelledJq } from './parse';
@@ -61,6 +62,8 @@ const STREAM_FUNCTIONS: ReadonlyMap<string, StreamFunction> = new Map(
   }),
 );
 
+const IGNORES_TEXT = wordSet('not/0 type/0 has/1');
+
 export function isModelled(signature: string): boolean {
   return VALUE_FUNCTIONS.has(signature) || STREAM_FUNCTIONS.has(signature) || REGEX_FUNCTION.test(signature);
 }
@@ -71,6 +74,8 @@ export function outputsOfCall(scope: Scope, signature: string, args: readonly Fi
   const stream = STREAM_FUNCTIONS.get(signature);
   // The signature says how many arguments there are.
   if (stream) return stream(scope, input, args[0] as Filter, args[1] as Filter);
+  // Some leave a hole as it is where they would have changed the text, as `ascii_downcase` does.
+  scope.run.inexact ||= !IGNORES_TEXT.has(signature);
   const implementation = VALUE_FUNCTIONS.get(signature);
   if (!implementation) return outputsOfRegexCall(scope, signature, args, input);
   const choices = args.map((argument) => collect(scope, argument, input));
