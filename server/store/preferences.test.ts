@@ -33,7 +33,9 @@ describe('the preference store', () => {
 
   it('reads a file that an editor saved with a byte order mark', () => {
     const { at } = testHome({ 'data/preferences.json': '\uFEFF{"format": 1, "folders": ["/srv"], "hidden": []}\r\n' });
-    expect(new PreferenceStore(at('data'))).toMatchObject({ current: { folders: ['/srv'] }, notice: undefined });
+    const store = new PreferenceStore(at('data'));
+    expect(store.current.folders).toEqual(['/srv']);
+    expect(store.notice).toBeUndefined();
   });
 
   it.each(['{"format": 1, "fol', '{"format": 1, "folders": [7], "hidden": []}'])(
