@@ -2,7 +2,8 @@ import type { Layer } from '../../model/configuration';
 import { isJsonArray, isJsonObject, type Json } from '../../model/json';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
-import { anything, flag, keysOf, nearest, oneOf, type Shape, satisfying, table, text, texts } from '../shapes';
+import { flag, keysOf, nearest, oneOf, satisfying, text, texts } from '../shapes';
+import { type BadValue, badValues, openTable } from './loose-shapes';
 import { EVENTS } from './vocabulary';
 
 /** One handler as written, with the matcher of its group. */
@@ -14,40 +15,40 @@ export interface HookEntry {
   readonly pluginRoot?: string;
 }
 
-export interface MalformedHook {
-  readonly node: ConfigNode;
-  readonly problem: string;
+interface MalformedHook extends BadValue {
   readonly cure: string;
   /** The agent would rather drop the whole file than run with a permission hook missing. */
   readonly dropsFile: boolean;
 }
 
 const PERMISSION_EVENTS = ['PreToolUse', 'PermissionRequest'];
-const BODIES: Readonly<Record<string, string>> = {
-  command: 'command',
-  prompt: 'prompt',
-  agent: 'prompt',
-  http: 'url',
-  mcp_tool: 'tool',
+/** For each type of handler, the key that says what it runs. */
+const BODIES: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    command: 'command',
+    prompt: 'prompt',
+    agent: 'prompt',
+    http: 'url',
+    mcp_tool: 'tool',
+  }),
+);
+
+const HANDLER_KEYS = {
+  type: oneOf(...BODIES.keys()),
+  args: texts,
+  ...keysOf('if statusMessage', text),
+  shell: oneOf('bash', 'powershell'),
+  timeout: satisfying(
+    'a positive number of seconds, without quotes',
+    (value) => typeof value === 'number' && value > 0,
+  ),
+  onFailure: oneOf('continue', 'block'),
+  ...keysOf('async asyncRewake once', flag),
 };
 
-function handlerShape(handler: ConfigNode): Shape {
-  const type = handler.get('type').string ?? '';
-  const body = (Object.hasOwn(BODIES, type) && BODIES[type]) || 'command';
-  const keys = {
-    type: oneOf(...Object.keys(BODIES)),
-    [body]: text,
-    args: texts,
-    ...keysOf('if statusMessage', text),
-    shell: oneOf('bash', 'powershell'),
-    timeout: satisfying(
-      'a positive number of seconds, without quotes',
-      (value) => typeof value === 'number' && value > 0,
-    ),
-    onFailure: oneOf('continue', 'block'),
-    ...keysOf('async asyncRewake once', flag),
-  };
-  return table(keys, ['type', body]);
+function handlerFlaw(handler: ConfigNode): BadValue | undefined {
+  const body = BODIES.get(handler.get('type').string ?? '') ?? 'command';
+  return badValues(openTable({ ...HANDLER_KEYS, [body]: text }, ['type', body])(handler))[0];
 }
 
 /** Sorts a file's `hooks` into the handlers that load and the entries that do not. */
@@ -92,14 +93,12 @@ export function readHookConfig(
         reject(event, group, `${code(group.name)} has no inner \`hooks\` list`, group);
       else
         for (const handler of handlers.items()) {
-          const misfit = (isJsonObject(handler.value) ? handlerShape(handler) : table({ type: anything }))(
-            handler,
-          ).find(({ kind }) => kind === 'bad-value');
-          if (misfit?.kind === 'bad-value')
+          const flaw = handlerFlaw(handler);
+          if (flaw)
             reject(
               event,
-              misfit.node,
-              `${code(misfit.node.name)} must be ${misfit.expected}`,
+              flaw.node,
+              flaw.problem,
               group.withValue({ matcher: matcher.value ?? '', hooks: [handler.value ?? null] }),
             );
           else entries.push({ event, matcher, handler, layer, pluginRoot });

@@ -3,13 +3,14 @@ import { isJsonObject } from '../../model/json';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
-import { satisfying, table, text } from '../shapes';
+import { satisfying, text } from '../shapes';
 import { type HookEntry, readHookConfig } from './hook-config';
+import { badValues, openTable } from './loose-shapes';
 import type { Settings } from './settings';
 import { parseClaudeJson } from './settings-file';
 
 const MANIFEST = '.claude-plugin/plugin.json';
-const MANIFEST_SHAPE = table(
+const MANIFEST_SHAPE = openTable(
   {
     name: satisfying('a name without spaces', (value) => typeof value === 'string' && /^\S+$/.test(value)),
     version: text,
@@ -80,10 +81,9 @@ function installedRoot(loader: Loader, id: string): string | undefined {
 export function pluginHooks(loader: Loader, root: string): HookEntry[] {
   const manifest = jsonAt(loader, `${root}/${MANIFEST}`);
   if (!manifest && loader.site.files.stat(`${root}/${MANIFEST}`)) return [];
-  const flaw = manifest && MANIFEST_SHAPE(manifest).find((misfit) => misfit.kind === 'bad-value');
-  if (flaw?.kind === 'bad-value') {
-    const message = `This plugin and its hooks are not loaded: ${code(flaw.node.name)} must be ${flaw.expected}.`;
-    loader.fault('plugin-not-loaded', message, flaw.node);
+  const flaw = manifest && badValues(MANIFEST_SHAPE(manifest))[0];
+  if (flaw) {
+    loader.fault('plugin-not-loaded', `This plugin and its hooks are not loaded: ${flaw.problem}.`, flaw.node);
     return [];
   }
   const declared = manifest?.get('hooks');

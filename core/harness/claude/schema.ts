@@ -16,6 +16,7 @@ import {
   texts,
   wholeNumber,
 } from '../shapes';
+import { openTable } from './loose-shapes';
 
 const command = table(
   {
@@ -26,12 +27,6 @@ const command = table(
   },
   ['type', 'command'],
 );
-
-/** A table of which we know only some keys. */
-function openTable(keys: Readonly<Record<string, Shape>>, required?: readonly string[]): Shape {
-  const shape = table(keys, required);
-  return (node) => shape(node).filter(({ kind }) => kind === 'bad-value');
-}
 
 function fraction(expected: string, fits: (value: number) => boolean): Shape {
   return satisfying(expected, (value) => typeof value === 'number' && value <= 1 && fits(value));

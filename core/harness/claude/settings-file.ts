@@ -8,6 +8,7 @@ import { overriddenKeys, parseJsonConfig } from '../../syntax/json';
 import { withoutByteOrderMark } from '../../syntax/source';
 import type { Loader } from '../loader';
 import { type HookEntry, readHookConfig } from './hook-config';
+import { badValues } from './loose-shapes';
 import { SETTINGS_SHAPE } from './schema';
 import { unknownKeyDiagnostic } from './unknown-keys';
 
@@ -46,15 +47,11 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
   if (!isJsonObject(root.value)) return drop('it must hold one JSON object', root, undefined);
   const misfits = SETTINGS_SHAPE(root);
   const { entries, malformed } = readHookConfig(root, layer);
-  const badValues = misfits.flatMap((misfit) =>
-    misfit.kind === 'bad-value'
-      ? { node: misfit.node, problem: `${code(misfit.node.name)} must be ${misfit.expected}`, cure: '' }
-      : [],
-  );
-  const [ruin] = layer === 'managed' ? [] : [...badValues, ...malformed.filter((entry) => entry.dropsFile)];
+  const mistyped = badValues(misfits).map((flaw) => ({ ...flaw, cure: '' }));
+  const [ruin] = layer === 'managed' ? [] : [...mistyped, ...malformed.filter((entry) => entry.dropsFile)];
   if (ruin) return drop(ruin.problem, ruin.node, root.value, ruin.cure);
 
-  for (const { node, problem } of badValues) {
+  for (const { node, problem } of mistyped) {
     loader.fault('key-ignored', `Claude Code drops this key: ${problem}.`, node);
     root = root.withValue(without(root.value, node.path));
   }
