@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compareWithReality, type Guard, payloadOf } from '../../testing/guards';
+import { expectOnlyCureBlocks } from '../../testing/mistakes';
 import { generatedGuard } from './fixtures/generated-guards';
+import { MISTAKES } from './fixtures/mistakes';
 
 const SEED = 7;
 const GUARDS = 40;
@@ -83,7 +85,14 @@ const FIXTURES: Readonly<Record<string, Guard>> = {
   ),
 };
 
+const PRELUDE = `const fs = require('fs'), path = require('path'), crypto = require('crypto'), { execSync } = require('child_process');
+const data = JSON.parse(fs.readFileSync(0, 'utf8')), { command } = data.tool_input;`;
+
 describe('under real Node', () => {
+  it.each(MISTAKES.trim().split('\n'))('only the cure of %s is credited', (line) => {
+    expectOnlyCureBlocks(line, (code) => node(`${PRELUDE}\n${code};\nprocess.exit(2);`, 'guard'));
+  });
+
   it.each(Object.entries(FIXTURES))('%s ends as predicted', (_, guard) => {
     const [result] = compareWithReality(guard, PAYLOADS.slice(0, 1));
     expect(result?.predicted).toEqual(result?.real);

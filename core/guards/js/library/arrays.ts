@@ -68,6 +68,7 @@ function findIndex(realm: Realm, _: Value[], args: readonly Value[], self: JsArr
 }
 
 function findLastIndex(realm: Realm, items: Value[], [callback, context]: readonly Value[], self: JsArray): number {
+  requireFunction(realm, callback);
   return items.findLastIndex((item, index) => truthy(realm, call(realm, callback, [item, index, self], context)));
 }
 
@@ -133,6 +134,7 @@ function sort(realm: Realm, self: JsArray, compare: Value): Value {
 }
 
 function reduce(realm: Realm, indexes: number[], [callback, ...initial]: readonly Value[], self: JsArray): Value {
+  requireFunction(realm, callback);
   if (indexes.length + initial.length === 0)
     fail(realm, 'TypeError', 'an empty array is reduced without a first value');
   const first = initial.length > 0 ? initial[0] : self.items[indexes.shift() ?? 0];

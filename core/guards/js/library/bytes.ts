@@ -18,6 +18,7 @@ import {
 } from './define';
 
 const UTF8 = /^utf-?8$/i;
+const ENCODINGS = /^(?:utf-?8|utf-?16le|ucs-?2|ascii|latin1|binary|base64|base64url|hex|buffer|)$/i;
 const ENCODER = new TextEncoder();
 const ASCII = /^[\0-\x7f]*$/;
 
@@ -64,7 +65,13 @@ export class Bytes extends JsObject {
   }
 }
 
+export function requireEncoding(realm: Realm, encoding: Value): void {
+  if (typeof encoding === 'string' && !isUncertain(encoding) && !ENCODINGS.test(encoding))
+    fail(realm, 'TypeError', `\`${encoding}\` is given where an encoding belongs`, { code: 'ERR_UNKNOWN_ENCODING' });
+}
+
 function transcoded(realm: Realm, text: string, encoding: string): string {
+  requireEncoding(realm, encoding);
   if (UTF8.test(encoding) || (/^(ascii|latin1|binary)$/.test(encoding) && ASCII.test(text))) return text;
   return realm.run.unknown(`text in the encoding ${encoding}`, text);
 }

@@ -1,6 +1,6 @@
-import { call } from '../runtime/calls';
+import { call, requireFunction } from '../runtime/calls';
 import { uncertaintyOf } from '../runtime/conversions';
-import { giveUpOn } from '../runtime/errors';
+import { fail, giveUpOn } from '../runtime/errors';
 import { cursorOf, JsIterator, listOf, unknownList } from '../runtime/iteration';
 import { blend, blur, partOf } from '../runtime/opaque';
 import { get } from '../runtime/properties';
@@ -16,7 +16,7 @@ import {
   PROTOTYPES,
   type Value,
 } from '../runtime/values';
-import { builtinClass, builtinFunction, fill, getter, type Members, membersOf, methodOf } from './define';
+import { anyMember, builtinClass, builtinFunction, fill, getter, type Members, membersOf, methodOf } from './define';
 
 /** A Map, or a Set whose keys are its values. An unknown key blurs it. */
 export class Collection extends JsObject {
@@ -69,10 +69,16 @@ const SHARED: Members = {
     return void self.entries.clear();
   }),
   forEach: method((self, realm, [callback, context]) => {
+    requireFunction(realm, callback);
     for (const [key, value] of self.entries) call(realm, callback, [value, key, self], context);
     return self.blurred && giveUpOn(realm, self.blurred.text);
   }),
 };
+
+export function entryOf(realm: Realm, item: Value): [Value, Value] {
+  if (typeof item !== 'object') fail(realm, 'TypeError', 'an entry is not a pair of a key and a value');
+  return [get(realm, item, '0'), get(realm, item, '1')];
+}
 
 function creating(pairOf: (realm: Realm, item: Value) => [Value, Value]): Construct {
   return (realm, [source], prototype) => {
@@ -89,7 +95,7 @@ export function mapClass(): JsFunction {
   return builtinClass('Map', {
     prototype: PROTOTYPES.map,
     mayHave: membersOf(Map.prototype),
-    construct: creating((realm, item) => [get(realm, item, '0'), get(realm, item, '1')]),
+    construct: creating(entryOf),
     methods: {
       ...SHARED,
       set: method((self, realm, [key, value]) => self.put(realm, key, value)),
@@ -127,5 +133,5 @@ export function fillIteratorPrototype(): void {
     const item = cursor.next();
     return objectOf({ value: isAbsent(item) ? undefined : item, done: isAbsent(item) });
   });
-  fill(PROTOTYPES.iterator, 'Iterator', { next });
+  fill(PROTOTYPES.iterator, 'Iterator', { next }, (key) => key !== 'length' && anyMember(key));
 }

@@ -1,3 +1,5 @@
+import { isUncertain } from '../../unknown';
+import { fail } from '../runtime/errors';
 import { opaqueOf, unknownNumber } from '../runtime/opaque';
 import type { Realm } from '../runtime/realm';
 import { type JsFunction, JsObject, type Native, PROTOTYPES, type Value } from '../runtime/values';
@@ -6,7 +8,7 @@ import { anyMember, builtinClass, eachNamed } from './define';
 const UNITS = ['FullYear', 'Month', 'Date', 'Day', 'Hours', 'Minutes', 'Seconds', 'Milliseconds'];
 const NUMERIC = UNITS.flatMap((unit) => [`get${unit}`, `getUTC${unit}`, `set${unit}`, `setUTC${unit}`]).join(' ');
 const TEXTUAL = `
-  toDateString toISOString toJSON toLocaleDateString toLocaleString toLocaleTimeString toString toTimeString toUTCString`;
+  toDateString toJSON toLocaleDateString toLocaleString toLocaleTimeString toString toTimeString toUTCString`;
 
 export function unknownTime(realm: Realm): Value {
   return unknownNumber(realm, 'the time');
@@ -16,16 +18,28 @@ function timeText({ run }: Realm): string {
   return run.unknownWord('the time');
 }
 
+class InvalidDate extends JsObject {}
+
+function isInvalid(args: readonly Value[]): boolean {
+  const [first] = args;
+  if (typeof first === 'string') return !isUncertain(first) && !/\d/.test(first);
+  return args.some((part) => part === undefined || Number.isNaN(part));
+}
+
 /** Every date is unknown, since even a given one depends on the time zone. */
 export function dateClass(): JsFunction {
   return builtinClass('Date', {
     prototype: PROTOTYPES.date,
     mayHave: anyMember,
     call: timeText,
-    construct: (_, __, prototype) => new JsObject(prototype),
+    construct: (_, args, prototype) => (isInvalid(args) ? new InvalidDate(prototype) : new JsObject(prototype)),
     methods: {
       ...eachNamed(`${NUMERIC} getTime setTime getTimezoneOffset`, () => unknownTime),
       ...eachNamed(TEXTUAL, () => timeText),
+      toISOString: ((realm, _, self) =>
+        self instanceof InvalidDate
+          ? fail(realm, 'RangeError', 'a date is invalid')
+          : timeText(realm)) satisfies Native,
       // `+` makes text of a date and `-` a number, so this must stand for both.
       valueOf: ((realm) => opaqueOf(timeText(realm))) satisfies Native,
     },

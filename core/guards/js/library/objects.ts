@@ -8,7 +8,6 @@ import {
   copyProperties,
   define,
   enumerableKeys,
-  get,
   has,
   option,
   read,
@@ -27,6 +26,7 @@ import {
   PROTOTYPES,
   type Value,
 } from '../runtime/values';
+import { entryOf } from './collections';
 import { builtinClass, membersOf } from './define';
 
 function listing(item: (realm: Realm, object: JsObject, key: string) => Value): Native {
@@ -62,8 +62,8 @@ function assign(realm: Realm, [target, ...sources]: readonly Value[]): Value {
 function fromEntries(realm: Realm, [entries]: readonly Value[]): Value {
   if (unknownList(entries)) return blend(realm, [entries], 'object');
   const object = new JsObject(PROTOTYPES.object);
-  for (const entry of listOf(realm, entries))
-    define(realm, object, toKey(realm, get(realm, entry, '0')), get(realm, entry, '1'));
+  for (const [key, value] of listOf(realm, entries).map((item) => entryOf(realm, item)))
+    define(realm, object, toKey(realm, key), value);
   return object;
 }
 

@@ -114,5 +114,7 @@ export function builtinModule(realm: Realm, specifier: string): Value {
   const name = specifier.startsWith('node:') ? specifier.slice('node:'.length) : specifier;
   const known = MODULES.get(name)?.();
   if (known) return known;
+  if (name !== specifier && !OTHER_MODULES.has(name))
+    realm.run.cloud(`whether this release of Node has \`${specifier}\``);
   return name !== specifier || OTHER_MODULES.has(name) || name.startsWith('bun:') ? unmodelled(realm, name) : undefined;
 }

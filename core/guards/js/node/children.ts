@@ -97,6 +97,8 @@ export function runChild(realm: Realm, { argv, options, wiring }: Launch, input:
   realm.loop.noteWait(run.slept - slept);
   if (run.slept > slept && timeout && (run.slept - slept) * 1000 >= toKnownNumber(realm, timeout))
     run.giveUp('a child process may time out');
+  const most = option(realm, options, 'maxBuffer');
+  if (typeof most === 'number' && stdout.text.length > most) run.unsupported('output that is longer than `maxBuffer`');
   return {
     status: run.settle(status) ?? failure(status),
     stdout: stdout.text,

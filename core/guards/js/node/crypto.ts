@@ -1,11 +1,15 @@
 import { fileMark, tamed } from '../../unknown';
 import { Bytes, dataText } from '../library/bytes';
 import { lazily, namespace } from '../library/define';
+import { requireText } from '../runtime/conversions';
 import { unknownNumber } from '../runtime/opaque';
-import type { JsObject } from '../runtime/values';
+import type { Realm } from '../runtime/realm';
+import type { JsObject, Value } from '../runtime/values';
 
 /** A digest is unknown, and counts as the same effect as hashing with a program. */
-function createHash(): JsObject {
+function createHash(realm: Realm, [algorithm]: readonly Value[]): JsObject {
+  const name = requireText(realm, algorithm);
+  if (!/^(?:md5|sha-?(?:1|224|256|384|512))$/i.test(name)) realm.run.cloud(`whether the hash \`${name}\` exists`);
   let input = '';
   const hash: JsObject = namespace('crypto.Hash', {
     update: (realm, [data]) => {

@@ -1,5 +1,5 @@
 import { withEllipses } from '../../unknown';
-import { Bytes, byteLength, dataText, decoded } from '../library/bytes';
+import { Bytes, byteLength, dataText, decoded, requireEncoding } from '../library/bytes';
 import { builtinFunction, eachNamed, fill, getter, lazily, type Members, namespace } from '../library/define';
 import { call, requireFunction } from '../runtime/calls';
 import { toKnownNumber, toKnownText, truthy } from '../runtime/conversions';
@@ -80,6 +80,7 @@ function statting(syscall: 'stat' | 'lstat'): Operation {
 
 function writing(alwaysAppends: boolean): Operation {
   return (realm, [file, data, options]) => {
+    requireEncoding(realm, encodingOf(realm, options));
     const flag = toKnownText(realm, option(realm, options, 'flag') ?? '');
     if (flag.includes('x')) requireNew(realm, named(realm, file), 'open');
     return void writeText(realm, file, dataText(realm, data), alwaysAppends || flag.includes('a'));

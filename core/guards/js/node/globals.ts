@@ -1,11 +1,12 @@
 import { wordSet } from '../../../model/words';
+import { isUncertain } from '../../unknown';
 import { arrayClass } from '../library/arrays';
 import { bufferClass, textCoders } from '../library/bytes';
 import { fillIteratorPrototype, mapClass, setClass } from '../library/collections';
 import { dateClass, unknownTime } from '../library/dates';
 import { eachNamed, fill, getter, lazily, type Members, namespace } from '../library/define';
 import { errorClasses } from '../library/errors';
-import { hostFunction } from '../library/host';
+import { callHost, hostFunction } from '../library/host';
 import { jsonNamespace, structuredCopy } from '../library/json';
 import { regExpClass } from '../library/matching';
 import { booleanClass, mathNamespace, NUMBER_PARSERS, numberClass, symbolClass } from '../library/numbers';
@@ -14,6 +15,7 @@ import { promiseClass } from '../library/promise';
 import { stringClass } from '../library/strings';
 import { urlClass } from '../library/urls';
 import { toText } from '../runtime/conversions';
+import type { Native } from '../runtime/values';
 import { JsObject, PROTOTYPES, type Value } from '../runtime/values';
 import { bunNamespace, responseClass } from './bun';
 import { consoleNamespace } from './console';
@@ -34,6 +36,15 @@ const OTHER_GLOBALS = wordSet(`
 const OTHER_GLOBAL_FAMILIES =
   /^(?:(?:Int|Uint|Float)\d+\w*Array|(?:Readable|Writable|Transform)Stream\w*|Performance\w*)$/;
 const OTHER_BUN_GLOBALS = wordSet('HTMLRewriter Worker alert confirm prompt reportError self');
+
+/** The result stays unknown, as a buffer's does, but text that cannot be converted throws. */
+function base64(convert: (text: string) => string): Native {
+  return (realm, [given]) => {
+    const text = toText(realm, given);
+    if (!isUncertain(text)) callHost(realm, convert, undefined, [text]);
+    return realm.run.unknown('text in the encoding base64', text);
+  };
+}
 
 /** Built once and shared by all runs, each of which puts a global object of its own in front. */
 export const nodeGlobals: () => JsObject = lazily(() => {
@@ -77,12 +88,8 @@ export const nodeGlobals: () => JsObject = lazily(() => {
     encodeURIComponent: hostFunction(encodeURIComponent, 'text'),
     decodeURIComponent: hostFunction(decodeURIComponent, 'text'),
     structuredClone: (realm, [value]) => structuredCopy(realm, value),
-    ...eachNamed(
-      'atob btoa',
-      () =>
-        (realm, [text]) =>
-          realm.run.unknown('text in the encoding base64', toText(realm, text)),
-    ),
+    atob: base64(atob),
+    btoa: base64(btoa),
     fetch: fetchUrl,
     eval: evaluateText,
   } satisfies Members;

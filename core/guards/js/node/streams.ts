@@ -1,4 +1,4 @@
-import { Bytes, dataText, decoded } from '../library/bytes';
+import { Bytes, dataText, decoded, requireEncoding } from '../library/bytes';
 import {
   addMembers,
   anyMember,
@@ -169,6 +169,7 @@ export function fillReadablePrototype(): void {
     isTTY: undefined,
     readableEnded: getter(method((stream) => stream.ended)),
     setEncoding: chained((stream, encoding = 'utf8') => {
+      requireEncoding(stream.realm, encoding);
       stream.encoding = encoding;
     }),
     resume: chained((stream) => stream.resume()),

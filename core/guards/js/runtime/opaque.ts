@@ -1,6 +1,6 @@
 import { wordSet } from '../../../model/words';
 import { request } from '../../programs/network';
-import { hasWildHole, tamed } from '../../unknown';
+import { ANY_INPUT, hasWildHole, tamed } from '../../unknown';
 import { call, callMethod } from './calls';
 import { truthy } from './conversions';
 import { type ErrorKind, fail } from './errors';
@@ -125,6 +125,8 @@ export function opaqueMember(realm: Realm, whole: Opaque, key: Key): Value {
   if (whole.nullish) fail(realm, 'TypeError', `cannot read \`${String(key)}\` of a missing value`);
   if (whole.members?.has(key)) return whole.members.get(key);
   if (whole.type === 'number' && !(key in Number.prototype)) return undefined;
+  // With known text in place of the input, the member might be missing.
+  realm.run.inexact ||= whole.text.includes(ANY_INPUT);
   if (whole.nullish === undefined && !whole.foreign) mayThrow(realm, whole);
   const name = whole.name === '' ? '' : `${whole.name}.${String(key)}`;
   const member = partOf(whole, name, key === 'length' && whole.wellFormed ? 'number' : undefined);
