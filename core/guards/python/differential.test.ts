@@ -3,6 +3,8 @@ import { delimiter, dirname } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { compareWithReality, payloadOf } from '../../testing/guards';
+import { expectOnlyCureBlocks } from '../../testing/mistakes';
+import { MISTAKES } from './fixtures/mistakes';
 
 const SEED = 20_261_225;
 const GUARDS = 16;
@@ -73,3 +75,15 @@ it('gives generated guards the exit and the output that python3 gives them', () 
   expect(decided.length / results.length).toBeGreaterThan(0.95);
   expect(new Set(decided.map(({ real }) => real.status))).toEqual(new Set([0, 1, 2]));
 }, 120_000);
+
+const PRELUDE = `import abc, argparse, base64, hashlib, json, os, re, subprocess, sys, time, uuid
+from datetime import datetime, timedelta
+data = json.load(sys.stdin)
+command = data["tool_input"]["command"]`;
+
+it.each(MISTAKES.trim().split('\n'))('credits only the cure of %s', (line) => {
+  expectOnlyCureBlocks(line, (code) => ({
+    command: 'python3 guard.py',
+    files: { 'guard.py': `${PRELUDE}\n${code.replaceAll('⏎', '\n')}\nsys.exit(2)\n` },
+  }));
+});

@@ -10,6 +10,7 @@ import { importModule } from '../runtime/imports';
 import type { Interpreter } from '../runtime/interpreter';
 import { operate } from '../runtime/operators';
 import { functions } from '../runtime/signatures';
+import { numberFrom } from '../runtime/typed';
 import { Bytes, Float, Tuple, type Value } from '../runtime/values';
 import { DICT, FROZEN_SET, LIST, SET, TUPLE } from './collections';
 import { REFLECTION_FUNCTIONS } from './reflection';
@@ -22,7 +23,7 @@ function sizeOfNumber(value: Value): number {
 }
 
 function round(py: Interpreter, value: Value, digits: Value = null): Value {
-  if (value instanceof Unknown) return py.derived(value.text);
+  if (value instanceof Unknown) return numberFrom(py, value);
   const size = sizeOfNumber(value);
   if (digits !== null)
     return Number.isInteger(size) && integerOf(py, digits) >= 0 ? value : py.unknown('a rounded number');

@@ -56,7 +56,7 @@ export const LIST = builtinClass<Value[]>(
       shifted(py, self).splice(positionIn(py, self.length, index, 'pop'), 1)[0] ?? null,
     'clear()': changing((_, self) => self.splice(0)),
     'reverse()': changing((py, self) => shifted(py, self).reverse()),
-    'sort(key=, reverse=)': changing((py, self, key = null, reverse = false) =>
+    'sort(*, key=, reverse=)': changing((py, self, key = null, reverse = false) =>
       Object.assign(self, sorted(py, self, key, reverse)),
     ),
     'copy()': listOf,

@@ -10,6 +10,8 @@ import { Callable, Instance, PyClass, Tuple, type Value } from '../runtime/value
 
 function isSubclass(py: Interpreter, type: PyClass, wanted: Value): boolean {
   if (wanted instanceof Tuple) return wanted.items.some((each) => isSubclass(py, type, each));
+  if ((wanted instanceof Unknown || wanted instanceof PyClass) && wanted.name.endsWith('[]'))
+    py.run.unsupported('testing for a type with parameters');
   if (wanted instanceof Unknown) return py.run.choose(wanted.text);
   if (wanted instanceof Callable && !wanted.attributes) py.run.unsupported(`\`${wanted.name}\` as a type`);
   if (!(wanted instanceof PyClass)) raise('TypeError', 'isinstance() arg 2 must be a type or a tuple of types');

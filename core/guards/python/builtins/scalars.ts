@@ -1,17 +1,19 @@
-import { isUncertain } from '../../unknown';
+import { HOLES, hasWildHole, isUncertain, tamed } from '../../unknown';
 import { doubtIn, exactInteger, integerOf, isTrue, numberIn, textOf, typeName } from '../runtime/conversions';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { builtin, builtinClass } from '../runtime/signatures';
-import { Bytes, Float, Instance, PyClass, plain, type Value } from '../runtime/values';
+import { numberFrom } from '../runtime/typed';
+import { Bytes, Float, Instance, PyClass, plain, Typed, type Value } from '../runtime/values';
 import { requireUtf8, strip } from './strings';
 
 /** `parse` gets text without blanks or underscores, and gives undefined if that is no number. */
 function toNumber(py: Interpreter, given: Value, parse: (text: string) => Value | undefined): Value {
   const value = plain(given);
   if (doubtIn(value)) {
-    py.mayRaise('ValueError', doubtIn(value));
-    return py.derived(doubtIn(value));
+    if (!(value instanceof Typed)) py.mayRaise('ValueError', doubtIn(value));
+    else if (value.type !== 'number') py.run.unsupported(`\`${value.type}\` as a number`);
+    return numberFrom(py, value);
   }
   if (value instanceof Instance || value instanceof Bytes) py.run.unsupported(`\`${typeName(value)}\` as a number`);
   if (typeof value !== 'string') raise('TypeError', `a number cannot be made from '${typeName(value)}'`);
@@ -57,9 +59,10 @@ export const BYTES = builtinClass<Bytes>(
   {
     'decode(encoding=, errors=)': (py, { text }, encoding = null) => {
       if (encoding === 'utf-8-sig') return text.replace(/^\uFEFF/, '');
-      requireUtf8(py, encoding, text);
+      requireUtf8(py, encoding, hasWildHole(text) ? text : text.replace(HOLES, ''));
       return text;
     },
+    'hex()': (py, { text }) => tamed(py.run.unknown('bytes in hexadecimal', text)),
     'strip()': (py, { text }) =>
       new Bytes(isUncertain(text) ? py.run.derived(text) : strip(text, 'both', ' \t\n\r\v\f')),
   },

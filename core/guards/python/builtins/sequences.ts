@@ -8,15 +8,22 @@ import type { Interpreter } from '../runtime/interpreter';
 import { iterate, listOf, PyIterator, reserveItems, withItems } from '../runtime/iteration';
 import { operate } from '../runtime/operators';
 import { type Body, functions } from '../runtime/signatures';
+import { numberFrom, refuseScalar } from '../runtime/typed';
 import { Bytes, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from '../runtime/values';
 import { sorted } from './collections';
 
 const RANGE = new PyClass('range');
 
+/** Though nothing is drawn yet, a source that cannot be looped over is refused at once. */
+function drawingOn(py: Interpreter, sources: readonly Value[], items: Iterable<Value>): PyIterator {
+  for (const source of sources) if (source === null || typeof source === 'number') iterate(py, source);
+  return PyIterator.over(items);
+}
+
 /** The lazy result of `zip` and its kin, which in Starlark is a list. */
 function lazily(py: Interpreter, sources: readonly Value[], items: () => Iterable<Value>): Value {
   if (sources.some(doubtIn)) return py.derived(traceOf(py, sources));
-  const iterator = PyIterator.over(items());
+  const iterator = drawingOn(py, sources, items());
   return py.launch.language === 'starlark' ? listOf(py, iterator) : iterator;
 }
 
@@ -37,7 +44,8 @@ function* zipped(py: Interpreter, sources: readonly Value[]): Iterable<Value[]> 
 function length(py: Interpreter, given: Value): Value {
   const value = plain(given);
   const text = value instanceof Bytes ? value.text : value;
-  if (doubtIn(text)) return py.derived(doubtIn(text));
+  refuseScalar(value, 'has no len()');
+  if (doubtIn(text)) return numberFrom(py, text);
   if (value instanceof Bytes) return new TextEncoder().encode(py.run.bounded(value.text)).length;
   if (typeof value === 'string') return charactersOf(py.run.bounded(value)).length;
   const size =
@@ -76,8 +84,10 @@ export const SEQUENCE_FUNCTIONS = functions({
   'max(*items, key=, default=)': extreme(1),
   'min(*items, key=, default=)': extreme(-1),
   'sum(items, start=)': (py, items, start = 0) =>
-    withItems(py, items, (list) => list.reduce((total: Value, item) => operate(py, '+', total, item), start)),
-  'sorted(items, key=, reverse=)': (py, items, key = null, reverse = false) =>
+    typeof start === 'string'
+      ? raise('TypeError', "sum() can't sum strings")
+      : withItems(py, items, (list) => list.reduce((total: Value, item) => operate(py, '+', total, item), start)),
+  'sorted(items, *, key=, reverse=)': (py, items, key = null, reverse = false) =>
     withItems(py, items, (list) => sorted(py, list, key, reverse)),
   'reversed(items)': (py, items) => {
     if (items instanceof PyIterator || items instanceof PySet || items instanceof Instance)
@@ -107,13 +117,17 @@ export const SEQUENCE_FUNCTIONS = functions({
       for (const row of zipped(py, sources as Value[])) yield new Tuple(row);
     }),
   'map(transform, *sources)': (py, transform, sources) =>
-    PyIterator.over(
+    drawingOn(
+      py,
+      sources as Value[],
       (function* () {
         for (const row of zipped(py, sources as Value[])) yield call(py, transform, row);
       })(),
     ),
   'filter(test, items)': (py, test, items) =>
-    PyIterator.over(
+    drawingOn(
+      py,
+      [items],
       (function* () {
         for (const [item = null] of zipped(py, [items]))
           if (isTrue(py, test === null ? item : call(py, test, [item]))) yield item;

@@ -17,7 +17,7 @@ const KNOWN_SPECIALS = wordSet(`
   __bool__ __call__ __contains__ __doc__ __enter__ __eq__ __exit__ __getitem__ __hash__ __init__ __iter__ __len__ __lt__
   __post_init__ __repr__ __setitem__ __slots__ __str__ __test__`);
 /** Bases that only inform a type checker. */
-const ONLY_TYPING = /^(?:abc\.ABC|typing\.(?:Generic|Protocol))$/;
+const ONLY_TYPING = /^(?:abc\.ABC|typing\.(?:Generic|Protocol))(?:\[\])?$/;
 const SUPER = new PyClass('super');
 const OBJECT_INIT = builtin('__init__()', () => null);
 
@@ -42,7 +42,8 @@ export function compileClass(node: StatementOf<'class'>, outer: Scope): Evaluate
     [...node.names.bound].some((name) => /^(__\w+__|_missing_)$/.test(name) && !KNOWN_SPECIALS.has(name));
   return (frame) => {
     const { py } = frame;
-    const bases = evaluateBases(frame).filter(
+    const written = evaluateBases(frame);
+    const bases = written.filter(
       (base) => base !== OBJECT && !(base instanceof Unknown && ONLY_TYPING.test(base.name)),
     );
     const inner = frame.child();
@@ -52,6 +53,9 @@ export function compileClass(node: StatementOf<'class'>, outer: Scope): Evaluate
     const type = new PyClass(node.name, bases);
     type.definedByScript = true;
     type.frozen = bases.some((base) => base.frozen);
+    type.abstract = written.some((base) =>
+      base instanceof PyClass ? base.abstract : base instanceof Unknown && base.name === 'abc.ABC',
+    );
     type.fields = bases.find((base) => base.fields)?.fields;
     for (const [name, slot] of scope.slots) {
       const value = inner.slots[slot];

@@ -1,4 +1,4 @@
-import { type Definition, type Expression, type Parameter, walk } from '../../../syntax/python/ast';
+import { type Definition, type Expression, type Parameter, type Statement, walk } from '../../../syntax/python/ast';
 import { call } from '../runtime/calls';
 import { store } from '../runtime/dicts';
 import { raise } from '../runtime/errors';
@@ -82,13 +82,25 @@ export function bindArguments(
   });
 }
 
-/** A name that an annotation uses without importing it is a crash before Python 3.14, and harmless since. */
+const TAKES_NO_PARAMETERS = /^(?:any|bool|bytes|callable|float|int|iter|object|str)$/;
+
+/** `"Rule" | None` and `callable[...]` */
+function isNoType(node: Expression | Statement): boolean {
+  if (node.kind === 'index') return node.target.kind === 'name' && TAKES_NO_PARAMETERS.test(node.target.name);
+  const sides = node.kind === 'binary' ? [node.left, node.right] : [];
+  return sides.some((side) => side.kind === 'constant' && typeof side.value === 'string');
+}
+
+/** An annotation that cannot be evaluated is a crash before Python 3.14, and harmless since. */
 export function compileAnnotations(nodes: readonly Expression[], scope: Scope): ((frame: Frame) => void) | undefined {
   const names = new Set<string>();
+  let isBroken = false;
   walk(scope.lazyAnnotations ? [] : nodes, (node) => {
     if (node.kind === 'name' && !scope.resolve(node.name)) names.add(node.name);
+    isBroken ||= isNoType(node);
     return true;
   });
+  if (isBroken) return ({ py }) => py.run.giveUp('an annotation is not a type; only Python 3.14 and later allow that');
   if (names.size === 0) return undefined;
   return (frame) => {
     for (const name of names)

@@ -8,6 +8,7 @@ import { builtinClass, harmless, keywordsIn, library } from '../runtime/signatur
 import { Instance, Native, PyClass, Tuple, type Value } from '../runtime/values';
 
 const USAGE_ERROR = 2;
+const SETTINGS = /^(?:action|choices|const|default|dest|help|metavar|nargs|required|type)$/;
 const NAMESPACE = new PyClass('Namespace');
 
 interface Option {
@@ -81,6 +82,7 @@ function addArgument(py: Interpreter, parser: Parser, given: Value, others: Valu
   const flags = names.filter((name) => name.startsWith('-'));
   const settings = keywordsIn(others);
   const isModelled =
+    [...settings.keys()].every((setting) => SETTINGS.test(setting)) &&
     /^store(_true|_false)?$/.test(knownTextOf(py, settings.get('action') ?? 'store')) &&
     (!settings.has('nargs') || (settings.get('nargs') === '?' && flags.length === 0));
   if (!isModelled) py.run.unsupported('such a command-line argument');

@@ -1,7 +1,8 @@
-import { wordSet } from '../../../model/words';
+import { wordSet, words } from '../../../model/words';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { harmless, library } from '../runtime/signatures';
+import { typed } from '../runtime/typed';
 import type { Library } from '../runtime/values';
 import { ARGPARSE } from './argparse';
 import { TOML, YAML } from './config-formats';
@@ -62,20 +63,41 @@ export function libraryNamed(name: string): Library | undefined {
       abc: ABC,
       argparse: ARGPARSE,
       ast: AST,
-      base64: library({}, harmless('base64', 'b64decode b64encode urlsafe_b64decode urlsafe_b64encode')),
+      base64: library(
+        {},
+        typed('`base64`', {
+          bytes:
+            'b64encode(data:bytes) urlsafe_b64encode(data:bytes) b64decode(data:str|bytes,validate=) urlsafe_b64decode(data:str|bytes)',
+        }),
+      ),
       collections: COLLECTIONS,
       'collections.abc': COLLECTIONS_ABC,
       contextlib: CONTEXTLIB,
       copy: COPY,
       dataclasses: DATACLASSES,
-      datetime: library({}, harmless('datetime', 'UTC date datetime time timedelta timezone', 'the time')),
+      datetime: library(
+        {},
+        {
+          ...harmless('datetime', 'time', 'the time'),
+          ...typed('the time', {
+            timezone: 'UTC',
+            ...Object.fromEntries(words('date datetime timedelta timezone').map((name) => [`type ${name}`, name])),
+          }),
+        },
+      ),
       difflib: library({}, harmless('difflib', 'SequenceMatcher get_close_matches unified_diff')),
       dotenv: DOTENV,
       enum: ENUM_LIBRARY,
-      fcntl: library({}, harmless('fcntl', 'LOCK_EX LOCK_NB LOCK_SH LOCK_UN flock lockf')),
+      fcntl: library(
+        {},
+        typed('`fcntl`', {
+          number: 'LOCK_EX LOCK_NB LOCK_SH LOCK_UN',
+          any: 'flock(file:file|number,how:number) lockf(file:file|number,how:number,*range)',
+        }),
+      ),
       fnmatch: FNMATCH,
       functools: FUNCTOOLS,
-      getpass: library({}, harmless('getpass', 'getuser', 'the user name')),
+      getpass: library({}, typed('the user name', { str: 'getuser()' })),
       glob: GLOB,
       hashlib: HASHLIB,
       httpx: REQUESTS,
@@ -87,13 +109,24 @@ export function libraryNamed(name: string): Library | undefined {
       'json.decoder': JSON_LIBRARY,
       logging: LOGGING,
       'logging.handlers': LOGGING_HANDLERS,
-      math: library({}, harmless('math', 'ceil floor inf log log2 sqrt')),
+      math: library(
+        {},
+        typed('`math`', {
+          number: 'inf ceil(x:number) floor(x:number) log(x:number,base?) log2(x:number) sqrt(x:number)',
+        }),
+      ),
       os: OS,
       'os.path': OS_PATH,
       pathlib: PATHLIB,
       platform: PLATFORM,
       posixpath: OS_PATH,
-      random: library({}, harmless('random', 'choice choices randint random sample uniform', 'chance')),
+      random: library(
+        {},
+        typed('chance', {
+          number: 'random() randint(from:number,to:number) uniform(from:number,to:number)',
+          any: 'choice(items:list|tuple|str|range) choices(items,weights=,k=) sample(items,k=)',
+        }),
+      ),
       re: RE,
       requests: REQUESTS,
       'requests.exceptions': REQUESTS_EXCEPTIONS,
@@ -103,12 +136,12 @@ export function libraryNamed(name: string): Library | undefined {
         ['markdown', 'panel', 'syntax', 'table', 'text', 'theme'].map((name) => [`rich.${name}`, RICH_WIDGETS]),
       ),
       runpy: RUNPY,
-      secrets: library({}, harmless('secrets', 'token_hex token_urlsafe', 'chance')),
+      secrets: library({}, typed('chance', { word: 'token_hex(nbytes=:number) token_urlsafe(nbytes=:number)' })),
       select: SELECT,
       shlex: SHLEX,
       shutil: SHUTIL,
       signal: SIGNAL,
-      socket: library({}, harmless('socket', 'gethostname', 'the host name')),
+      socket: library({}, typed('the host name', { word: 'gethostname()' })),
       string: STRING,
       subprocess: SUBPROCESS,
       sys: SYS,
@@ -125,10 +158,10 @@ export function libraryNamed(name: string): Library | undefined {
       'urllib.error': URLLIB_ERROR,
       'urllib.parse': URLLIB_PARSE,
       'urllib.request': URLLIB_REQUEST,
-      uuid: library({}, harmless('uuid', 'uuid1 uuid4', 'a random id')),
+      uuid: library({}, typed('a random id', { UUID: 'uuid1() uuid4()' })),
       warnings: library({}, harmless('warnings', 'filterwarnings simplefilter warn')),
       yaml: YAML,
-      zoneinfo: library({}, harmless('zoneinfo', 'ZoneInfo', 'the time')),
+      zoneinfo: library({}, typed('the time', { timezone: 'ZoneInfo(key:str)' })),
     }),
   );
   return libraries.get(name);

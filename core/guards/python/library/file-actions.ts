@@ -2,7 +2,7 @@ import { dirname } from 'pathe';
 import { isUncertain } from '../../unknown';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
-import type { Value } from '../runtime/values';
+import { Typed, type Value } from '../runtime/values';
 import { absolutePath, pathText, raiseMissing, requireParent, requireWritable } from './files';
 
 export function isPresent(py: Interpreter, value: Value, kind?: 'file' | 'directory'): boolean {
@@ -45,8 +45,8 @@ export function move(py: Interpreter, from: Value, to: Value): Value {
   return to;
 }
 
-export function fileDetails(py: Interpreter, value: Value): Value {
-  return py.unknown('the size, mode or age of a file', existingPath(py, value));
+export function fileDetails(py: Interpreter, value: Value, type = 'stat_result'): Value {
+  return new Typed(py.run.unknown('the size, mode or age of a file', existingPath(py, value)), type);
 }
 
 export function isLink(py: Interpreter, value: Value): Value {

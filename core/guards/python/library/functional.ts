@@ -116,4 +116,12 @@ export const TYPING = library(
   },
 );
 
-export const ABC = library({}, { ...harmless('abc', 'ABC'), abstractmethod: UNCHANGED });
+export const ABC = library(
+  {
+    'abstractmethod(method)': (_, method) => {
+      if (method instanceof Callable) method.attributes?.set('__isabstractmethod__', true);
+      return method;
+    },
+  },
+  harmless('abc', 'ABC'),
+);

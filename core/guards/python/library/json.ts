@@ -3,14 +3,16 @@ import { tamed, Unknown } from '../../unknown';
 import { pairsOf, sorted } from '../builtins/collections';
 import { getAttribute } from '../runtime/attributes';
 import { call } from '../runtime/calls';
-import { integerOf, isTrue, textOf, typeName } from '../runtime/conversions';
+import { holeFor, integerOf, isTrue, textOf, typeName } from '../runtime/conversions';
 import { keysOf, lookUp, store } from '../runtime/dicts';
 import { floatText } from '../runtime/display';
 import { exceptionClass, raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
+import { isTuple } from '../runtime/operators';
 import { keywordsIn, library } from '../runtime/signatures';
-import { Bytes, Dict, Float, plain, SOME_OBJECT, Tuple, type Value } from '../runtime/values';
+import { isScalar } from '../runtime/typed';
+import { Bytes, Dict, Float, plain, Typed, type Value } from '../runtime/values';
 import { writeTo } from './files';
 
 const DECODE_ERROR = exceptionClass('JSONDecodeError', 'ValueError');
@@ -86,13 +88,13 @@ class Encoder {
     if (typeof value === 'string') return this.quote(value);
     if (value === null || typeof value !== 'object') return String(value);
     if (value instanceof Float) return floatText(py, value.value);
-    if (value instanceof Unknown && value.name !== SOME_OBJECT) return textOf(py, value);
+    if (value instanceof Unknown && (!isScalar(value) || value.type === 'number')) return holeFor(py, value);
     const inner = margin + (this.indent ?? '');
     const wrap = (open: string, parts: readonly string[], close: string): string => {
       const [before, after] = this.indent === undefined || parts.length === 0 ? ['', ''] : [inner, margin];
       return py.run.bounded(open + before + parts.join(this.separators[0] + before) + after + close);
     };
-    if (Array.isArray(value) || (value instanceof Tuple && value.type?.name !== 'range'))
+    if (Array.isArray(value) || isTuple(value))
       return wrap(
         '[',
         listOf(py, value).map((item) => this.encode(item, inner)),
@@ -108,7 +110,7 @@ class Encoder {
     if (fallback === null)
       raise(
         'TypeError',
-        `Object of type ${value instanceof Unknown ? 'datetime or UUID' : typeName(value)} is not JSON serializable`,
+        `Object of type ${value instanceof Typed ? value.type : typeName(value)} is not JSON serializable`,
       );
     return this.encode(call(py, fallback, [value]), margin);
   }

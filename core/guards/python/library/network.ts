@@ -4,7 +4,8 @@ import { doubtIn, textOf } from '../runtime/conversions';
 import { traceOf } from '../runtime/display';
 import { exceptionClass, UNKNOWN_ERROR } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
-import { type Body, builtinClass, harmless, keywordsIn, library } from '../runtime/signatures';
+import { type Body, builtinClass, keywordsIn, library } from '../runtime/signatures';
+import { typed } from '../runtime/typed';
 import { Dict, Instance, Native, PyClass, Tuple, type Value } from '../runtime/values';
 import { absolutePath, Stream } from './files';
 
@@ -85,7 +86,10 @@ export const URLLIB_PARSE = library(
         ? py.run.unknown('decoded text', textOf(py, text))
         : textOf(py, text).replace(/%([0-7][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16))),
   },
-  harmless('urllib.parse', 'parse_qs quote quote_plus urlencode urljoin'),
+  typed('`urllib.parse`', {
+    str: 'quote(text:str|bytes,safe=) quote_plus(text:str|bytes,safe=) urlencode(query,doseq=) urljoin(base:str,url:str)',
+    any: 'parse_qs(query,**options)',
+  }),
 );
 
 const sendTo: Body = (py, url = '', args = [], options = []) => send(py, url, [args, options]);

@@ -6,6 +6,7 @@ import { Halt, statusFor } from '../runtime/exits';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
 import { type Body, harmless, library } from '../runtime/signatures';
+import { typed } from '../runtime/typed';
 import { Tuple, type Value } from '../runtime/values';
 import { environOf } from './environment';
 import {
@@ -77,8 +78,8 @@ export const OS_PATH = library(
     'isfile(path)': (py, path) => isPresent(py, path, 'file'),
     'isdir(path)': (py, path) => isPresent(py, path, 'directory'),
     'islink(path)': (py, path) => path !== '' && isLink(py, path),
-    'getsize(path)': (py, path) => fileDetails(py, path),
-    'getmtime(path)': (py, path) => fileDetails(py, path),
+    'getsize(path)': (py, path) => fileDetails(py, path, 'number'),
+    'getmtime(path)': (py, path) => fileDetails(py, path, 'number'),
   },
   { sep: '/' },
 );
@@ -115,7 +116,12 @@ export const OS = library(
     },
   },
   {
-    ...harmless('os', 'cpu_count fsync geteuid getgid getlogin getpid getppid getuid umask uname urandom walk'),
+    ...typed('`os`', {
+      number: 'cpu_count() geteuid() getgid() getpid() getppid() getuid() umask(mask:number)',
+      str: 'getlogin()',
+      bytes: 'urandom(size:number)',
+      any: 'fsync(file:file|number) uname() walk(top,topdown=,onerror=,followlinks=)',
+    }),
     environ: (py) => environOf(py),
     error: exceptionClass('OSError'),
     name: 'posix',

@@ -92,6 +92,7 @@ const compilers = memoize((flags) =>
 /** Undefined if the pattern is uncertain. */
 export function matcherFor(py: Interpreter, pattern: string, flags: number): Matcher | undefined {
   if (isUncertain(pattern)) return undefined;
+  if (flags & FLAGS.ASCII && flags & FLAGS.UNICODE) raise('ValueError', 'ASCII and UNICODE flags are incompatible');
   const letters =
     flags === 0 ? '' : FLAG_LETTERS.reduce((all, [letter, bit]) => (flags & bit ? all + letter : all), '');
   const compiled = compilers(letters)(pattern);

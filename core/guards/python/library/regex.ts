@@ -99,8 +99,11 @@ function expand(py: Interpreter, template: string, match: Match): string {
 const substitute: Method<Pattern> = (py, pattern, replacement, subject, limit = 0) => {
   const template =
     replacement instanceof Callable || replacement instanceof Instance ? undefined : textOf(py, replacement);
-  if (template !== undefined && /\\(?!g<\w+>|[1-9ntr])\w/.test(template.replaceAll('\\\\', '')))
+  if (template !== undefined && /\\(?!g<\w+>|[1-9ntr])(?:\w|$)/.test(template.replaceAll('\\\\', '')))
     py.run.unsupported(`the replacement \`${template}\``);
+  // The replacement is checked even where nothing matches.
+  for (const [, group] of template?.matchAll(/\\(?:(\d\d?)|[\s\S])/g) ?? [])
+    if (Number(group) > (pattern.matcher?.groupCount ?? Number.NaN)) raise(REGEX_ERROR, 'invalid group reference');
   const result = overMatches(py, pattern, subject, limit, (matches, text) => {
     let index = 0;
     const found = matches.map((match) => match.found);

@@ -67,7 +67,7 @@ class Child extends Native {
     private readonly command: Value,
     private readonly options: Options,
     /** The streams of a `Popen` are files, where those of a finished `run` are text. */
-    private readonly isOpen = false,
+    readonly isOpen = false,
   ) {
     super();
     for (const name of options.keys())
@@ -159,10 +159,14 @@ class Child extends Native {
   }
 }
 
+function running(child: Child): Child {
+  return child.isOpen ? child : raise('AttributeError', 'a `CompletedProcess` lacks the methods of a `Popen`');
+}
+
 const CHILD: PyClass = builtinClass<Child>('subprocess.Popen', {
   'communicate(input=, timeout=)': (_, self, input) =>
-    new Tuple([self.finish(input).output('stdout'), self.output('stderr')]),
-  'wait(timeout=)': (_, self) => self.finish().returnCode(),
+    new Tuple([running(self).finish(input).output('stdout'), self.output('stderr')]),
+  'wait(timeout=)': (_, self) => running(self).finish().returnCode(),
   'check_returncode()': (_, self) => self.check() && null,
   '__enter__()': (_, self) => self,
   '__exit__(*error)': (_, self) => self.finish() && null,

@@ -4,6 +4,7 @@ import { raise } from '../runtime/errors';
 import { exitWith } from '../runtime/exits';
 import type { Interpreter } from '../runtime/interpreter';
 import { builtinClass, harmless, library } from '../runtime/signatures';
+import { typed } from '../runtime/typed';
 import { Module, Native, Tuple, type Value } from '../runtime/values';
 import { standardStreams } from './files';
 
@@ -37,11 +38,12 @@ const LOADED_MODULES = builtinClass<LoadedModules>('sys.modules', {
 export const SYS = library(
   { 'exit(code?)': (py, code = null) => exitWith(py, code) },
   {
-    ...harmless(
-      'sys',
-      'version version_info hexversion prefix base_prefix exc_info getdefaultencoding',
-      'the release of Python',
-    ),
+    ...typed('the release of Python', {
+      str: 'version prefix base_prefix getdefaultencoding()',
+      number: 'hexversion',
+      version_info: 'version_info',
+      any: 'exc_info()',
+    }),
     argv: (py) => [...py.launch.argv],
     path: (py) => [...py.launch.importFolders],
     modules: () => new LoadedModules(),
@@ -58,19 +60,27 @@ export const SYS = library(
 
 export const PLATFORM = library(
   { 'system()': (py) => (isMac(py) ? 'Darwin' : 'Linux') },
-  harmless('platform', 'machine node platform python_version release uname version', 'the kind of system'),
+  typed('the kind of system', {
+    str: 'machine() node() platform() python_version() release() version()',
+    any: 'uname()',
+  }),
 );
 
 export const TIME = library(
   {
     'sleep(seconds)': (py, seconds) => {
       if (seconds instanceof Unknown) py.requireKnown(seconds.text);
-      py.run.slept += numberIn(seconds) ?? raise('TypeError', 'a number is required');
+      const duration = numberIn(seconds) ?? raise('TypeError', 'a number is required');
+      py.run.slept += duration < 0 ? raise('ValueError', 'sleep length must be non-negative') : duration;
       if (py.alarmAt !== undefined && py.run.slept >= py.alarmAt) py.run.unsupported('an alarm that goes off');
       return null;
     },
   },
-  harmless('time', 'ctime gmtime localtime mktime monotonic perf_counter strftime time time_ns', 'the time'),
+  typed('the time', {
+    number: 'time() time_ns() monotonic() perf_counter() mktime(time:struct_time|tuple)',
+    word: 'ctime(time?:number) strftime(format:str,time?:struct_time|tuple)',
+    struct_time: 'gmtime(time?:number) localtime(time?:number)',
+  }),
 );
 
 /** The payload is written as the hook starts, so stdin is always ready. */

@@ -1,10 +1,12 @@
-import { isUncertain, Unknown } from '../../unknown';
+import { isUncertain } from '../../unknown';
 import { knownTextOf, textOf } from '../runtime/conversions';
 import { traceOf } from '../runtime/display';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { type Body, harmless, library } from '../runtime/signatures';
+import { mayBe, typed } from '../runtime/typed';
 import type { Value } from '../runtime/values';
+import { Typed } from '../runtime/values';
 import { currentStream, writeTo } from './files';
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
@@ -34,7 +36,10 @@ function dedent(py: Interpreter, text: string): string {
 
 export const TEXTWRAP = library(
   { 'dedent(text)': (py, text) => dedent(py, py.run.bounded(textOf(py, text))) },
-  harmless('textwrap', 'fill indent shorten wrap'),
+  typed('`textwrap`', {
+    str: 'fill(text:str,width=:number,**options) indent(text:str,prefix=:str) shorten(text:str,width=:number,**options)',
+    any: 'wrap(text:str,width=:number,**options)',
+  }),
 );
 
 export const UNICODEDATA = library(
@@ -50,11 +55,11 @@ export const UNICODEDATA = library(
 /** Noted as a run, since hashing a file is how a hook checks its integrity. */
 function hasher(name: string): [string, Body] {
   const body: Body = (py, args) => {
-    if (typeof (args as Value[])[name === 'new' ? 1 : 0] === 'string')
-      raise('TypeError', 'Strings must be encoded before hashing');
+    const data = (args as Value[])[name === 'new' ? 1 : 0];
+    if (data !== undefined && !mayBe(data, 'bytes')) raise('TypeError', 'only bytes can be hashed');
     const input = traceOf(py, [args]);
     py.run.record({ kind: 'run', argv: [`hashlib.${name}`], input: py.run.trace(input), opaque: false });
-    return new Unknown(py.run.unknown('a hash', input));
+    return new Typed(py.run.unknown('a hash', input), 'hash');
   };
   return [`${name}(*args, **options)`, body];
 }

@@ -4,6 +4,7 @@ import { DICT, FROZEN_SET, LIST, SET, TUPLE } from '../builtins/collections';
 import { BOOL, BYTES, FLOAT, INT } from '../builtins/scalars';
 import { STR } from '../builtins/strings';
 import { call } from './calls';
+import { contains } from './comparisons';
 import { argumentsOf, BASE_EXCEPTION, raise, SYSTEM_EXIT, UNKNOWN_ERROR } from './errors';
 import { moduleMember } from './imports';
 import type { Interpreter } from './interpreter';
@@ -65,7 +66,7 @@ export function getAttribute(py: Interpreter, target: Value, name: string): Valu
 /** Undefined only where Python, too, has no such attribute. */
 export function findAttribute(py: Interpreter, target: Value, name: string): Value | undefined {
   if (target instanceof Module) return moduleMember(py, target, name);
-  if (target instanceof Unknown) return unknownAttribute(target, name);
+  if (target instanceof Unknown) return unknownAttribute(py, target, name);
   const own = ownAttribute(py, target, name);
   if (own !== undefined) return own;
   const type = classOf(target);
@@ -116,11 +117,17 @@ function classAttribute(py: Interpreter, type: PyClass, name: string): Value | u
   });
 }
 
+function leavesOut(py: Interpreter, slots: Value | undefined, name: string): boolean {
+  return slots !== undefined && !contains(py, slots, name) && !contains(py, slots, '__dict__');
+}
+
 export function setAttribute(py: Interpreter, target: Value, name: string, value: Value): void {
   if (target instanceof Instance) {
     const member = target.type.find(name);
     if (target.type.frozen || (member instanceof Callable && member.receives === 'property'))
       raise('AttributeError', `cannot assign to field '${name}'`);
+    if (target.type.lineage.every(({ attributes }) => leavesOut(py, attributes.get('__slots__'), name)))
+      raise('AttributeError', `'${name}' is not among the slots of '${target.type.name}'`);
     target.attributes.set(name, value);
   } else if (target instanceof Module && !(target.library && name.startsWith('_'))) target.globals.set(name, value);
   else if (target instanceof Unknown) changeUnknown(py, target, [value]);

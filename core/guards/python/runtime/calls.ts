@@ -21,14 +21,24 @@ export function callSpecial(py: Interpreter, self: Value, name: string, ...args:
   return method === undefined ? undefined : call(py, method, [self, ...args]);
 }
 
+function isAbstract(member: Value | undefined): boolean {
+  return member instanceof Callable && member.attributes?.has('__isabstractmethod__') === true;
+}
+
 function instantiate(py: Interpreter, type: PyClass, args: readonly Value[], keywords: Keywords): Value {
   if (type.construct) return type.construct(py, args, keywords);
   const isException = type.inherits(BASE_EXCEPTION);
   if (!type.definedByScript && !isException && type.name !== 'object') py.run.unsupported(`\`${type.name}()\``);
+  if (
+    type.abstract &&
+    type.lineage.some(({ attributes }) => [...attributes.keys()].some((name) => isAbstract(type.find(name))))
+  )
+    raise('TypeError', `can't instantiate abstract class ${type.name}`);
   const instance = new Instance(type);
   if (isException) instance.attributes.set('args', new Tuple(args));
   const initialize = type.find('__init__');
-  if (initialize) call(py, initialize, [instance, ...args], keywords);
-  else if (args.length > 0 || keywords) raise('TypeError', `${type.name}() takes no arguments`);
+  if (!initialize && (args.length > 0 || keywords)) raise('TypeError', `${type.name}() takes no arguments`);
+  if (initialize && call(py, initialize, [instance, ...args], keywords) !== null)
+    raise('TypeError', '__init__() should return None');
   return instance;
 }

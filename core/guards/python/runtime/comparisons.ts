@@ -5,6 +5,7 @@ import { hasMember, keysOf, lookUp } from './dicts';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { DictView, iterate } from './iteration';
+import { isScalar, operateOnUnknown, refuseScalar } from './typed';
 import { Bytes, Dict, Instance, Native, PySet, plain, Tuple, type Value } from './values';
 
 export function areEqual(py: Interpreter, leftValue: Value, rightValue: Value): boolean {
@@ -92,6 +93,7 @@ export function isSubset(py: Interpreter, part: PySet, whole: PySet): boolean {
 
 function isOrdered(py: Interpreter, operator: string, left: Value, right: Value): boolean {
   const doubt = doubtIn(left) + doubtIn(right);
+  if (isScalar(left) || isScalar(right)) operateOnUnknown(py, '<', left, right);
   if (doubt) return py.run.choose(doubt);
   const [isLess, isStrict] = [operator.startsWith('<'), operator.length === 1];
   if (left instanceof PySet && right instanceof PySet)
@@ -105,6 +107,7 @@ export function contains(py: Interpreter, containerValue: Value, item: Value): b
   if (typeof container === 'string') return py.run.contains(textOf(py, container), textOf(py, item));
   if (container instanceof Dict) return lookUp(py, container, item) !== undefined;
   if (container instanceof PySet) return hasMember(py, container, item);
+  refuseScalar(container, 'is not iterable');
   if (container instanceof Unknown) return py.run.choose(container.text + doubtIn(item));
   if (container instanceof Bytes && item instanceof Bytes) return py.run.contains(container.text, item.text);
   if (container instanceof Native && container.contains) return container.contains(py, item);

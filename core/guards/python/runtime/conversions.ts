@@ -3,7 +3,7 @@ import { classOf } from './attributes';
 import { callSpecial } from './calls';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
-import { Bytes, Dict, Float, Instance, Native, PySet, plain, SOME_OBJECT, Tuple, type Value } from './values';
+import { Bytes, Dict, Float, Instance, Native, PySet, plain, Tuple, Typed, type Value } from './values';
 
 const SURROGATE = /[\ud800-\udfff]/;
 
@@ -37,10 +37,8 @@ export function sizeOf(py: Interpreter, value: Value): number | undefined {
 /** An argument that must be a string. An unknown value is taken to be one. Reading a long one is charged for. */
 export function textOf(py: Interpreter, value: Value): string {
   if (typeof value === 'string') return py.run.bounded(value);
-  if (value instanceof Unknown)
-    return value.name === SOME_OBJECT
-      ? raise('TypeError', 'expected a string, not a date or UUID')
-      : holeFor(py, value);
+  if (value instanceof Typed) raise('TypeError', `expected a string, not ${value.type}`);
+  if (value instanceof Unknown) return holeFor(py, value);
   const inner = plain(value);
   if (typeof inner === 'string') return inner;
   if (value instanceof Bytes || (value instanceof Native && !value.identity))

@@ -5,6 +5,7 @@ import { represent, toText, traceOf } from './display';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { getItem } from './subscripts';
+import { isScalar } from './typed';
 import { Dict, Float, Instance, type Keywords, Tuple, type Value } from './values';
 
 const SPECIFICATION = /^(?:(.)?([<>^]))?(0)?(\d*)(,)?(?:\.(\d+))?([sdf%])?$/u;
@@ -73,7 +74,8 @@ export function braceFormat(py: Interpreter, template: string, args: readonly Va
 
 /** The `%` operator on a string. */
 export function percentFormat(py: Interpreter, template: string, operand: Value): string {
-  if (isUncertain(template) || operand instanceof Unknown) return py.run.derived(traceOf(py, [template, operand]));
+  if (isUncertain(template) || (operand instanceof Unknown && !isScalar(operand)))
+    return py.run.derived(traceOf(py, [template, operand]));
   const pending = operand instanceof Tuple ? [...operand.items] : [operand];
   const field = /%(?:\((\w+)\))?([-0]?)(\d*)(\.\d+)?([\s\S]?)/g;
   const result = template.replace(field, (text, key: string | undefined, flag, width, precision = '', type: string) => {

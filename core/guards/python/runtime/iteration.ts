@@ -3,6 +3,7 @@ import { callSpecial } from './calls';
 import { doubtIn, typeName } from './conversions';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
+import { refuseScalar } from './typed';
 import { Bytes, Dict, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from './values';
 
 /** An item of a list is charged as this much text. */
@@ -76,6 +77,7 @@ export function iterate(py: Interpreter, given: Value): Iterable<Value> {
   }
   if (value instanceof Dict) return new DictView(value, 'keys').iterate();
   if (value instanceof PySet) return new DictView(value.members, 'keys').iterate();
+  refuseScalar(value, 'is not iterable');
   if (value instanceof Unknown) return unknownItems(py, value.text);
   if (value instanceof PyClass && value.members) return value.members;
   if (value instanceof Native && value.iterate) return value.iterate(py);

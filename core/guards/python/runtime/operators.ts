@@ -1,11 +1,11 @@
 import { Unknown } from '../../unknown';
 import { doubtIn, exactInteger, numberIn, textOf, typeName } from './conversions';
 import { dictOf, hasMember, keysOf, setOf, store } from './dicts';
-import { traceOf } from './display';
 import { raise } from './errors';
 import { percentFormat } from './formatting';
 import type { Interpreter } from './interpreter';
 import { DictView, listOf, reserveItems } from './iteration';
+import { operateOnUnknown } from './typed';
 import { Bytes, Callable, Dict, Float, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from './values';
 
 const modulo = (left: number, right: number): number => {
@@ -40,7 +40,7 @@ export function operate(py: Interpreter, operator: string, leftValue: Value, rig
     (right instanceof Native ? right.operate?.(py, operator, left, true) : undefined) ??
     onCollections(py, operator, left, right);
   if (result !== undefined) return result;
-  if (left instanceof Unknown || right instanceof Unknown) return py.derived(traceOf(py, [left, right]));
+  if (left instanceof Unknown || right instanceof Unknown) return operateOnUnknown(py, operator, left, right);
   if ([left, right].some((side) => [Instance, Native, PyClass, Bytes, Callable].some((kind) => side instanceof kind)))
     py.run.unsupported(`\`${operator}\` on \`${typeName(left)}\` and \`${typeName(right)}\``);
   return raise(
@@ -93,12 +93,16 @@ function repeated(py: Interpreter, sequence: Value, count: Value): Value | undef
   return sequence instanceof Tuple ? new Tuple(result) : result;
 }
 
+/** A range is held as a tuple, but is none. */
+export function isTuple(value: Value): value is Tuple {
+  return value instanceof Tuple && value.type?.name !== 'range';
+}
+
 function onCollections(py: Interpreter, operator: string, left: Value, right: Value): Value | undefined {
   if (operator === '*') return repeated(py, left, right) ?? repeated(py, right, left);
   if (operator === '+' && Array.isArray(left) && Array.isArray(right))
     return listOf(py, left).concat(listOf(py, right));
-  if (operator === '+' && left instanceof Tuple && right instanceof Tuple)
-    return new Tuple(listOf(py, left).concat(listOf(py, right)));
+  if (operator === '+' && isTuple(left) && isTuple(right)) return new Tuple(listOf(py, left).concat(listOf(py, right)));
   if (operator === '|' && left instanceof Dict && right instanceof Dict)
     return dictOf(py, [...left.entries.values(), ...right.entries.values()]);
   if (operator === '|' && [left, right].every((side) => side === null || side instanceof PyClass) && left !== right)

@@ -1,5 +1,6 @@
 import { words } from '../../../model/words';
 import { Unknown } from '../../unknown';
+import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import {
   Callable,
@@ -18,8 +19,8 @@ export type Method<Self> = (py: Interpreter, self: Self, ...args: Value[]) => Va
 
 /**
  * Makes a function from a heading such as `split(text, sep=, maxsplit=)`. A parameter is `required`, `optional?`,
- * `optional_or_keyword=`, `*others` (a list) or `**others` (a dict). A call that does not fit is not modelled:
- * the real function may take more than we do.
+ * `optional_or_keyword=`, `*others` (a list) or `**others` (a dict); those after a bare `*` are keywords only. Any other
+ * call that does not fit is not modelled: the real function may take more than we do.
  */
 export function builtin(heading: string, body: Body, receives: Callable['receives'] = 'nothing'): Callable {
   const name = heading.slice(0, heading.indexOf('('));
@@ -38,11 +39,14 @@ export function builtin(heading: string, body: Body, receives: Callable['receive
 function invokerOf(heading: string, body: Body, receives: Callable['receives']): Invoke {
   const [name = '', ...written] = heading.split(/[(), ]+/).filter(Boolean);
   const parameters = receives === 'nothing' ? written : ['self', ...written];
+  const firstKeyword = parameters.indexOf('*');
+  if (firstKeyword >= 0) parameters.splice(firstKeyword, 1);
   const required = parameters.filter((parameter) => /^\w+$/.test(parameter)).length;
   const star = parameters.findIndex((parameter) => /^\*\w/.test(parameter));
   const doubleStar = parameters.findIndex((parameter) => parameter.startsWith('**'));
   const most = star >= 0 ? Number.POSITIVE_INFINITY : doubleStar >= 0 ? doubleStar : parameters.length;
   return (py, args, keywords) => {
+    if (firstKeyword >= 0 && args.length > firstKeyword) raise('TypeError', `${name}() takes its options by keyword`);
     if (args.length < required || args.length > most) py.run.unsupported(`\`${name}\` with these arguments`);
     if (!keywords && star < 0 && doubleStar < 0) return body(py, ...args);
     const bound = args.slice(0, star < 0 ? undefined : star);

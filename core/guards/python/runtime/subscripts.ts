@@ -6,6 +6,7 @@ import { traceOf } from './display';
 import { raise, UNKNOWN_ERROR } from './errors';
 import type { Interpreter } from './interpreter';
 import { listOf, reserveItems } from './iteration';
+import { refuseScalar } from './typed';
 import { Bytes, Callable, Dict, Instance, Native, PyClass, plain, Tuple, type Value } from './values';
 
 function sequenceIn(py: Interpreter, value: Value): ArrayLike<Value> | undefined {
@@ -25,6 +26,15 @@ function cannot(py: Interpreter, target: Value, complaint: string): never {
   return raise('TypeError', `'${typeName(target)}' object ${complaint}`);
 }
 
+/** A type such as `list[str]`, which can be called but not tested for. */
+function aliasOf(py: Interpreter, type: PyClass): PyClass {
+  if (/^(?:str|int|bool|float|bytes|object)$/.test(type.name))
+    raise('TypeError', `type '${type.name}' is not subscriptable`);
+  const alias = new PyClass(`${type.name}[]`, [type]);
+  alias.construct = (_, args, keywords) => call(py, type, args, keywords);
+  return alias;
+}
+
 export function getItem(py: Interpreter, given: Value, key: Value): Value {
   const target = plain(given);
   if (target instanceof Dict) {
@@ -35,8 +45,10 @@ export function getItem(py: Interpreter, given: Value, key: Value): Value {
     store(py, target, key, made);
     return made;
   }
+  refuseScalar(target, 'is not subscriptable');
   // What comes straight from a module, as `Optional[str]` does, is a type.
-  if (target instanceof Unknown && target.name !== '' && !target.foreign) return target;
+  if (target instanceof Unknown && target.name !== '' && !target.foreign)
+    return new Unknown(target.text, `${target.name}[]`);
   const sequence = sequenceIn(py, target);
   const doubt = doubtIn(target) || (sequence === undefined ? '' : doubtIn(key));
   if (doubt) {
@@ -50,7 +62,7 @@ export function getItem(py: Interpreter, given: Value, key: Value): Value {
     const member = target.attributes.get(py.requireKnown(typeof key === 'string' ? key : doubtIn(key)));
     return member instanceof Instance ? member : raise('KeyError', key);
   }
-  if (target instanceof PyClass) return target;
+  if (target instanceof PyClass) return target.definedByScript ? target : aliasOf(py, target);
   const custom = callSpecial(py, target, '__getitem__', key);
   return custom === undefined ? cannot(py, target, 'is not subscriptable') : custom;
 }
@@ -101,6 +113,7 @@ export function getSlice(py: Interpreter, given: Value, bounds: readonly Value[]
     return given.slice((bounds[0] as number | null) ?? 0, (bounds[1] as number | null) ?? undefined);
   }
   const target = plain(given);
+  refuseScalar(target, 'is not subscriptable');
   if (target instanceof Unknown || bounds.some(doubtIn) || (typeof target === 'string' && isUncertain(target))) {
     const result = py.derived(traceOf(py, [target, ...bounds]));
     return typeof target === 'string' ? result.text : result;

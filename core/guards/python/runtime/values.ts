@@ -1,5 +1,5 @@
 import type { Locator } from '../../run';
-import type { Unknown } from '../../unknown';
+import { Unknown } from '../../unknown';
 import type { Interpreter } from './interpreter';
 
 /** `None` is null, an int is a number, a list is an array, and a string may have holes. */
@@ -24,8 +24,15 @@ export type Value =
 export type Keywords = ReadonlyMap<string, Value> | undefined;
 export type Invoke = (py: Interpreter, args: readonly Value[], keywords?: Keywords) => Value;
 
-/** The name of an unknown value that is certainly a date or a UUID, and so neither a string nor JSON. */
-export const SOME_OBJECT = 'an object';
+/** An unknown value whose type is known: a number, a date, a hash. Unknown text is a string with a hole. */
+export class Typed extends Unknown {
+  constructor(
+    text: string,
+    readonly type: string,
+  ) {
+    super(text);
+  }
+}
 
 export class Float {
   constructor(readonly value: number) {}
@@ -90,6 +97,8 @@ export class PyClass {
   /** Classes that scripts did not define are shared among runs, and must never change. */
   definedByScript = false;
   frozen = false;
+  /** Whether it derives from `ABC`. */
+  abstract = false;
 
   constructor(
     readonly name: string,
