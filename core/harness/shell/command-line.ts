@@ -66,6 +66,8 @@ const QUOTED_TEXT = /^\$\(cat <<-?\s*(['"])(\w+)\1\n(?:(?!\2\n)[^\n]*\n)*?\2\n\s
 /** Set in every shell, and not by the command. */
 const SHELL_VARIABLES = wordSet('HOME PWD OLDPWD USER LOGNAME PATH SHELL TMPDIR HOSTNAME UID RANDOM ? $ ! #');
 
+const OVERWRITES_VARIABLES = wordSet('read unset');
+
 /** The shell command of a tool call, taken apart. */
 export const commandLine: (text: string) => CommandLine = memoize((text) => {
   const reader = new LineReader(text);
@@ -116,6 +118,7 @@ class LineReader {
       this.node(node.command);
     } else if (node.type === 'Pipeline') {
       if (node.prefixes.some((prefix) => prefix.type === 'Negation')) this.constructs.add('negation');
+      if (node.prefixes.some((prefix) => prefix.type === 'Time' && prefix.posix)) this.constructs.add('other');
       const stages = node.commands.flatMap((stage) => {
         this.node(stage);
         return this.commands.slice(-1);
@@ -133,8 +136,8 @@ class LineReader {
     if (node.type !== 'Elif') this.constructs.add(CONSTRUCTS[node.type] ?? 'other');
     if (node.type === 'Coproc') return;
     if (node.type === 'For') {
-      this.settled.delete(node.name.value);
       const [first] = (node.wordlist ?? []).map((word) => this.word(word));
+      this.forget(node.name.value);
       if (first?.path !== undefined) this.variables.set(node.name.value, first.text);
     }
     if ('clause' in node) this.node(node.clause);
@@ -150,6 +153,7 @@ class LineReader {
     for (const argument of node.args) if (argument.type === 'Assignment') this.assignment(argument, true);
     const written = node.name ? [node.name, ...node.args] : [];
     const words = written.map((word) => (word.type === 'Word' ? this.word(word) : literalWord(word.text)));
+    if (OVERWRITES_VARIABLES.has(words[0]?.text ?? '')) for (const { text } of words) this.forget(text);
     const [first, last] = [assignments[0] ?? written[0], written.at(-1) ?? assignments.at(-1)];
     this.commands.push({
       assignments: assignments.map(({ name, text }) => ({ name, raw: text })),
@@ -159,13 +163,20 @@ class LineReader {
     });
   }
 
-  private assignment({ name, value }: Assignment, lasts: boolean): void {
-    if (value.type !== 'Word') return;
-    const word = this.word(value, lasts);
+  private assignment({ name, value, append }: Assignment, lasts: boolean): void {
+    const word = value.type === 'Word' ? this.word(value, lasts) : undefined;
     if (!lasts) return;
-    if (word.path !== undefined) this.variables.set(name, word.path);
-    if (this.doubts > 0 || word.raw.startsWith('~')) this.settled.delete(name);
-    else this.settled.set(name, word.path === undefined ? 'output' : 'literal');
+    const start = append ? this.variables.get(name) : '';
+    const text = start === undefined || word?.path === undefined ? undefined : start + word.path;
+    this.forget(name);
+    if (text !== undefined) this.variables.set(name, text);
+    if (word && this.doubts === 0 && !word.raw.startsWith('~'))
+      this.settled.set(name, text === undefined ? 'output' : 'literal');
+  }
+
+  private forget(name: string): void {
+    this.variables.delete(name);
+    this.settled.delete(name);
   }
 
   private redirects(redirections: readonly Redirection[]): Redirect[] {
@@ -179,6 +190,7 @@ class LineReader {
       const isDescriptor = redirection.operator.endsWith('&') && /^[\d-]+$/.test(target?.text ?? '');
       if (!target || redirection.type === 'HereString' || isDescriptor || /^\/dev\/(null|std\w+)$/.test(target.text))
         return [];
+      if (redirection.operator === '<>') this.constructs.add('other');
       if (target.hasVariable) this.constructs.add('unbounded-expansion');
       return [{ direction: redirection.operator === '<' ? 'read' : 'write', target }];
     });

@@ -30,6 +30,8 @@ const REGISTRIES: readonly (readonly [RegExp, string])[] = [
   [/^go (get|install)\b/, 'proxy.golang.org'],
   [/^gh [a-z]+ (?!--help)/, 'api.github.com'],
 ];
+/** Streams and devices, which every sandbox leaves open. */
+const NO_FILE = /^(?:-|\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+))$/;
 const MAX_SCRIPT_DEPTH = 5;
 
 export function commandEffects(command: string, site: Site): CommandEffects {
@@ -68,7 +70,7 @@ function gather(script: string, site: Site, start: string | undefined, effects: 
 
 /** A glob is judged by the simplest name that it matches. */
 function pathOf({ path, hasGlob }: ShellWord, cwd: string | undefined, { home }: Site): string | undefined {
-  if (path === undefined || path === '-' || (cwd === undefined && !/^[/~]/.test(path))) return undefined;
+  if (path === undefined || NO_FILE.test(path) || (cwd === undefined && !/^[/~]/.test(path))) return undefined;
   return absolutePath(hasGlob ? path.replace(/(^|\/)\*+/g, '$1file').replaceAll('*', '') : path, cwd ?? '/', home);
 }
 
@@ -87,7 +89,9 @@ function gatherGit(words: readonly ShellWord[], site: Site, cwd: string | undefi
   const pointer = words.find((_, index) => index < position && texts[index - 1] === '-C');
   const folder = pointer ? pathOf(pointer, cwd, site) : cwd;
   if (GIT_NETWORK.has(verb) && !rest.some((text) => /^(\.{0,2}\/|~|file:)/.test(text)))
-    effects.hosts.push(rest.map((text) => (URL_HOST.exec(text) ?? SSH_HOST.exec(text))?.[1]).find(Boolean));
+    effects.hosts.push(
+      rest.map((text) => (URL_HOST.exec(text) ?? SSH_HOST.exec(text))?.[1]?.toLowerCase()).find(Boolean),
+    );
   const onlyLooks = /^(list|show)$/.test(rest[0] ?? '') || rest.some((text) => /^--(dry-run|check|help)$/.test(text));
   if (folder === undefined || onlyLooks) return;
   const repository = isInside(folder, site.project) ? repositoryRoot(site) : folder;
@@ -160,7 +164,8 @@ function hostsOf(words: readonly ShellWord[]): (string | undefined)[] {
   const operands = operandsOf(words).map((word) => word.text.replace(/^.*@/, ''));
   if (program === 'curl' || program === 'wget')
     return named.length > 0 ? named : operands.slice(-1).map((text) => text.split(/[:/]/)[0]);
-  if (/^(nc|ncat|ssh|telnet|ping|dig)$/.test(program)) return [operands.find((text) => /[a-z.]/i.test(text))];
+  if (/^(nc|ncat|ssh|telnet|ping|dig)$/.test(program))
+    return operands.length > 0 ? [operands.find((text) => /[a-z.]/i.test(text))] : [];
   if (program === 'scp' || program === 'rsync') return operands.flatMap((text) => /^([\w.-]+):/.exec(text)?.[1] ?? []);
   if (/^(psql|mysql|mongosh|redis-cli)$/.test(program))
     return [

@@ -3,7 +3,7 @@ import type { ShellWord } from './words';
 import { programOf } from './wrappers';
 
 /** The files that a command names, by what it does to them. */
-export interface FileOperands {
+interface FileOperands {
   readonly reads: readonly ShellWord[];
   readonly writes: readonly ShellWord[];
 }
@@ -17,35 +17,49 @@ const READERS =
 const FILTERS = wordSet('awk egrep fgrep grep jq rg sed');
 const WRITERS = wordSet('mkdir rm rmdir shred tee touch truncate unlink');
 
-/** Options whose value is the next word, and no file to read. */
-const VALUED: Readonly<Record<string, RegExp>> = {
-  awk: /^-[Fv]$/,
-  cp: /^-t$/,
-  cut: /^-[bcdf]$/,
-  find: /^-(i?name|i?path|type|maxdepth|mindepth|[acm]time|size|regex|user|perm)$/,
-  grep: /^(-[eABCm]|--regexp|--include|--exclude|--exclude-dir)$/,
-  head: /^-[nc]$/,
-  fold: /^-w$/,
-  mkdir: /^-m$/,
-  mv: /^-t$/,
-  od: /^-[AjNt]$/,
-  rg: /^(-[eABCmgtT]|--regexp|--glob|--type)$/,
-  sed: /^(-e|--expression)$/,
-  sort: /^-[kto]$/,
-  stat: /^-c$/,
-  tail: /^-[nc]$/,
-  touch: /^-[dt]$/,
-  truncate: /^-s$/,
-};
+const SEARCH_OPTIONS = '-e -A -B -C -m --regexp --after-context --before-context --context --max-count';
+const GREP_OPTIONS = `${SEARCH_OPTIONS} --include --exclude --exclude-dir`;
+
+/** Options whose value is the next word, and no operand. */
+const VALUED: ReadonlyMap<string, ReadonlySet<string>> = new Map(
+  Object.entries({
+    awk: '-F -v',
+    cp: '-t',
+    curl: '-A -d -e -F -H -m -o -T -u -w -X --data --data-binary --form --header --max-time --output --request --retry --user',
+    cut: '-b -c -d -f',
+    egrep: GREP_OPTIONS,
+    fgrep: GREP_OPTIONS,
+    fold: '-w',
+    grep: GREP_OPTIONS,
+    head: '-n -c',
+    jq: '--indent --arg --argjson',
+    mkdir: '-m',
+    mv: '-t',
+    od: '-A -j -N -t',
+    paste: '-d',
+    rg: `${SEARCH_OPTIONS} -g -r -t -T --glob --replace --type --type-not`,
+    sed: '-e --expression',
+    sort: '-k -t -o',
+    ssh: '-F -i -J -l -L -o -p -R',
+    stat: '-c',
+    tail: '-n -c',
+    touch: '-d -t',
+    truncate: '-s',
+    wget: '-O -P -t -T --header --output-document',
+  }).map(([program, options]) => [program, wordSet(options)]),
+);
+const GIVES_PATTERN = /^(?:-[ef]|--(?:regexp|expression|file)(?:=|$))/;
 
 export function operandsOf(words: readonly ShellWord[]): ShellWord[] {
   const program = programOf(words);
-  const valued = Object.hasOwn(VALUED, program) ? VALUED[program] : undefined;
+  const valued = VALUED.get(program);
+  const isValue = (index: number): boolean =>
+    valued?.has(words[index - 1]?.text ?? '') ||
+    (program === 'jq' && /^--arg(json)?$/.test(words[index - 2]?.text ?? ''));
   const end = words.findIndex((word) => word.text === '--');
-  return words.filter((word, index) => {
-    if (index === 0 || (end > 0 && index >= end)) return index > 0 && index > end;
-    return !word.text.startsWith('-') && !valued?.test(words[index - 1]?.text ?? '');
-  });
+  return words.filter(({ text }, index) =>
+    end > 0 && index >= end ? index > end : index > 0 && !text.startsWith('-') && !isValue(index),
+  );
 }
 
 export function hasOption(words: readonly ShellWord[], option: RegExp): boolean {
@@ -58,14 +72,13 @@ export function fileOperands(words: readonly ShellWord[]): FileOperands {
   if (READERS.has(program)) return { reads: operands, writes: [] };
   if (WRITERS.has(program)) return { reads: [], writes: operands };
   if (FILTERS.has(program)) {
-    const files = operands.slice(
-      program !== 'jq' && hasOption(words, /^(-[ef]|--regexp|--expression|--file)$/) ? 0 : 1,
-    );
+    const files = operands.slice(program !== 'jq' && hasOption(words, GIVES_PATTERN) ? 0 : 1);
     return { reads: files, writes: program === 'sed' && hasOption(words, /^(-[a-zA-Z]*i|--in-place)/) ? files : [] };
   }
   if (program === 'find') {
-    const firstTest = words.findIndex((word) => /^[-(!]/.test(word.text));
-    const roots = words.slice(1, firstTest < 0 ? undefined : firstTest);
+    const rest = words.slice(/^-[HLP]$/.test(words[1]?.text ?? '') ? 2 : 1);
+    const firstTest = rest.findIndex((word) => /^[-(!]/.test(word.text));
+    const roots = firstTest < 0 ? rest : rest.slice(0, firstTest);
     return { reads: roots, writes: hasOption(words, /^-delete$/) ? roots : [] };
   }
   if (program === 'cp' || program === 'install' || program === 'mv') {
@@ -74,6 +87,8 @@ export function fileOperands(words: readonly ShellWord[]): FileOperands {
     return { reads: sources, writes: program === 'mv' ? [...sources, ...target] : target };
   }
   if (program === 'ln') return { reads: [], writes: operands.slice(-1) };
-  if (program === 'chmod' || program === 'chown') return { reads: [], writes: operands.slice(1) };
+  // The mode of `chmod -x` looks like an option.
+  if (program === 'chmod' || program === 'chown')
+    return { reads: [], writes: operands.slice(hasOption(words, /^-[rwx]+$/) ? 0 : 1) };
   return program === 'git' && words[1]?.text === 'diff' ? { reads: operands.slice(1), writes: [] } : NONE;
 }

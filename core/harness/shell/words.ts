@@ -33,7 +33,7 @@ export function shellWord(word: Word, variables: ReadonlyMap<string, string>): S
   const anchor =
     known[0] !== undefined ? undefined : HOME.test(first) ? '~' : WORKING_DIRECTORY.test(first) ? '.' : undefined;
   const isKnown = known.every((value, index) => value !== undefined || (index === 0 && anchor));
-  const quotedTilde = text.startsWith('~') && /^["'\\]/.test(word.text);
+  const quotedTilde = text.startsWith('~') && /^["'\\]/.test(word.text) && !first.startsWith('$');
   return {
     raw: word.text,
     text,

@@ -33,13 +33,15 @@ const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(
   }),
 );
 
+const VALUED_SHELL_OPTION = /^(?:[-+][a-z]*[oO]|--rcfile|--init-file)$/;
+
 export function programOf(words: readonly ShellWord[]): string {
   const name = words[0]?.text ?? '';
   return name.slice(name.lastIndexOf('/') + 1);
 }
 
 /** The command that a wrapper runs, or undefined if the words do not start with one that runs something. */
-export function wrappedBy(words: readonly ShellWord[]): readonly ShellWord[] | undefined {
+function wrappedBy(words: readonly ShellWord[]): readonly ShellWord[] | undefined {
   const program = programOf(words);
   const wrapper = WRAPPERS.get(program);
   if (!wrapper || (program === 'command' && /^-[vV]$/.test(words[1]?.text ?? ''))) return undefined;
@@ -55,13 +57,12 @@ export function layersOf(
   peels: (wrapper: readonly ShellWord[], inner: readonly ShellWord[]) => boolean = () => true,
 ): (readonly ShellWord[])[] {
   const layers = [words];
-  for (
-    let outer = words, inner = wrappedBy(outer);
-    inner && peels(outer, inner);
-    outer = inner, inner = wrappedBy(outer)
-  )
+  for (let outer = words; ; ) {
+    const inner = wrappedBy(outer);
+    if (!inner || !peels(outer, inner)) return layers;
     layers.push(inner);
-  return layers;
+    outer = inner;
+  }
 }
 
 export function innermost(words: readonly ShellWord[], peels?: Parameters<typeof layersOf>[1]): readonly ShellWord[] {
@@ -77,6 +78,10 @@ export function inlineScript(words: readonly ShellWord[]): string | undefined {
       .map((word) => word.text)
       .join(' ');
   if (!/^(ba|z|da)?sh$/.test(program)) return undefined;
-  const flag = words.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word.text));
-  return flag > 0 ? words[flag + 1]?.text : undefined;
+  const texts = words.map((word) => word.text);
+  // The shell's own options end at its first operand, which is the script only after `-c`.
+  const first = texts.findIndex(
+    (text, index) => index > 0 && !/^[-+]/.test(text) && !VALUED_SHELL_OPTION.test(texts[index - 1] ?? ''),
+  );
+  return texts.slice(1, first).some((text) => /^-[a-z]*c[a-z]*$/.test(text)) ? texts[first] : undefined;
 }
