@@ -133,9 +133,9 @@ function whyIgnored(event: string, { stdout, stderr }: Exit, { fields, flaw }: O
     return decidesCall && MEANS_TO_BLOCK.test(stderr) ? 'the JSON goes to stderr' : undefined;
   // What we do not know of the text may be what makes it JSON.
   if (flaw === NOT_ONE_OBJECT && isUncertain(stdout)) return undefined;
-  if (!decidesCall) return BLOCKING_EVENTS.has(event) ? flaw : undefined;
+  if (!decidesCall) return BLOCKING_EVENTS.has(event) && stdout.includes('"decision"') ? flaw : undefined;
   if (flaw) return flaw;
-  if (!fields) return 'other text is printed around the JSON';
+  if (!fields) return 'the JSON is cut short, or other text is printed around it';
   if (sendsToBackground(stdout)) return IN_BACKGROUND;
   return fields.continue === false && event === 'PreToolUse'
     ? '`"continue": false` ends the turn only after the tool has run'
