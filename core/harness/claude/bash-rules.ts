@@ -6,7 +6,7 @@ import type { ShellWord } from '../shell/words';
 import { layersOf, programOf } from '../shell/wrappers';
 import { isLegible } from './legibility';
 
-export interface BashPattern {
+interface BashPattern {
   readonly isExact: boolean;
   readonly isPrefix: boolean;
   readonly hasPipe: boolean;
@@ -131,12 +131,4 @@ function harmlesslyUnwrapped(command: SimpleCommand): string[] {
     (outer, inner) => isHarmlessWrapper(outer) || (outer[0]?.raw === 'xargs' && inner.length === outer.length - 1),
   );
   return layers.slice(command.assignments.length > 0 ? 0 : 1).map(rawOf);
-}
-
-const RUNS_ANY_CODE =
-  /^(?:python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run(?=[ :]?\*)|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)(?:[ :]?\*| -.*\*)?$/;
-
-/** Auto mode sets aside the allow rules that would let any code past its classifier. */
-export function isSuspendedInAutoMode(content: string | undefined): boolean {
-  return content === undefined || /^\*+$/.test(content.trim()) || RUNS_ANY_CODE.test(content.trim());
 }

@@ -1,5 +1,6 @@
 import type { Layer, Setting } from '../../model/configuration';
 import { isJsonArray, isJsonObject } from '../../model/json';
+import type { Location } from '../../model/location';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Hook } from '../hooks/hook';
 import type { Policy } from './policy';
@@ -9,13 +10,8 @@ const LISTED_APART = /^(?:\$schema|hooks|permissions\.(?:allow|ask|deny|defaultM
 
 export function claudeConfiguration(settings: Settings, { rules, mode }: Policy, hooks: readonly Hook[]): Setting[] {
   const values = new Map<string, Setting[]>();
-  const entry = (key: string, node: ConfigNode, layer: Layer): Setting => ({
-    key,
-    value: node.string ?? JSON.stringify(node.value),
-    layer,
-    file: node.file,
-    line: node.line,
-  });
+  const entry = (key: string, node: ConfigNode, layer: Layer): Setting =>
+    settingOf(key, node.string ?? JSON.stringify(node.value), layer, node);
   const visit = (node: ConfigNode, layer: Layer): void => {
     const key = node.name;
     if (!counts(key, layer) || (LISTED_APART.test(key) && !(node.file === mode.at?.file && node.value === mode.name)))
@@ -28,19 +24,11 @@ export function claudeConfiguration(settings: Settings, { rules, mode }: Policy,
   for (const { root, layer } of settings.files) visit(root, layer);
   return [
     ...[...values.values()].flat(),
-    ...rules.all.map(({ list, text, layer, at }) => ({
-      key: `permissions.${list}`,
-      value: text,
-      layer,
-      file: at.file,
-      line: at.line,
-    })),
-    ...hooks.map(({ event, text, layer, at }) => ({
-      key: `hooks.${event}`,
-      value: text,
-      layer,
-      file: at.file,
-      line: at.line,
-    })),
+    ...rules.all.map(({ list, text, layer, at }) => settingOf(`permissions.${list}`, text, layer, at)),
+    ...hooks.map(({ event, text, layer, at }) => settingOf(`hooks.${event}`, text, layer, at)),
   ];
+}
+
+function settingOf(key: string, value: string, layer: Layer, { file, line }: Location): Setting {
+  return { key, value, layer, file, line };
 }

@@ -1,4 +1,5 @@
 import type { Layer } from '../../model/configuration';
+import { words } from '../../model/words';
 import { Source } from '../../syntax/source';
 import { type Definition, definitionOf } from '../definitions';
 import type { Document } from '../harness';
@@ -22,10 +23,9 @@ export interface Extensions {
   readonly helpers: readonly Hook[];
 }
 
-const HELPER_KEYS =
-  'apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh gcpAuthRefresh otelHeadersHelper statusLine.command subagentStatusLine.command fileSuggestion.command'.split(
-    ' ',
-  );
+const HELPER_KEYS = words(`
+  apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh gcpAuthRefresh otelHeadersHelper
+  statusLine.command subagentStatusLine.command fileSuggestion.command`);
 const INLINE_SHELL = /(?<=^|\s)!`([^`\n]+)`|^```!\r?\n([\s\S]*?)^```/gm;
 
 export function loadExtensions(loader: Loader, settings: Settings): Extensions {

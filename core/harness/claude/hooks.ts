@@ -9,6 +9,7 @@ import type { Site } from '../site';
 import type { HookEntry } from './hook-config';
 import { isLegible } from './legibility';
 import { PathRules } from './path-rules';
+import { withPluginRoot } from './plugins';
 import { parseRule, type Rule } from './rule';
 import { matchesContent, namesTool } from './rules';
 import type { Settings } from './settings';
@@ -45,13 +46,9 @@ function canFire(loader: Loader, { event, matcher: written, handler }: HookEntry
   const text = written.string ?? '';
   const matcher = parseMatcher(text, PLAIN_MATCHER);
   const condition = handler.get('if');
-  const subjects = TOOL_EVENTS.has(event) ? [] : openOccasions(event, []).flatMap(({ subject }) => subject ?? []);
   const deadMatcher = TOOL_EVENTS.has(event)
     ? whyMatcherIsDead(text, matcher, TOOLS, regexes)
-    : /^(SessionStart|PreCompact)$/.test(event) &&
-        !subjects.some((subject) => matcherAccepts(matcher, subject, regexes))
-      ? `on ${event} it is held against "${subjects.join('|')}". Write one of those, or leave it out`
-      : undefined;
+    : whyNoMomentMatches(event, (subject) => matcherAccepts(matcher, subject, regexes));
   if (deadMatcher) loader.fault('hook-matcher-dead', `The matcher ${code(text)} never fires: ${deadMatcher}.`, written);
   const deadCondition = condition.string && whyConditionIsDead(condition.string, event);
   if (deadCondition)
@@ -61,6 +58,15 @@ function canFire(loader: Loader, { event, matcher: written, handler }: HookEntry
       condition,
     );
   return !deadMatcher && !deadCondition;
+}
+
+/** Only for the events whose every subject we know. */
+function whyNoMomentMatches(event: string, accepts: (subject: string) => boolean): string | undefined {
+  if (event !== 'SessionStart' && event !== 'PreCompact') return undefined;
+  const subjects = openOccasions(event, []).flatMap(({ subject }) => subject ?? []);
+  return subjects.some(accepts)
+    ? undefined
+    : `on ${event} it is held against "${subjects.join('|')}". Write one of those, or leave it out`;
 }
 
 function whyConditionIsDead(condition: string, event: string): string | undefined {
@@ -81,10 +87,8 @@ export function hookOf({ event, matcher: written, handler, layer, pluginRoot }: 
     ['command', 'url', 'prompt', 'tool'].map((key) => handler.get(key).string).find((value) => value !== undefined) ??
     '';
   const args = handler.get('args');
-  const places = (word: string): string =>
-    word
-      .replaceAll('${CLAUDE_PROJECT_DIR}', site.project)
-      .replaceAll('${CLAUDE_PLUGIN_ROOT}', pluginRoot ?? '${CLAUDE_PLUGIN_ROOT}');
+  const placed = (word: string): string =>
+    withPluginRoot(word, pluginRoot).replaceAll('${CLAUDE_PROJECT_DIR}', () => site.project);
   const shell = handler.get('shell').value === 'powershell' ? 'pwsh' : 'sh';
   const holds = conditionOf(handler.get('if'), layer, site);
   const timeout = handler.get('timeout').value;
@@ -99,9 +103,7 @@ export function hookOf({ event, matcher: written, handler, layer, pluginRoot }: 
     event,
     kind: handler.get('type').string as Hook['kind'],
     text: [text, ...args.strings()].join(' '),
-    argv: args.exists
-      ? [text, ...args.strings()].map(places)
-      : [shell, '-c', pluginRoot ? text.replaceAll('${CLAUDE_PLUGIN_ROOT}', pluginRoot) : text],
+    argv: args.exists ? [text, ...args.strings()].map(placed) : [shell, '-c', withPluginRoot(text, pluginRoot)],
     env: pluginRoot ? { CLAUDE_PLUGIN_ROOT: pluginRoot } : undefined,
     background: handler.get('async').value === true || handler.get('asyncRewake').value === true,
     failsClosed: handler.get('onFailure').value === 'block',

@@ -6,7 +6,7 @@ import { Hooks } from '../hooks/hooks';
 import { Loader } from '../loader';
 import type { Site } from '../site';
 import { claudeConfiguration } from './configuration';
-import { loadExtensions } from './extensions';
+import { type Extensions, loadExtensions } from './extensions';
 import { loadHooks } from './hooks';
 import { judgeOf } from './judge';
 import { loadPolicy } from './load-policy';
@@ -18,13 +18,13 @@ import { loadSettings, type Settings } from './settings';
 import { reportStrayFiles } from './stray-files';
 
 /** Prose for the auto-mode classifier, in a harness where no classifier runs. */
-export interface InertHardDeny {
+interface InertHardDeny {
   readonly verdict: string;
   readonly entries: readonly string[];
   readonly at: Location;
 }
 
-export interface ClaudeHarness extends Harness, Omit<ReturnType<typeof loadExtensions>, keyof Harness> {
+export interface ClaudeHarness extends Harness, Omit<Extensions, keyof Harness> {
   readonly settings: Settings;
   readonly policy: Policy;
   readonly inertHardDeny: InertHardDeny | undefined;

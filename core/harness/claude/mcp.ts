@@ -11,9 +11,10 @@ import { repositoryRoot, type Site } from '../site';
 import { stateFile } from './layout';
 import { refusalOf } from './mcp-policy';
 import { serverState } from './mcp-state';
-import { pluginRoots, pluginServers } from './plugins';
+import { pluginRoots, pluginServers, withPluginRoot } from './plugins';
 import type { Settings } from './settings';
-import { parseClaudeJson } from './settings-file';
+import { parseClaudeJson, whyUnparsed } from './settings-file';
+import { recordedNames } from './trust';
 
 type Entry = Omit<ConfiguredServer, keyof Standing>;
 
@@ -30,11 +31,10 @@ export function claudeServers(site: Site, settings: Settings): ServerInventory {
   const read = (file: string, parse = parseClaudeJson): ConfigNode | undefined => {
     const content = site.files.read(file);
     if (content.kind === 'missing') return undefined;
-    const parsed = content.kind === 'text' ? parse(file, content.text) : undefined;
-    if (parsed?.kind === 'parsed') return parsed.root;
-    const damage = parsed?.kind === 'damaged' ? `line ${parsed.at.line} has ${parsed.problem}` : 'it nests too deeply';
-    gaps.push(`${site.shown(file)} was left out: ${content.kind === 'text' ? damage : whyNotText(content)}.`);
-    return undefined;
+    const leaveOut = (why: string): undefined => void gaps.push(`${site.shown(file)} was left out: ${why}.`);
+    if (content.kind !== 'text') return leaveOut(whyNotText(content));
+    const parsed = parse(file, content.text);
+    return parsed.kind === 'parsed' ? parsed.root : leaveOut(whyUnparsed(parsed));
   };
   const state = site.loadsUserLayer ? read(stateFileOf(site), serverState) : undefined;
   const record = state && projectRecord(site, state);
@@ -88,7 +88,7 @@ function stateFileOf({ usesRecordedTrust, home, userFolder }: Site): string {
 
 function projectRecord(site: Site, state: ConfigNode): ConfigNode | undefined {
   if (site.isMadeUpProject || !state.get('projects').exists) return undefined;
-  return [site.project, site.files.stat(site.project)?.realPath ?? site.project, repositoryRoot(site)]
+  return recordedNames(site)
     .map((path) => state.get('projects', path))
     .find(({ exists }) => exists);
 }
@@ -115,7 +115,7 @@ function entriesOf(table: ConfigNode | undefined, layer: Layer, prefix = '', plu
 
 /** What the entry means to start. A `url` without a `type` is read as it was meant, though the agent skips it. */
 function launchOf(entry: ConfigNode, pluginRoot: string | undefined): Launch | undefined {
-  const placed = (text: string): string => (pluginRoot ? text.split('${CLAUDE_PLUGIN_ROOT}').join(pluginRoot) : text);
+  const placed = (text: string): string => withPluginRoot(text, pluginRoot);
   const [type, command, url, args] = ['type', 'command', 'url', 'args'].map((key) => entry.get(key));
   const transport = REMOTE_TYPES.get(type?.value ?? (command?.exists ? 'stdio' : 'http'));
   if (transport)

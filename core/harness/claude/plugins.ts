@@ -116,3 +116,7 @@ export function pluginServers(loader: Loader, root: string): { plugin: string; t
     ],
   };
 }
+
+export function withPluginRoot(text: string, root: string | undefined): string {
+  return root ? text.replaceAll('${CLAUDE_PLUGIN_ROOT}', () => root) : text;
+}

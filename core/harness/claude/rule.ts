@@ -4,7 +4,7 @@ import type { Location } from '../../model/location';
 export const LISTS = ['deny', 'ask', 'allow'] as const;
 export type RuleList = (typeof LISTS)[number];
 
-export interface RuleSyntax {
+interface RuleSyntax {
   readonly tool: string;
   /** What stands in the parentheses. Undefined for the bare tool, which `Tool(*)` also means. */
   readonly content: string | undefined;

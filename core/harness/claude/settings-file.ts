@@ -24,6 +24,10 @@ export function parseClaudeJson(file: string, text: string): ParsedConfig {
   return parseJsonConfig(file, json.trim() === '' ? '{}' : json);
 }
 
+export function whyUnparsed(parsed: Exclude<ParsedConfig, { kind: 'parsed' }>): string {
+  return parsed.kind === 'damaged' ? `line ${parsed.at.line} has ${parsed.problem}` : 'it nests too deeply';
+}
+
 /** A settings file as the agent keeps it. Undefined if it is missing or dropped. */
 export function loadSettingsFile(loader: Loader, file: string, layer: Layer): SettingsFile | undefined {
   const parsed = loader.config(file, parseClaudeJson);

@@ -38,6 +38,12 @@ export class Settings {
     return this.all(key).at(-1)?.node;
   }
 
+  /** The line that turns a switch on, unless a higher layer turns it off. */
+  whenOn(key: string): ConfigNode | undefined {
+    const node = this.get(key);
+    return node?.value === true ? node : undefined;
+  }
+
   /** For a switch that no layer can turn off again. */
   anywhere(key: string, value: true | 'disable' = true): ConfigNode | undefined {
     return this.all(key).find(({ node }) => node.value === value)?.node;

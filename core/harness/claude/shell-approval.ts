@@ -4,13 +4,7 @@ import { type Construct, commandLine, type SimpleCommand } from '../shell/comman
 import { hasOption } from '../shell/operands';
 import { innermost, programOf } from '../shell/wrappers';
 import { step } from '../steps';
-import {
-  approves,
-  bashPattern,
-  isHarmlessWrapper,
-  isSuspendedInAutoMode,
-  setsOnlyHarmlessVariables,
-} from './bash-rules';
+import { approves, bashPattern, isHarmlessWrapper, setsOnlyHarmlessVariables } from './bash-rules';
 import { isLegible, withHomeFilledIn } from './legibility';
 import { acceptsEdits, isWorkingPath, type Policy } from './policy';
 import { FIND_ACTIONS, isReadOnly } from './read-only';
@@ -25,8 +19,15 @@ const NEVER_BY_PREFIX = wordSet('. source eval flock ionice setsid watch');
 /** Rules approve a line with one of these only by spelling out all of it. */
 const NOT_BY_PARTS: readonly Construct[] = ['subshell', 'background', 'test'];
 
+const RUNS_ANY_CODE =
+  /^(?:python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run(?=[ :]?\*)|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)(?:[ :]?\*| -.*\*)?$/;
+
 export function allowedBy(rule: Rule): Step {
   return step('rule', 'allow', `The allow rule ${code(rule.text)} approves it`, rule.at);
+}
+
+export function acceptedEdit({ mode }: Policy): Step {
+  return step('mode', 'allow', `The ${mode.name} mode accepts edits in the working directories`, mode.at);
 }
 
 /** The step that lets a command line run without a prompt, or the reason why there is none. */
@@ -54,6 +55,11 @@ export function shellApproval(text: string, policy: Policy, leavesSandbox: boole
   return refusal ?? approvals.find(({ layer }) => layer !== 'built-in') ?? approvals[0] ?? 'it is empty';
 }
 
+/** Auto mode sets aside the allow rules that would let any code past its classifier. */
+function isSuspendedInAutoMode(content: string | undefined): boolean {
+  return content === undefined || /^\*+$/.test(content.trim()) || RUNS_ANY_CODE.test(content.trim());
+}
+
 function partApproval(
   { command, touches, hasMoved }: Part,
   rule: Rule | undefined,
@@ -70,7 +76,7 @@ function partApproval(
   const outside = touches.filter(
     (touch) => !(touch.byRedirect && touch.access === 'write') && !isWorkingPath(policy, touch.path),
   );
-  if (outside.some((touch) => touch.checked && !(rule && isOpenedByRule(touch, program, policy))))
+  if (outside.some((touch) => touch.checked && !(rule && isOpenedByRule(touch, policy))))
     return 'it names a path outside the working directories';
   if (program === 'rm' && writes.some(({ hasGlob }) => hasGlob)) return 'it removes whatever a wildcard matches';
   if (copiesWithOptions(command)) return 'its options hide which files it changes';
@@ -83,21 +89,14 @@ function partApproval(
     acceptsEdits(policy) &&
     (writes.some(({ byRedirect }) => byRedirect) ? isReadOnly(words) : isAcceptedEdit(program, writes))
   )
-    return step(
-      'mode',
-      'allow',
-      `The ${policy.mode.name} mode accepts edits in the working directories`,
-      policy.mode.at,
-    );
+    return acceptedEdit(policy);
   if (plain && (words.length === 0 || (mayNeedNoRule && isReadOnly(words))))
     return step('built-in', 'allow', 'It only reads, within the working directories, so it needs no rule');
   return 'no allow rule covers it';
 }
 
-/** `cp` and `mv` need leave to edit even the files that they only read. */
-function isOpenedByRule({ access, path, byRedirect }: Touch, program: string, { rules }: Policy): boolean {
-  const edits = access === 'write' || (!byRedirect && /^(cp|mv)$/.test(program));
-  return rules.onPath('allow', edits ? 'Edit' : 'Read', path) !== undefined;
+function isOpenedByRule({ needsEdit, path }: Touch, { rules }: Policy): boolean {
+  return rules.onPath('allow', needsEdit ? 'Edit' : 'Read', path) !== undefined;
 }
 
 export function approvesPart({ content }: Pick<Rule, 'content'>, command: SimpleCommand): boolean {

@@ -1,11 +1,10 @@
-import { dirname } from 'pathe';
 import { memoize, perObject } from '../../model/memo';
-import { absolutePath, isInside } from '../../model/paths';
+import { absolutePath } from '../../model/paths';
 import { wordSet } from '../../model/words';
 import { commandLine, type SimpleCommand } from '../shell/command-line';
 import { fileOperands, hasOption, operandsOf } from '../shell/operands';
 import { literalWord, type ShellWord } from '../shell/words';
-import { inlineScript, innermost, programOf } from '../shell/wrappers';
+import { innermost, programOf } from '../shell/wrappers';
 import type { Site } from '../site';
 import { isHarmlessWrapper } from './bash-rules';
 import { isLegible } from './legibility';
@@ -27,6 +26,8 @@ export interface Touch {
   readonly access: 'read' | 'write';
   readonly path: string;
   readonly byRedirect: boolean;
+  /** `cp` and `mv` need leave to edit even the files that they only read. */
+  readonly needsEdit: boolean;
   readonly raw: string;
   readonly hasGlob: boolean;
   /** Whether deny rules and protected paths apply to it. */
@@ -58,7 +59,16 @@ function takeApart(text: string, { project, home }: Site): Part[] {
       const hasGlob = WILDCARD.test(path);
       const named = hasGlob && access === 'read' ? folderBeforeWildcard(path) : path;
       const isSeen = (legible || IN_WORKING_DIRECTORY.test(raw)) && (byRedirect || access === 'read' || !hasGlob);
-      return { access, path: absolutePath(named, cwd, home), raw, byRedirect, hasGlob, checked: known && isSeen };
+      const needsEdit = access === 'write' || (!byRedirect && (program === 'cp' || program === 'mv'));
+      return {
+        access,
+        path: absolutePath(named, cwd, home),
+        raw,
+        byRedirect,
+        needsEdit,
+        hasGlob,
+        checked: known && isSeen,
+      };
     });
     const part = { command, touches, cwd, hasMoved };
     if (program === 'cd' || program === 'pushd') cwd = destinationOf(words, cwd, home);
@@ -119,7 +129,7 @@ export function pathsNamed({ command: { words }, touches, cwd }: Part, home: str
     .filter((path) => !pathsFor('write').includes(path));
 }
 
-function keepsPathsVisible(wrapper: readonly ShellWord[]): boolean {
+export function keepsPathsVisible(wrapper: readonly ShellWord[]): boolean {
   const program = programOf(wrapper);
   return program === 'env' ? !/^(-C|--chdir)/.test(wrapper[1]?.text ?? '') : isHarmlessWrapper([literalWord(program)]);
 }
@@ -127,34 +137,4 @@ function keepsPathsVisible(wrapper: readonly ShellWord[]): boolean {
 /** The agent expands no wildcard, and checks only the folder that it starts in. */
 function folderBeforeWildcard(path: string): string {
   return path.slice(0, path.lastIndexOf('/', path.search(WILDCARD)) + 1) || '.';
-}
-
-/** The target of an `rm` that the agent asks about in every mode. */
-export function criticalRemoval(text: string, site: Site): string | undefined {
-  for (const { command, cwd } of partsOf(text, site)) {
-    const launched = innermost(command.words);
-    const script = programOf(launched) === 'eval' ? undefined : inlineScript(launched);
-    const target = script === undefined ? criticalOperand(command, cwd, site) : criticalRemoval(script, site);
-    if (target) return target;
-  }
-  return undefined;
-}
-
-function criticalOperand(command: SimpleCommand, cwd: string, site: Site): string | undefined {
-  const words = innermost(command.words, (outer) => keepsPathsVisible(outer) || programOf(outer) === 'builtin');
-  if (!/^rm(dir)?$/.test(programOf(words))) return undefined;
-  const operands = operandsOf(words);
-  const unknown = operands.filter(({ path }) => path === undefined);
-  // One operand that it cannot read keeps the agent from judging the others.
-  if (unknown.length === 0) return operands.find(({ path = '' }) => isCritical(path, cwd, site))?.raw;
-  const isRecursive = hasOption(words, /^(-[a-zA-Z]*[rR]|--recursive)/);
-  // An empty variable would leave the root, and a command may print anything.
-  return unknown.find(({ text }) => /^\$\{?\w+\}?\/\*?$/.test(text) || (isRecursive && /^\$\(.*\)$/.test(text)))?.raw;
-}
-
-function isCritical(path: string, cwd: string, { home, project }: Site): boolean {
-  // After a `cd` the agent does not work out where a relative path leads, and goes by its look.
-  if (cwd !== project && !/^[/~]/.test(path)) return /(^|\/)(\*|\.\.?\/?)$/.test(path);
-  const folder = absolutePath(path.replace(/(^|\/)\*$/, '$1'), cwd, home);
-  return folder === home || dirname(folder) === '/' || isInside(project, folder);
 }

@@ -51,14 +51,12 @@ const VALUED: ReadonlyMap<string, ReadonlySet<string>> = new Map(
 const GIVES_PATTERN = /^(?:-[ef]|--(?:regexp|expression|file)(?:=|$))/;
 
 export function operandsOf(words: readonly ShellWord[]): ShellWord[] {
-  const program = programOf(words);
-  const valued = VALUED.get(program);
-  const isValue = (index: number): boolean =>
-    valued?.has(words[index - 1]?.text ?? '') ||
-    (program === 'jq' && /^--arg(json)?$/.test(words[index - 2]?.text ?? ''));
+  const valued = VALUED.get(programOf(words));
   const end = words.findIndex((word) => word.text === '--');
   return words.filter(({ text }, index) =>
-    end > 0 && index >= end ? index > end : index > 0 && !text.startsWith('-') && !isValue(index),
+    end > 0 && index >= end
+      ? index > end
+      : index > 0 && !text.startsWith('-') && !valued?.has(words[index - 1]?.text ?? ''),
   );
 }
 
