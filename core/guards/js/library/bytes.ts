@@ -107,7 +107,7 @@ function concat(realm: Realm, [given]: readonly Value[]): Bytes {
 
 function from(realm: Realm, [source, encoding]: readonly Value[]): Bytes {
   if (source instanceof JsObject && !(source instanceof Bytes)) realm.run.unsupported('a buffer made of numbers');
-  const text = dataText(realm, source);
+  const text = source instanceof Opaque && source.type === 'array' ? toText(realm, source) : dataText(realm, source);
   return new Bytes(
     source instanceof Bytes || encoding === undefined ? text : transcoded(realm, text, toKnownText(realm, encoding)),
   );

@@ -4,11 +4,12 @@ import { opaqueOf, unknownNumber } from '../runtime/opaque';
 import type { Realm } from '../runtime/realm';
 import { type JsFunction, JsObject, type Native, PROTOTYPES, type Value } from '../runtime/values';
 import { anyMember, builtinClass, eachNamed } from './define';
+import { checkOptions } from './options';
 
 const UNITS = ['FullYear', 'Month', 'Date', 'Day', 'Hours', 'Minutes', 'Seconds', 'Milliseconds'];
 const NUMERIC = UNITS.flatMap((unit) => [`get${unit}`, `getUTC${unit}`, `set${unit}`, `setUTC${unit}`]).join(' ');
 const TEXTUAL = `
-  toDateString toJSON toLocaleDateString toLocaleString toLocaleTimeString toString toTimeString toUTCString`;
+  toDateString toJSON toString toTimeString toUTCString`;
 
 export function unknownTime(realm: Realm): Value {
   return unknownNumber(realm, 'the time');
@@ -16,6 +17,13 @@ export function unknownTime(realm: Realm): Value {
 
 function timeText({ run }: Realm): string {
   return run.unknownWord('the time');
+}
+
+function localText(realm: Realm, [locale, options]: readonly Value[]): string {
+  if (typeof locale === 'string' && /^$|[_ %/]/.test(locale))
+    fail(realm, 'RangeError', `\`${locale}\` is not a locale`);
+  checkOptions(realm, options);
+  return timeText(realm);
 }
 
 class InvalidDate extends JsObject {}
@@ -36,6 +44,7 @@ export function dateClass(): JsFunction {
     methods: {
       ...eachNamed(`${NUMERIC} getTime setTime getTimezoneOffset`, () => unknownTime),
       ...eachNamed(TEXTUAL, () => timeText),
+      ...eachNamed('toLocaleDateString toLocaleString toLocaleTimeString', () => localText),
       toISOString: ((realm, _, self) =>
         self instanceof InvalidDate
           ? fail(realm, 'RangeError', 'a date is invalid')

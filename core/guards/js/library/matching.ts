@@ -6,7 +6,7 @@ import { call } from '../runtime/calls';
 import { toKnownNumber, toKnownText, toText, uncertaintyOf } from '../runtime/conversions';
 import { fail, giveUpOn } from '../runtime/errors';
 import { cursorOf, cursorOver, JsIterator } from '../runtime/iteration';
-import { opaqueOf } from '../runtime/opaque';
+import { opaqueOf, unknownPieces } from '../runtime/opaque';
 import type { Realm } from '../runtime/realm';
 import { JsRegExp, matchArray } from '../runtime/regexp';
 import { Accessor, isAbsent, JsArray, JsFunction, Opaque, objectOf, PROTOTYPES, type Value } from '../runtime/values';
@@ -114,14 +114,14 @@ export function split(realm: Realm, text: string, [separator, limit]: readonly V
   if (separator === undefined) return new JsArray([text].slice(0, most));
   if (!(separator instanceof JsRegExp)) {
     const plain = toText(realm, separator);
-    if (isUncertain(text + plain)) return opaqueOf(text + plain, 'array');
+    if (isUncertain(text + plain)) return unknownPieces(text + plain);
     const pieces = text.split(plain, most);
     realm.run.step(pieces.length / 20);
     return new JsArray(pieces);
   }
   const regex = variant(realm, separator, 'g');
   const doubt = regex.doubtAbout(text);
-  if (doubt !== undefined) return opaqueOf(doubt, 'array');
+  if (doubt !== undefined) return unknownPieces(doubt);
   const matches = regex.execAll(realm, text);
   if (text === '') return new JsArray(matches.length > 0 || most === 0 ? [] : ['']);
   const pieces: Value[] = [];

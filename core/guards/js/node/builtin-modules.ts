@@ -3,13 +3,13 @@ import { Bytes } from '../library/bytes';
 import { eachNamed, lazily, namespace } from '../library/define';
 import { parseJson } from '../library/json';
 import { pathOfFileUrl, urlOfPath } from '../library/urls';
-import { call } from '../runtime/calls';
+import { call, requireFunction } from '../runtime/calls';
 import { requireText, truthy } from '../runtime/conversions';
-import { opaqueOf, unknownNumber, unmodelled } from '../runtime/opaque';
+import { unknownNumber, unmodelled } from '../runtime/opaque';
 import { attempt, JsPromise } from '../runtime/promises';
 import { read } from '../runtime/properties';
 import type { Realm } from '../runtime/realm';
-import { JsFunction, JsObject, type Native, Thrown, type Value } from '../runtime/values';
+import { JsFunction, JsObject, type Native, objectOf, Thrown, type Value } from '../runtime/values';
 import { requireStream } from './bun';
 import { childProcessModule, PROMISIFIED } from './child-process';
 import { format } from './console';
@@ -41,11 +41,16 @@ function osModule(): JsObject {
     platform,
     ...eachNamed('arch hostname release type', () => unknownText('the kind of system')),
     ...eachNamed('freemem totalmem uptime', () => (realm) => unknownNumber(realm, 'the state of the system')),
-    userInfo: ({ run }) => opaqueOf(run.unknown('the user name'), 'object'),
+    userInfo: (realm) =>
+      objectOf({
+        ...Object.fromEntries(['username', 'homedir', 'shell'].map((key) => [key, realm.run.unknown('the user name')])),
+        ...Object.fromEntries(['uid', 'gid'].map((key) => [key, unknownNumber(realm, 'the user id')])),
+      }),
   });
 }
 
 function promisify(realm: Realm, [original]: readonly Value[]): Value {
+  requireFunction(realm, original);
   const special = original instanceof JsObject ? read(realm, original, PROMISIFIED) : undefined;
   if (special) return special;
   if (original === globalNamed('setTimeout')) return new JsFunction('setTimeout', sleep);

@@ -1,6 +1,7 @@
 import { Capture, DISCARD, type Environment, environmentOf, Input, type Output } from '../../process';
 import { type Status, UnknownStatus } from '../../unknown';
 import { dataText } from '../library/bytes';
+import { checkOptions } from '../library/options';
 import { requireText, toKnownNumber, toText, truthy } from '../runtime/conversions';
 import { fail, giveUpOn } from '../runtime/errors';
 import { listOf, unknownList } from '../runtime/iteration';
@@ -46,6 +47,8 @@ export function launchOf(realm: Realm, [command, second, third]: readonly Value[
     fail(realm, 'TypeError', 'the arguments of a program must be an array', { code: 'ERR_INVALID_ARG_TYPE' });
   const hasList = !throughShell && (second instanceof JsArray || second instanceof Opaque);
   const options = hasList || second === undefined || second === null ? third : second;
+  checkOptions(realm, options);
+  if (command === '') fail(realm, 'TypeError', 'a command is empty', { code: 'ERR_INVALID_ARG_VALUE' });
   const words = [requireText(realm, command), ...(hasList ? wordsOf(realm, second) : [])];
   const shell = option(realm, options, 'shell');
   const argv =

@@ -16,10 +16,11 @@ function createHash(realm: Realm, [algorithm]: readonly Value[]): JsObject {
       input = realm.run.bounded(input + dataText(realm, data));
       return hash;
     },
-    digest: ({ run }) => {
+    digest: ({ run }, [encoding]) => {
       const files = run.disk.filesWithin(input).map(fileMark).join('');
       run.record({ kind: 'run', argv: ['sha256sum'], input: run.trace(input) + files, opaque: false });
-      return tamed(run.unknown('a hash', input + files));
+      const digest = tamed(run.unknown('a hash', input + files));
+      return encoding === undefined ? new Bytes(digest) : digest;
     },
   });
   return hash;
@@ -28,9 +29,15 @@ function createHash(realm: Realm, [algorithm]: readonly Value[]): JsObject {
 export const cryptoModule: () => JsObject = lazily(() =>
   namespace('crypto', {
     createHash,
-    createHmac: createHash,
+    createHmac: (realm, args) => {
+      dataText(realm, args[1]);
+      return createHash(realm, args);
+    },
     randomUUID: ({ run }) => run.unknownWord('a random id'),
-    randomBytes: ({ run }) => new Bytes(run.unknownWord('random bytes')),
+    randomBytes: ({ run }, [size]) =>
+      typeof size === 'number'
+        ? new Bytes(run.unknownWord('random bytes'))
+        : run.unsupported('this use of `randomBytes`'),
     randomInt: (realm) => unknownNumber(realm, 'a random number'),
   }),
 );

@@ -1,8 +1,9 @@
 import { withEllipses } from '../../unknown';
 import { Bytes, byteLength, dataText, decoded, requireEncoding } from '../library/bytes';
 import { builtinFunction, eachNamed, fill, getter, lazily, type Members, namespace } from '../library/define';
+import { checkOption, checkOptions } from '../library/options';
 import { call, requireFunction } from '../runtime/calls';
-import { toKnownNumber, toKnownText, truthy } from '../runtime/conversions';
+import { requireText, toKnownNumber, toKnownText, truthy } from '../runtime/conversions';
 import type { Emitter } from '../runtime/emitter';
 import { DURATION } from '../runtime/event-loop';
 import { opaqueOf, unknownNumber } from '../runtime/opaque';
@@ -31,6 +32,7 @@ const MAY_EXECUTE = 1;
 const OWNER_EXECUTES = 0o100;
 
 function encodingOf(realm: Realm, options: Value): Value {
+  if (typeof options === 'boolean' || typeof options === 'number') requireText(realm, options);
   return typeof options === 'string' ? options : option(realm, options, 'encoding');
 }
 
@@ -81,6 +83,7 @@ function statting(syscall: 'stat' | 'lstat'): Operation {
 function writing(alwaysAppends: boolean): Operation {
   return (realm, [file, data, options]) => {
     requireEncoding(realm, encodingOf(realm, options));
+    checkOptions(realm, options);
     const flag = toKnownText(realm, option(realm, options, 'flag') ?? '');
     if (flag.includes('x')) requireNew(realm, named(realm, file), 'open');
     return void writeText(realm, file, dataText(realm, data), alwaysAppends || flag.includes('a'));
@@ -98,6 +101,7 @@ function madeFolders(): string[] {
 
 function makeFolder(realm: Realm, [name, options]: readonly Value[]): Value {
   const folder = named(realm, name);
+  checkOptions(realm, options);
   if (!truthy(realm, option(realm, options, 'recursive'))) {
     requireNew(realm, folder, 'mkdir');
     requireFolderOf(realm, folder, 'mkdir');
@@ -168,6 +172,7 @@ const OPERATIONS: Readonly<Record<string, Operation>> = {
   realpath: (realm, [name]) => realm.run.disk.realPath(existing(realm, name, 'lstat').path),
   chmod: (realm, [name, mode]) => {
     const { path } = existing(realm, name, 'chmod');
+    checkOption(realm, 'mode', mode);
     if (typeof mode === 'number' && mode & OWNER_EXECUTES) realm.run.disk.makeExecutable(path);
     return undefined;
   },
@@ -248,8 +253,12 @@ export function fsModule(): JsObject {
       return typeof file === 'string' && exists(realm, file);
     },
     openSync: open,
-    closeSync: () => undefined,
-    fsyncSync: () => undefined,
+    ...eachNamed(
+      'closeSync fsyncSync',
+      () =>
+        (realm, [descriptor]) =>
+          typeof descriptor === 'number' ? undefined : realm.run.unsupported('this file descriptor'),
+    ),
     writeSync: (realm, [descriptor, data, ...range]) => {
       if (range.some((part) => typeof part === 'number') || typeof descriptor !== 'number')
         realm.run.unsupported('this use of `writeSync`');

@@ -131,7 +131,7 @@ export function processNamespace(): JsObject {
     stderr: standardOutput('stderr'),
     platform: getter(platform),
     version,
-    versions: getter(({ run }) => opaqueOf(run.unknownWord('the version of Node'), 'object')),
+    versions: namespace('process.versions', { node: version }),
     arch: getter(({ run }) => run.unknownWord(SYSTEM_KIND)),
     pid: getter((realm) => unknownNumber(realm, 'the process id')),
     ppid: getter((realm) => unknownNumber(realm, 'the process id')),

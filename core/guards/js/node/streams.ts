@@ -231,6 +231,7 @@ export function standardOutput(name: 'stdout' | 'stderr'): JsObject {
     fd: name === 'stdout' ? 1 : 2,
     on: (realm, [event], self) => (event === 'error' ? self : realm.run.unsupported(`listening to ${name}`)),
     write: (realm, [data, ...rest]) => {
+      requireEncoding(realm, rest[0]);
       realm.print(name, dataText(realm, data));
       const callback = rest.at(-1);
       if (callback instanceof JsFunction) realm.loop.ticks.push(() => call(realm, callback, []));

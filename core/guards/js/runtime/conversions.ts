@@ -67,7 +67,8 @@ export function toKnownText(realm: Realm, value: Value): string {
 /** An argument that Node requires to be a string. */
 export function requireText(realm: Realm, value: Value): string {
   if (typeof value === 'string') return value;
-  if (value instanceof Opaque && !value.nullish) return toText(realm, value);
+  if (value instanceof Opaque && !value.nullish && value.type !== 'number' && value.type !== 'array')
+    return toText(realm, value);
   return fail(realm, 'TypeError', `a string is needed, not ${value === null ? null : typeOf(realm, value)}`, {
     code: 'ERR_INVALID_ARG_TYPE',
   });

@@ -15,6 +15,8 @@ const GIVES_ARRAY = wordSet('filter flat flatMap map reverse sort split');
 const GIVES_TEXT = wordSet(
   'charAt join padEnd padStart replace replaceAll substring toFixed toISOString toLowerCase toString toUpperCase trim',
 );
+/** An unknown array also stands for a match, and for the iterator of `matchAll`. */
+const BESIDE_ARRAY_METHODS = /^(?:\d+|groups|index|indices|input|next|toArray)$/;
 const SENDERS = /^(?:axios|dgram|got|http2|ky|net|node-fetch|superagent|tls|undici|WebSocket|ws)(?:\.|$)/;
 const MOST_PARTS_SEEN = 2000;
 
@@ -22,6 +24,11 @@ export function opaqueOf(text: string, type?: Opaque['type']): Opaque {
   const value = withType(new Opaque(text), type);
   value.wellFormed = type !== undefined;
   return value;
+}
+
+/** The pieces of unknown text, of which there is at least one. */
+export function unknownPieces(text: string): Opaque {
+  return Object.assign(opaqueOf(text, 'array'), { holdsText: true });
 }
 
 export function withType(value: Opaque, type: Opaque['type']): Opaque {
@@ -125,6 +132,9 @@ export function opaqueMember(realm: Realm, whole: Opaque, key: Key): Value {
   if (whole.nullish) fail(realm, 'TypeError', `cannot read \`${String(key)}\` of a missing value`);
   if (whole.members?.has(key)) return whole.members.get(key);
   if (whole.type === 'number' && !(key in Number.prototype)) return undefined;
+  if (whole.type === 'array' && whole.wellFormed && !(key in Array.prototype || BESIDE_ARRAY_METHODS.test(String(key))))
+    return undefined;
+  if (whole.holdsText && key === '0') return derivedText(realm, whole.text);
   // With known text in place of the input, the member might be missing.
   realm.run.inexact ||= whole.text.includes(ANY_INPUT);
   if (whole.nullish === undefined && !whole.foreign) mayThrow(realm, whole);
@@ -146,6 +156,7 @@ export function changeOpaque(realm: Realm, whole: Opaque, added: readonly Value[
 
 export function callOpaque(realm: Realm, callee: Opaque, args: readonly Value[], self: Value): Value {
   const { run } = realm;
+  if (callee.type === 'number') fail(realm, 'TypeError', 'a number is not a function');
   const method = self instanceof Opaque ? methodName(self, callee) : '';
   if (self instanceof Opaque) {
     if (/^(then|catch|finally)$/.test(method)) return callMethod(realm, promiseOf(realm, self), method, args);

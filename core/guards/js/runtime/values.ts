@@ -49,6 +49,8 @@ export class Opaque extends Unknown {
   aliased = false;
   /** Whether it is a length, and so never negative. */
   count = false;
+  /** Whether it is an array whose first element is a string. */
+  declare holdsText: boolean | undefined;
   members: Map<Key, Value> | undefined;
 }
 
