@@ -76,8 +76,13 @@ it('gives generated guards the exit and the output that python3 gives them', () 
   expect(new Set(decided.map(({ real }) => real.status))).toEqual(new Set([0, 1, 2]));
 }, 120_000);
 
-const PRELUDE = `import abc, argparse, base64, hashlib, json, os, re, subprocess, sys, time, uuid
-from datetime import datetime, timedelta
+const PRELUDE = `import abc, argparse, base64, hashlib, json, logging, os, re, shutil, subprocess, sys, tempfile
+import textwrap, time, traceback, typing, uuid, warnings
+from collections import Counter, defaultdict, deque
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+from urllib.parse import urlparse
 data = json.load(sys.stdin)
 command = data["tool_input"]["command"]`;
 

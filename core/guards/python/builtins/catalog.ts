@@ -10,7 +10,7 @@ import { importModule } from '../runtime/imports';
 import type { Interpreter } from '../runtime/interpreter';
 import { operate } from '../runtime/operators';
 import { functions } from '../runtime/signatures';
-import { numberFrom } from '../runtime/typed';
+import { typedFrom } from '../runtime/typed';
 import { Bytes, Float, Tuple, type Value } from '../runtime/values';
 import { DICT, FROZEN_SET, LIST, SET, TUPLE } from './collections';
 import { REFLECTION_FUNCTIONS } from './reflection';
@@ -23,7 +23,7 @@ function sizeOfNumber(value: Value): number {
 }
 
 function round(py: Interpreter, value: Value, digits: Value = null): Value {
-  if (value instanceof Unknown) return numberFrom(py, value);
+  if (value instanceof Unknown) return typedFrom(py, 'number', value.text);
   const size = sizeOfNumber(value);
   if (digits !== null)
     return Number.isInteger(size) && integerOf(py, digits) >= 0 ? value : py.unknown('a rounded number');
@@ -39,7 +39,7 @@ function exec(py: Interpreter, code: Value): Value {
 
 const OTHER_FUNCTIONS = functions({
   'print(*values, sep=, end=, file=, flush=)': (py, ...args) => printTo(py, ...args),
-  'open(path, mode=, buffering=, encoding=, errors=, newline=)': (py, ...args) => open(py, ...args),
+  'open(path, mode=, buffering=, encoding=, errors=, newline=:str)': (py, ...args) => open(py, ...args),
   'input()': (py) => readInput(py),
   'exit(code?)': (py, code = null) => exitWith(py, code),
   'quit(code?)': (py, code = null) => exitWith(py, code),

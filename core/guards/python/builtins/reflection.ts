@@ -1,4 +1,5 @@
 import { Unknown } from '../../unknown';
+import { TYPED_DICT } from '../library/records';
 import { classOf, findAttribute, getAttribute, OBJECT, setAttribute } from '../runtime/attributes';
 import { call } from '../runtime/calls';
 import { knownTextOf } from '../runtime/conversions';
@@ -8,10 +9,14 @@ import type { Interpreter } from '../runtime/interpreter';
 import { type Body, functions } from '../runtime/signatures';
 import { Callable, Instance, PyClass, Tuple, type Value } from '../runtime/values';
 
+const ONLY_FOR_ANNOTATIONS = /\[\]$|^typing\.(?:Any|Literal|Optional|Union)$/;
+
 function isSubclass(py: Interpreter, type: PyClass, wanted: Value): boolean {
   if (wanted instanceof Tuple) return wanted.items.some((each) => isSubclass(py, type, each));
-  if ((wanted instanceof Unknown || wanted instanceof PyClass) && wanted.name.endsWith('[]'))
-    py.run.unsupported('testing for a type with parameters');
+  if ((wanted instanceof Unknown || wanted instanceof PyClass) && ONLY_FOR_ANNOTATIONS.test(wanted.name))
+    py.run.unsupported('testing for a type that is meant for annotations');
+  if (wanted instanceof PyClass && wanted.inherits(TYPED_DICT))
+    raise('TypeError', 'TypedDict does not support instance checks');
   if (wanted instanceof Unknown) return py.run.choose(wanted.text);
   if (wanted instanceof Callable && !wanted.attributes) py.run.unsupported(`\`${wanted.name}\` as a type`);
   if (!(wanted instanceof PyClass)) raise('TypeError', 'isinstance() arg 2 must be a type or a tuple of types');

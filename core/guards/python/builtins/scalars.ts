@@ -3,7 +3,7 @@ import { doubtIn, exactInteger, integerOf, isTrue, numberIn, textOf, typeName } 
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { builtin, builtinClass } from '../runtime/signatures';
-import { numberFrom } from '../runtime/typed';
+import { typedFrom } from '../runtime/typed';
 import { Bytes, Float, Instance, PyClass, plain, Typed, type Value } from '../runtime/values';
 import { requireUtf8, strip } from './strings';
 
@@ -13,7 +13,7 @@ function toNumber(py: Interpreter, given: Value, parse: (text: string) => Value 
   if (doubtIn(value)) {
     if (!(value instanceof Typed)) py.mayRaise('ValueError', doubtIn(value));
     else if (value.type !== 'number') py.run.unsupported(`\`${value.type}\` as a number`);
-    return numberFrom(py, value);
+    return typedFrom(py, 'number', doubtIn(value));
   }
   if (value instanceof Instance || value instanceof Bytes) py.run.unsupported(`\`${typeName(value)}\` as a number`);
   if (typeof value !== 'string') raise('TypeError', `a number cannot be made from '${typeName(value)}'`);

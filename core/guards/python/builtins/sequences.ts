@@ -8,8 +8,8 @@ import type { Interpreter } from '../runtime/interpreter';
 import { iterate, listOf, PyIterator, reserveItems, withItems } from '../runtime/iteration';
 import { operate } from '../runtime/operators';
 import { type Body, functions } from '../runtime/signatures';
-import { numberFrom, refuseScalar } from '../runtime/typed';
-import { Bytes, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from '../runtime/values';
+import { refuseScalar, typedFrom } from '../runtime/typed';
+import { Bytes, Instance, Native, PyClass, PySet, plain, Tuple, Typed, type Value } from '../runtime/values';
 import { sorted } from './collections';
 
 const RANGE = new PyClass('range');
@@ -45,7 +45,8 @@ function length(py: Interpreter, given: Value): Value {
   const value = plain(given);
   const text = value instanceof Bytes ? value.text : value;
   refuseScalar(value, 'has no len()');
-  if (doubtIn(text)) return numberFrom(py, text);
+  if (value instanceof Typed && value.type === 'generator') raise('TypeError', 'a generator has no len()');
+  if (doubtIn(text)) return typedFrom(py, 'number', doubtIn(text));
   if (value instanceof Bytes) return new TextEncoder().encode(py.run.bounded(value.text)).length;
   if (typeof value === 'string') return charactersOf(py.run.bounded(value)).length;
   const size =

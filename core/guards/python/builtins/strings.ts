@@ -2,12 +2,13 @@ import { escapeRegex } from '../../../syntax/regex/dialects';
 import { isUncertain } from '../../unknown';
 import { charactersOf, doubtIn, integerOf, isTrue, knownEnds, textOf } from '../runtime/conversions';
 import { toText, traceOf } from '../runtime/display';
-import { raise } from '../runtime/errors';
+import { Raised, raise } from '../runtime/errors';
 import { braceFormat, pad } from '../runtime/formatting';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf, reserveItems } from '../runtime/iteration';
 import { builtin, builtinClass, keywordsIn, type Method } from '../runtime/signatures';
 import { getSlice } from '../runtime/subscripts';
+import { typedFrom } from '../runtime/typed';
 import { Bytes, Tuple, type Value } from '../runtime/values';
 
 const SPACES =
@@ -16,13 +17,19 @@ const WORD = new RegExp(`[^${SPACES}]+`, 'g');
 const LINE_BREAKS = '\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029';
 const LINE = new RegExp(`([^${LINE_BREAKS}]*)(?:\r\n|[${LINE_BREAKS}]|$)`, 'g');
 
-/** A method that needs all of its text. Otherwise its result is unknown text, or an unknown value. */
-function onKnown(gives: 'text' | 'value', body: Method<string>): Method<string> {
+/** A method that needs all of its text. Otherwise its result is unknown, and of the type that it `gives`. */
+function onKnown(gives: 'str' | 'list' | 'number' | 'any', body: Method<string>): Method<string> {
   return (py, self, ...args) => {
     py.run.bounded(self);
-    if (!isUncertain(self) && !args.some(doubtIn)) return body(py, self, ...args);
-    const result = py.derived(traceOf(py, [self, ...args.filter(doubtIn)]));
-    return gives === 'text' ? result.text : result;
+    const doubts = args.filter(doubtIn);
+    if (!isUncertain(self) && doubts.length === 0) return body(py, self, ...args);
+    try {
+      // Arguments of the wrong type fail on any text.
+      if (args.length > 0 && doubts.length === 0) body(py, '', ...args);
+    } catch (error) {
+      if (!(error instanceof Raised) || error.exception.type.name !== 'ValueError' || py.run.choose(self)) throw error;
+    }
+    return typedFrom(py, gives, traceOf(py, [self, ...doubts]));
   };
 }
 
@@ -35,7 +42,7 @@ export function strip(text: string, sides: 'left' | 'right' | 'both', characters
 }
 
 function stripper(sides: 'left' | 'right' | 'both'): Method<string> {
-  return onKnown('text', (py, self, characters = null) =>
+  return onKnown('str', (py, self, characters = null) =>
     strip(self, sides, characters === null ? undefined : textOf(py, characters)),
   );
 }
@@ -76,7 +83,7 @@ function hasAffix(atStart: boolean): Method<string> {
 }
 
 function finder(last: boolean, whenMissing: 'minus one' | 'raise'): Method<string> {
-  return onKnown('value', (py, self, part, start = null, end = null) => {
+  return onKnown('number', (py, self, part, start = null, end = null) => {
     const window = textOf(py, getSlice(py, self, [start, end]));
     const index = last ? window.lastIndexOf(textOf(py, part)) : window.indexOf(textOf(py, part));
     if (index < 0) return whenMissing === 'raise' ? raise('ValueError', 'substring not found') : -1;
@@ -86,7 +93,7 @@ function finder(last: boolean, whenMissing: 'minus one' | 'raise'): Method<strin
 }
 
 function partitioner(last: boolean): Method<string> {
-  return onKnown('value', (py, self, separator) => {
+  return onKnown('any', (py, self, separator) => {
     const mark = separatorOf(py, separator);
     const index = last ? self.lastIndexOf(mark) : self.indexOf(mark);
     if (index < 0) return new Tuple(last ? ['', '', self] : [self, '', '']);
@@ -95,11 +102,11 @@ function partitioner(last: boolean): Method<string> {
 }
 
 function tester(pattern: RegExp): Method<string> {
-  return onKnown('value', (_, self) => pattern.test(self));
+  return onKnown('any', (_, self) => pattern.test(self));
 }
 
 function padder(align: string): Method<string> {
-  return onKnown('text', (py, self, width, fill = ' ') => pad(py, self, integerOf(py, width), align, textOf(py, fill)));
+  return onKnown('str', (py, self, width, fill = ' ') => pad(py, self, integerOf(py, width), align, textOf(py, fill)));
 }
 
 function capitalized(word: string): string {
@@ -116,30 +123,30 @@ export function requireUtf8(py: Interpreter, encoding: Value, text = ''): void {
 export const STR = builtinClass<string>(
   'str',
   {
-    'lower()': onKnown('text', (_, self) => self.toLowerCase()),
-    'casefold()': onKnown('text', (_, self) => self.toUpperCase().toLowerCase()),
-    'upper()': onKnown('text', (_, self) => self.toUpperCase()),
-    'capitalize()': onKnown('text', (_, self) => capitalized(self)),
-    'title()': onKnown('text', (_, self) => self.replace(/\p{Cased}+/gu, capitalized)),
+    'lower()': onKnown('str', (_, self) => self.toLowerCase()),
+    'casefold()': onKnown('str', (_, self) => self.toUpperCase().toLowerCase()),
+    'upper()': onKnown('str', (_, self) => self.toUpperCase()),
+    'capitalize()': onKnown('str', (_, self) => capitalized(self)),
+    'title()': onKnown('str', (_, self) => self.replace(/\p{Cased}+/gu, capitalized)),
     'strip(characters?)': stripper('both'),
     'lstrip(characters?)': stripper('left'),
     'rstrip(characters?)': stripper('right'),
     'startswith(prefix, start?, end?)': hasAffix(true),
     'endswith(suffix, start?, end?)': hasAffix(false),
-    'removeprefix(prefix)': onKnown('text', (py, self, prefix) =>
+    'removeprefix(prefix)': onKnown('str', (py, self, prefix) =>
       self.startsWith(textOf(py, prefix)) ? self.slice(textOf(py, prefix).length) : self,
     ),
-    'removesuffix(suffix)': onKnown('text', (py, self, suffix) =>
+    'removesuffix(suffix)': onKnown('str', (py, self, suffix) =>
       self.endsWith(textOf(py, suffix)) ? self.slice(0, self.length - textOf(py, suffix).length) : self,
     ),
-    'split(sep=, maxsplit=)': onKnown('value', (py, self, separator = null, limit = -1) =>
+    'split(sep=, maxsplit=)': onKnown('list', (py, self, separator = null, limit = -1) =>
       split(py, self, separator, integerOf(py, limit)),
     ),
-    'rsplit(sep=, maxsplit=)': onKnown('value', (py, self, separator = null, limit = -1) => {
+    'rsplit(sep=, maxsplit=)': onKnown('list', (py, self, separator = null, limit = -1) => {
       const mark = separator === null ? null : reversed(textOf(py, separator));
       return split(py, reversed(self), mark, integerOf(py, limit)).map(reversed).reverse();
     }),
-    'splitlines(keepends=)': onKnown('value', (py, self, keepEnds = false) => {
+    'splitlines(keepends=)': onKnown('list', (py, self, keepEnds = false) => {
       const lines = [...self.matchAll(LINE)].filter(([line]) => line !== '');
       reserveItems(py, lines.length);
       return lines.map((line) => line[isTrue(py, keepEnds) ? 0 : 1] ?? '');
@@ -150,11 +157,11 @@ export const STR = builtinClass<string>(
     'rfind(part, start?, end?)': finder(true, 'minus one'),
     'index(part, start?, end?)': finder(false, 'raise'),
     'rindex(part, start?, end?)': finder(true, 'raise'),
-    'count(part, start?, end?)': onKnown('value', (py, self, part, start = null, end = null) => {
+    'count(part, start?, end?)': onKnown('number', (py, self, part, start = null, end = null) => {
       const window = textOf(py, getSlice(py, self, [start, end]));
       return part === '' ? charactersOf(window).length + 1 : window.split(textOf(py, part)).length - 1;
     }),
-    'replace(old, new, count?)': onKnown('text', (py, self, old, fresh, count = -1) => {
+    'replace(old, new, count?)': onKnown('str', (py, self, old, fresh, count = -1) => {
       const [mark, replacement] = [textOf(py, old), textOf(py, fresh)];
       const most = integerOf(py, count);
       let done = 0;
@@ -178,7 +185,7 @@ export const STR = builtinClass<string>(
     'ljust(width, fill?)': padder('<'),
     'rjust(width, fill?)': padder('>'),
     'center(width, fill?)': (py, self) => py.run.unknown('centred text', self),
-    'zfill(width)': onKnown('text', (py, self, width) => {
+    'zfill(width)': onKnown('str', (py, self, width) => {
       const sign = /^[+-]?/.exec(self)?.[0] ?? '';
       return sign + pad(py, self.slice(sign.length), integerOf(py, width) - sign.length, '>', '0');
     }),
@@ -188,8 +195,8 @@ export const STR = builtinClass<string>(
     'isascii()': tester(/^\p{ASCII}*$/u),
     'isidentifier()': tester(/^[\p{XID_Start}_]\p{XID_Continue}*$/u),
     'isspace()': tester(new RegExp(`^[${SPACES}]+$`)),
-    'isupper()': onKnown('value', (_, self) => self === self.toUpperCase() && self !== self.toLowerCase()),
-    'islower()': onKnown('value', (_, self) => self === self.toLowerCase() && self !== self.toUpperCase()),
+    'isupper()': onKnown('any', (_, self) => self === self.toUpperCase() && self !== self.toLowerCase()),
+    'islower()': onKnown('any', (_, self) => self === self.toLowerCase() && self !== self.toUpperCase()),
   },
   builtin('str(value?)', (py, value = '') => toText(py, value)),
 );

@@ -1,13 +1,14 @@
-import { type Definition, type Expression, type Parameter, type Statement, walk } from '../../../syntax/python/ast';
+import type { Definition, Expression, Parameter } from '../../../syntax/python/ast';
 import { call } from '../runtime/calls';
 import { store } from '../runtime/dicts';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { PyIterator } from '../runtime/iteration';
 import { Callable, Dict, type Invoke, type Keywords, Tuple, type Value } from '../runtime/values';
+import { compileAnnotations } from './annotations';
 import { compileExpression } from './expressions';
 import { compileGeneratorBlock } from './generators';
-import { type Evaluate, type Frame, findGlobal, Scope } from './scope';
+import { type Evaluate, Scope } from './scope';
 import { compileBlock } from './statements';
 
 type Slots = (Value | undefined)[];
@@ -80,35 +81,6 @@ export function bindArguments(
     const value = given === undefined ? defaults[index] : given;
     return value === undefined ? misfit(`is missing the argument '${parameters[index]?.name}'`) : value;
   });
-}
-
-const TAKES_NO_PARAMETERS = /^(?:any|bool|bytes|callable|float|int|iter|object|str)$/;
-
-/** `"Rule" | None` and `callable[...]` */
-function isNoType(node: Expression | Statement): boolean {
-  if (node.kind === 'index') return node.target.kind === 'name' && TAKES_NO_PARAMETERS.test(node.target.name);
-  const sides = node.kind === 'binary' ? [node.left, node.right] : [];
-  return sides.some((side) => side.kind === 'constant' && typeof side.value === 'string');
-}
-
-/** An annotation that cannot be evaluated is a crash before Python 3.14, and harmless since. */
-export function compileAnnotations(nodes: readonly Expression[], scope: Scope): ((frame: Frame) => void) | undefined {
-  const names = new Set<string>();
-  let isBroken = false;
-  walk(scope.lazyAnnotations ? [] : nodes, (node) => {
-    if (node.kind === 'name' && !scope.resolve(node.name)) names.add(node.name);
-    isBroken ||= isNoType(node);
-    return true;
-  });
-  if (isBroken) return ({ py }) => py.run.giveUp('an annotation is not a type; only Python 3.14 and later allow that');
-  if (names.size === 0) return undefined;
-  return (frame) => {
-    for (const name of names)
-      if (findGlobal(frame, name) === undefined)
-        frame.py.run.giveUp(
-          `an annotation uses \`${name}\`, which is not defined; only Python 3.14 and later allow that`,
-        );
-  };
 }
 
 export function compileDecorated(decorators: readonly Expression[], definition: Evaluate, scope: Scope): Evaluate {

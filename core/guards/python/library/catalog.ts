@@ -1,7 +1,7 @@
 import { wordSet, words } from '../../../model/words';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
-import { harmless, library } from '../runtime/signatures';
+import { library } from '../runtime/signatures';
 import { typed } from '../runtime/typed';
 import type { Library } from '../runtime/values';
 import { ARGPARSE } from './argparse';
@@ -48,6 +48,7 @@ const UNMODELLED_NAMES = wordSet(`
   pathlib.PureWindowsPath string.Template types.MappingProxyType types.ModuleType typing.Awaitable typing.NewType
   typing.ParamSpec typing.get_args urllib.parse.parse_qsl urllib.parse.unquote_plus urllib.parse.urlunparse uuid.UUID`);
 
+const ACTION = "action!:'ignore'|'default'|'always'|'module'|'once'|'error'";
 const WINDOWS_ONLY = wordSet('msvcrt winreg winsound');
 const PACKAGE_NAMES = new Map([
   ['dotenv', 'python-dotenv'],
@@ -77,15 +78,19 @@ export function libraryNamed(name: string): Library | undefined {
       dataclasses: DATACLASSES,
       datetime: library(
         {},
-        {
-          ...harmless('datetime', 'time', 'the time'),
-          ...typed('the time', {
-            timezone: 'UTC',
-            ...Object.fromEntries(words('date datetime timedelta timezone').map((name) => [`type ${name}`, name])),
-          }),
-        },
+        typed('the time', {
+          timezone: 'UTC',
+          ...Object.fromEntries(words('date datetime time timedelta timezone').map((name) => [`type ${name}`, name])),
+        }),
       ),
-      difflib: library({}, harmless('difflib', 'SequenceMatcher get_close_matches unified_diff')),
+      difflib: library(
+        {},
+        typed('`difflib`', {
+          SequenceMatcher: 'SequenceMatcher(isjunk=,a=,b=,autojunk=)',
+          list: 'get_close_matches(word,options,n=,cutoff=)',
+          generator: 'unified_diff(old,new,*names,**options)',
+        }),
+      ),
       dotenv: DOTENV,
       enum: ENUM_LIBRARY,
       fcntl: library(
@@ -124,7 +129,7 @@ export function libraryNamed(name: string): Library | undefined {
         {},
         typed('chance', {
           number: 'random() randint(from:number,to:number) uniform(from:number,to:number)',
-          any: 'choice(items:list|tuple|str|range) choices(items,weights=,k=) sample(items,k=)',
+          any: 'choice(items:list|tuple|str|deque) choices(items,weights=,k=) sample(items,k=)',
         }),
       ),
       re: RE,
@@ -159,7 +164,12 @@ export function libraryNamed(name: string): Library | undefined {
       'urllib.parse': URLLIB_PARSE,
       'urllib.request': URLLIB_REQUEST,
       uuid: library({}, typed('a random id', { UUID: 'uuid1() uuid4()' })),
-      warnings: library({}, harmless('warnings', 'filterwarnings simplefilter warn')),
+      warnings: library(
+        {},
+        typed('`warnings`', {
+          any: `filterwarnings(${ACTION},*which,**others) simplefilter(${ACTION},*which,**others) warn(message,category=,stacklevel=)`,
+        }),
+      ),
       yaml: YAML,
       zoneinfo: library({}, typed('the time', { timezone: 'ZoneInfo(key:str)' })),
     }),

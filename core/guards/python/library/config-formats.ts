@@ -2,10 +2,11 @@ import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import { memoize } from '../../../model/memo';
 import { isUncertain } from '../../unknown';
-import { exceptionClass } from '../runtime/errors';
+import { exceptionClass, raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { library } from '../runtime/signatures';
 import { Native, type PyClass, type Value } from '../runtime/values';
+import { Stream } from './files';
 import { contentOf, fromData, readWhole } from './json';
 
 const CACHED_FILES = 100;
@@ -50,8 +51,11 @@ export const YAML = library(
 
 export const TOML = library(
   {
-    'load(file)': (py, file) => load(py, file, tomlData, TOML_ERROR),
-    'loads(text)': (py, text) => load(py, text, tomlData, TOML_ERROR),
+    'load(file:file)': (py, file) =>
+      file instanceof Stream && !file.binary
+        ? raise('TypeError', 'the file must be opened in binary mode')
+        : load(py, file, tomlData, TOML_ERROR),
+    'loads(text:str)': (py, text) => load(py, text, tomlData, TOML_ERROR),
   },
   { TOMLDecodeError: TOML_ERROR },
 );

@@ -23,8 +23,11 @@ export function makeDirectory(py: Interpreter, value: Value, withParents: boolea
   return null;
 }
 
-export function remove(py: Interpreter, value: Value, mayBeMissing = false): null {
+export function remove(py: Interpreter, value: Value, mayBeMissing = false, kind = 'file'): null {
   const path = absolutePath(py, value);
+  // Which error that is depends on the system, and a link to a folder can be removed as a file.
+  if (py.run.disk.presence(path) === (kind === 'file' ? 'directory' : 'file'))
+    py.run.cloud(`it removes what is no ${kind}`);
   const wasThere = mayBeMissing || py.run.disk.exists(path);
   // The attempt is an effect even where the file is not there today.
   py.run.disk.remove(path);
@@ -41,7 +44,7 @@ export function copy(py: Interpreter, from: Value, to: Value): Value {
 
 export function move(py: Interpreter, from: Value, to: Value): Value {
   copy(py, from, to);
-  remove(py, from);
+  py.run.disk.remove(absolutePath(py, from));
   return to;
 }
 
@@ -59,7 +62,7 @@ export function isLink(py: Interpreter, value: Value): Value {
 export function listDirectory(py: Interpreter, value: Value, entry: (name: string) => Value): Value {
   const path = existingPath(py, value);
   if (py.run.disk.presence(path) === 'file') raise('NotADirectoryError', `Not a directory: '${path}'`);
-  return py.run.disk.list(path)?.map(entry) ?? py.unknown('the entries of a folder', path);
+  return py.run.disk.list(path)?.map(entry) ?? new Typed(py.run.unknown('the entries of a folder', path), 'list');
 }
 
 /** Undefined where the matches cannot be known. */

@@ -11,6 +11,7 @@ import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { iterate, listOf } from '../runtime/iteration';
 import { builtinClass, library } from '../runtime/signatures';
+import { typedFrom } from '../runtime/typed';
 import { Bytes, Module, Native, type PyClass, type Value } from '../runtime/values';
 
 /** A path given as a string or as a `Path`, as written. */
@@ -117,10 +118,10 @@ const STREAM: PyClass = builtinClass<Stream>('file', {
       ? readPart(py, self, (text) => text.indexOf('\n') + 1 || text.length)
       : self.wrap(self.readable().readUntil('\n')),
   'readlines()': (py, self) =>
-    hasWildHole(self.readable().remaining) ? py.derived(self.readable().readAll()) : listOf(py, self),
+    hasWildHole(self.readable().remaining) ? typedFrom(py, 'list', self.readable().readAll()) : listOf(py, self),
   'write(data)': (py, self, data) => self.write(py, data),
   'writelines(lines)': (py, self, lines) => {
-    for (const line of lines instanceof Unknown ? [lines] : listOf(py, lines)) self.write(py, line);
+    for (const line of lines instanceof Unknown ? [py.derived(lines.text)] : listOf(py, lines)) self.write(py, line);
     return null;
   },
   'flush()': flush,
@@ -187,7 +188,8 @@ export function openFile(py: Interpreter, file: Value, modeValue: Value = 'r', e
 
 /** `open`, whose third argument is not the encoding. */
 export function open(py: Interpreter, ...[file = null, mode, buffering = -1, encoding]: Value[]): Stream {
-  integerOf(py, buffering);
+  if (integerOf(py, buffering) === 0 && !textOf(py, mode ?? '').includes('b'))
+    raise('ValueError', "can't have unbuffered text I/O");
   return openFile(py, file, mode, encoding);
 }
 
@@ -209,7 +211,7 @@ export function readInput(py: Interpreter): Value {
 }
 
 export const IO = library({
-  'open(path, mode=, buffering=, encoding=, errors=, newline=)': open,
+  'open(path, mode=, buffering=, encoding=, errors=, newline=:str)': open,
   'TextIOWrapper(stream, encoding=, errors=, line_buffering=, newline=)': (py, stream, encoding = null) => {
     requireUtf8(py, encoding, 'é');
     if (!(stream instanceof Stream) || !stream.binary) return py.run.unsupported('this use of `TextIOWrapper`');

@@ -11,11 +11,12 @@ import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
 import { isTuple } from '../runtime/operators';
 import { keywordsIn, library } from '../runtime/signatures';
-import { isScalar } from '../runtime/typed';
+import { mayBe } from '../runtime/typed';
 import { Bytes, Dict, Float, plain, Typed, type Value } from '../runtime/values';
 import { writeTo } from './files';
 
 const DECODE_ERROR = exceptionClass('JSONDecodeError', 'ValueError');
+const SERIALIZABLE = ['number', 'list', 'Counter', 'version_info', 'struct_time', 'stat_result', 'ParseResult'];
 /** Everything outside printable ASCII but holes. */
 const NEEDS_ESCAPE = /[\u007f-\uf5ff\uf800-\uffff]/g;
 
@@ -88,7 +89,7 @@ class Encoder {
     if (typeof value === 'string') return this.quote(value);
     if (value === null || typeof value !== 'object') return String(value);
     if (value instanceof Float) return floatText(py, value.value);
-    if (value instanceof Unknown && (!isScalar(value) || value.type === 'number')) return holeFor(py, value);
+    if (value instanceof Unknown && mayBe(value, ...SERIALIZABLE)) return holeFor(py, value);
     const inner = margin + (this.indent ?? '');
     const wrap = (open: string, parts: readonly string[], close: string): string => {
       const [before, after] = this.indent === undefined || parts.length === 0 ? ['', ''] : [inner, margin];

@@ -1,15 +1,26 @@
-import { doubtIn, integerOf, textOf } from '../runtime/conversions';
+import { doubtIn, integerOf, knownTextOf, textOf } from '../runtime/conversions';
+import { keysOf } from '../runtime/dicts';
 import { traceOf } from '../runtime/display';
 import { raise } from '../runtime/errors';
 import { packageOf } from '../runtime/imports';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
-import { type Body, builtinClass, harmless, library, type Method } from '../runtime/signatures';
-import { Native, type Value } from '../runtime/values';
+import { type Body, builtinClass, library, type Method } from '../runtime/signatures';
+import { Dict, Native, type Value } from '../runtime/values';
 import { currentStream, openFile, writeTo } from './files';
 
 const LEVELS = { NOTSET: 0, DEBUG: 10, INFO: 20, WARN: 30, WARNING: 30, ERROR: 40, CRITICAL: 50, FATAL: 50 };
-const RECORD = '*args, exc_info=, extra=, stack_info=, stacklevel=';
+const RECORD = 'message, *args, exc_info=, extra=, stack_info=, stacklevel=';
+const RECORD_FIELDS =
+  /^(?:args|asctime|created|exc_info|filename|funcName|level(?:name|no)|lineno|message|module|msg|name|pathname|process|thread)$/;
+const FIELD_IN_STYLE: Readonly<Record<string, RegExp>> = {
+  '%': /%\(\w+\)[-#0+ ]*\d*(?:\.\d+)?[a-gioursx]/i,
+  '{': /\{\w/,
+  $: /\$\{?\w/,
+};
+const STYLE = "style=:'%'|'{'|'$'";
+const MODES = "'a'|'w'|'x'|'a+'|'w+'|'at'|'wt'";
+const ROTATION = 'backupCount=:number, encoding=:str, delay=';
 const METHOD_LEVELS = Object.entries({
   debug: 10,
   info: 20,
@@ -51,13 +62,15 @@ class Logger extends Native {
     return [...this.handlers, ...((this.propagates && this.parent?.allHandlers()) || [])];
   }
 
-  log(py: Interpreter, level: number, args: Value): null {
+  log(py: Interpreter, level: number, [message = null, args = null, , extra]: readonly Value[]): null {
     if (level < this.threshold()) return null;
+    const taken = extra instanceof Dict ? keysOf(extra).find((key) => RECORD_FIELDS.test(String(key))) : undefined;
+    if (taken) raise('KeyError', `Attempt to overwrite '${taken}' in LogRecord`);
     const handlers = this.allHandlers();
     for (const handler of handlers.length > 0 ? handlers : [new Logger(undefined, currentStream(py, 'stderr'))]) {
       if (!(handler instanceof Logger)) py.run.cloud('it logs through a handler that is not modelled');
       else if (handler.stream !== null && level >= handler.level)
-        writeTo(py, handler.stream, `${py.run.unknown('a log record', traceOf(py, [args]))}\n`);
+        writeTo(py, handler.stream, `${py.run.unknown('a log record', traceOf(py, [message, args]))}\n`);
     }
     return null;
   }
@@ -74,10 +87,10 @@ const LOGGER = builtinClass<Logger>('logging.Logger', {
   ...Object.fromEntries(
     METHOD_LEVELS.map(([name, level]): [string, Method<Logger>] => [
       `${name}(${RECORD})`,
-      (py, self, args) => self.log(py, level, args),
+      (py, self, ...record) => self.log(py, level, record),
     ]),
   ),
-  [`log(level, ${RECORD})`]: (py, self, level, args) => self.log(py, levelOf(py, level), args),
+  [`log(level:number, ${RECORD})`]: (py, self, level, ...record) => self.log(py, levelOf(py, level), record),
   'setLevel(level)': (py, self, level) => {
     self.level = levelOf(py, level);
     return null;
@@ -104,10 +117,17 @@ function loggerNamed(py: Interpreter, name: string): Logger {
 
 const fileHandler: Body = (py, path) => new Logger(undefined, openFile(py, path, 'a'));
 
-const configure: Body = (py, file = null, handlers = null, stream = null, level = null, force = false) => {
+const formatter: Body = (py, format = null, _dates, style = '%') => {
+  if (format && !doubtIn(format) && !FIELD_IN_STYLE[knownTextOf(py, style)]?.test(textOf(py, format)))
+    raise('ValueError', `Invalid format for '${style}' style`);
+  return py.unknown('`logging`');
+};
+
+const configure: Body = (py, file = null, handlers = null, stream = null, level = null, force = false, ...format) => {
   const root = loggerNamed(py, '');
   if (force === true) root.handlers.length = 0;
   if (root.handlers.length > 0) return null;
+  if (format.length > 0) formatter(py, ...format);
   if ([file, handlers, stream].filter((given) => given !== null).length > 1)
     raise('ValueError', "only one of 'filename', 'handlers' and 'stream' may be given");
   if (handlers !== null) root.handlers.push(...listOf(py, handlers));
@@ -122,20 +142,21 @@ export const LOGGING = library(
     ...Object.fromEntries(
       METHOD_LEVELS.map(([name, level]): [string, Body] => [
         `${name}(${RECORD})`,
-        (py, args) => configure(py) ?? loggerNamed(py, '').log(py, level, args),
+        (py, ...record) => configure(py) ?? loggerNamed(py, '').log(py, level, record),
       ]),
     ),
     'getLogger(name=)': (py, name = null) => loggerNamed(py, textOf(py, name ?? '')),
-    'basicConfig(filename=, handlers=, stream=, level=, force=, format=, datefmt=, style=, filemode=, encoding=, errors=)':
+    [`basicConfig(filename=, handlers=, stream=, level=, force=, format=, datefmt=, ${STYLE}, filemode=:${MODES}, encoding=, errors=)`]:
       configure,
     'StreamHandler(stream=)': (py, stream = null) => new Logger(undefined, stream ?? currentStream(py, 'stderr')),
-    'FileHandler(path, mode=, encoding=)': fileHandler,
+    [`FileHandler(path, mode=:${MODES}, encoding=)`]: fileHandler,
+    [`Formatter(fmt=, datefmt=, ${STYLE})`]: formatter,
     'NullHandler()': () => new Logger(),
   },
-  { ...LEVELS, ...harmless('logging', 'Formatter'), Logger: LOGGER },
+  { ...LEVELS, Logger: LOGGER },
 );
 
 export const LOGGING_HANDLERS = library({
-  'RotatingFileHandler(path, **options)': fileHandler,
-  'TimedRotatingFileHandler(path, **options)': fileHandler,
+  [`RotatingFileHandler(path, mode=:${MODES}, maxBytes=:number, ${ROTATION})`]: fileHandler,
+  [`TimedRotatingFileHandler(path, when=:str, interval=:number, ${ROTATION}, utc=)`]: fileHandler,
 });

@@ -6,7 +6,7 @@ import { exceptionClass, UNKNOWN_ERROR } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { type Body, builtinClass, keywordsIn, library } from '../runtime/signatures';
 import { typed } from '../runtime/typed';
-import { Dict, Instance, Native, PyClass, Tuple, type Value } from '../runtime/values';
+import { Dict, Instance, Native, PyClass, Tuple, Typed, type Value } from '../runtime/values';
 import { absolutePath, Stream } from './files';
 
 const URL_ERROR = exceptionClass('URLError', 'OSError');
@@ -62,7 +62,8 @@ export const URLLIB_ERROR = library({}, { URLError: URL_ERROR, HTTPError: new Py
 
 function splitUrl(py: Interpreter, given: Value): Value {
   const url = textOf(py, given);
-  if (isUncertain(url) || /[^!-~]|[[\];]/.test(url)) return py.unknown('the parts of a URL', url);
+  if (isUncertain(url) || /^ |[^ -~]|[[\];]/.test(url))
+    return new Typed(py.run.unknown('the parts of a URL', url), 'ParseResult');
   const [, scheme = '', netloc = '', path = '', query = '', fragment = ''] =
     /^(?:([a-z][a-z\d+.-]*):)?(?:\/\/([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/i.exec(url) ?? [];
   const hostname =

@@ -7,7 +7,7 @@ import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
 import { type Body, harmless, library } from '../runtime/signatures';
 import { typed } from '../runtime/typed';
-import { Tuple, type Value } from '../runtime/values';
+import { Tuple, Typed, type Value } from '../runtime/values';
 import { environOf } from './environment';
 import {
   copy,
@@ -94,16 +94,16 @@ export const OS = library(
     },
     'fspath(path)': onPath((_, path) => path),
     'listdir(path?)': (py, path = '.') => listDirectory(py, path, (name) => name),
-    'mkdir(path, mode=)': (py, path) => makeDirectory(py, path, false, false),
-    'makedirs(path, mode=, exist_ok=)': (py, path, _, mayExist = false) =>
+    'mkdir(path, mode=:number)': (py, path) => makeDirectory(py, path, false, false),
+    'makedirs(path, mode=:number, exist_ok=)': (py, path, _, mayExist = false) =>
       makeDirectory(py, path, true, isTrue(py, mayExist)),
     'remove(path)': (py, path) => remove(py, path),
     'unlink(path)': (py, path) => remove(py, path),
     'rename(from, to)': (py, from, to) => move(py, from, to) && null,
     'replace(from, to)': (py, from, to) => move(py, from, to) && null,
     'stat(path)': (py, path) => fileDetails(py, path),
-    'chmod(path, mode)': (py, path) => existingPath(py, path) && null,
-    'access(path, mode)': (py, path) => isPresent(py, path) && py.unknown('the permissions of a file'),
+    'chmod(path, mode:number)': (py, path) => existingPath(py, path) && null,
+    'access(path, mode:number)': (py, path) => isPresent(py, path) && py.unknown('the permissions of a file'),
     'isatty(descriptor)': () => false,
     'system(command)': (py, command) => runShellCommand(py, textOf(py, command)),
     'execv(program, args)': (py, program, args) => replaceProcess(py, program, args),
@@ -146,15 +146,28 @@ export const SHUTIL = library({
   'copyfile(from, to)': (py, from, to) => copy(py, from, to),
   'copytree(from, to, dirs_exist_ok=)': (py, from, to) => copy(py, from, to),
   'move(from, to)': (py, from, to) => move(py, from, to),
-  'rmtree(path, ignore_errors=)': (py, path, ignoresErrors = false) => remove(py, path, isTrue(py, ignoresErrors)),
+  'rmtree(path, ignore_errors=)': (py, path, ignoresErrors = false) =>
+    remove(py, path, isTrue(py, ignoresErrors), 'directory'),
 });
 
 export const GLOB = library({
   'glob(pattern, recursive=)': (py, pattern) =>
-    globIn(py, py.cwd, pathText(py, pattern)) ?? py.unknown('the files that match a pattern'),
+    globIn(py, py.cwd, pathText(py, pattern)) ?? new Typed(py.run.unknown('the files that match a pattern'), 'list'),
 });
 
+const TEMPORARY = 'a temporary file';
+
 export const TEMPFILE = library(
-  { 'gettempdir()': (py) => environOf(py).exported('TMPDIR') ?? '/tmp' },
-  harmless('tempfile', 'NamedTemporaryFile TemporaryDirectory mkdtemp mkstemp', 'a temporary file'),
+  {
+    'gettempdir()': (py) => environOf(py).exported('TMPDIR') ?? '/tmp',
+    'NamedTemporaryFile(mode=, buffering=:number, encoding=:str, newline=:str, suffix=:str, prefix=:str, dir=, delete=)':
+      (py, mode = 'b') =>
+        new Typed(py.run.unknown(TEMPORARY), knownTextOf(py, mode).includes('b') ? 'binary file' : 'text file'),
+    'mkstemp(suffix=:str, prefix=:str, dir=, text=)': (py) =>
+      new Tuple([py.unknown(TEMPORARY), py.run.unknown(TEMPORARY)]),
+  },
+  {
+    ...harmless('tempfile', 'TemporaryDirectory', TEMPORARY),
+    ...typed(TEMPORARY, { str: 'mkdtemp(suffix=:str,prefix=:str,dir=)' }),
+  },
 );

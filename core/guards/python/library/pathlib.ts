@@ -4,7 +4,7 @@ import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { PyIterator } from '../runtime/iteration';
 import { builtin, builtinClass, library } from '../runtime/signatures';
-import { Bytes, Native, type PyClass, plain, Tuple, type Value } from '../runtime/values';
+import { Bytes, Native, type PyClass, plain, Tuple, Typed, type Value } from '../runtime/values';
 import {
   existingPath,
   fileDetails,
@@ -134,7 +134,7 @@ function glob(py: Interpreter, self: PathValue, pattern: string): Value {
     (/^\*|\/\*/.test(pattern) ? undefined : globIn(py, folder, pattern));
   return found
     ? PyIterator.over(found.map((name) => pathOf(py, [self, name])))
-    : py.unknown('the files that match a pattern', folder);
+    : new Typed(py.run.unknown('the files that match a pattern', folder), 'generator');
 }
 
 const PATH: PyClass = builtinClass<PathValue>(
@@ -161,16 +161,16 @@ const PATH: PyClass = builtinClass<PathValue>(
     'is_dir()': (py, self) => isPresent(py, self, 'directory'),
     'is_symlink()': (py, self) => isLink(py, self),
     'stat()': (py, self) => fileDetails(py, self),
-    'chmod(mode)': (py, self) => existingPath(py, self) && null,
-    'open(mode=, buffering=, encoding=, errors=, newline=)': (py, ...args) => open(py, ...args),
+    'chmod(mode:number)': (py, self) => existingPath(py, self) && null,
+    'open(mode=, buffering=, encoding=, errors=, newline=:str)': (py, ...args) => open(py, ...args),
     'read_text(encoding=, errors=)': (py, self, encoding) => openFile(py, self, 'r', encoding).readable().readAll(),
     'read_bytes()': (py, self) => new Bytes(openFile(py, self, 'rb').readable().readAll()),
-    'write_text(text, encoding=, errors=, newline=)': (py, self, text, encoding) =>
+    'write_text(text, encoding=, errors=, newline=:str)': (py, self, text, encoding) =>
       openFile(py, self, 'w', encoding).write(py, text),
     'write_bytes(data)': (py, self, data) => openFile(py, self, 'wb').write(py, data),
-    'touch(mode=, exist_ok=)': (py, self, _, mayExist = true) =>
+    'touch(mode=:number, exist_ok=)': (py, self, _, mayExist = true) =>
       openFile(py, self, isTrue(py, mayExist) ? 'a' : 'x') && null,
-    'mkdir(mode=, parents=, exist_ok=)': (py, self, _, parents = false, mayExist = false) =>
+    'mkdir(mode=:number, parents=, exist_ok=)': (py, self, _, parents = false, mayExist = false) =>
       makeDirectory(py, self, isTrue(py, parents), isTrue(py, mayExist)),
     'unlink(missing_ok=)': (py, self, mayBeMissing = false) => remove(py, self, isTrue(py, mayBeMissing)),
     'rename(target)': (py, self, target) => pathOf(py, [move(py, self, target)]),

@@ -1,3 +1,4 @@
+import { Unknown } from '../../unknown';
 import { DICT, pairsOf, TUPLE } from '../builtins/collections';
 import { bindArguments } from '../compile/functions';
 import { call, callSpecial } from '../runtime/calls';
@@ -6,7 +7,8 @@ import { dictOf, setOf } from '../runtime/dicts';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
-import { builtin, harmless, keywordsIn, library, methods } from '../runtime/signatures';
+import { builtin, keywordsIn, library, methods } from '../runtime/signatures';
+import { typed } from '../runtime/typed';
 import {
   Callable,
   Dict,
@@ -44,15 +46,19 @@ export function declareFields(type: PyClass, names: readonly string[]): void {
   if (names.length > 0) annotatedNames.set(type, names);
 }
 
+function constant(given: Value): Field['fallback'] {
+  if (Array.isArray(given) || given instanceof Dict || given instanceof PySet)
+    raise('ValueError', 'a mutable default for a field is not allowed: use default_factory');
+  return () => given;
+}
+
 function fieldsOf(type: PyClass): Field[] {
   const fields = new Map(type.fields?.map((field) => [field.name, field]));
   for (const name of annotatedNames.get(type) ?? []) {
     const given = type.find(name);
-    if (Array.isArray(given) || given instanceof Dict || given instanceof PySet)
-      raise('ValueError', `mutable default for field ${name} is not allowed: use default_factory`);
     fields.set(name, {
       name,
-      fallback: given instanceof FieldOptions ? given.fallback : given === undefined ? given : () => given,
+      fallback: given instanceof FieldOptions ? given.fallback : given === undefined ? given : constant(given),
     });
   }
   const all = [...fields.values()];
@@ -110,10 +116,15 @@ export function finishRecord(type: PyClass): PyClass {
   return type;
 }
 
-function dataclass(py: Interpreter, type: Value, frozen: boolean): Value {
+function dataclass(py: Interpreter, type: Value, frozen: Value = false, slots: Value = false): Value {
   if (!(type instanceof PyClass) || !type.definedByScript) return py.run.unsupported('such a dataclass');
   type.fields = fieldsOf(type);
-  type.frozen = frozen;
+  type.frozen = isTrue(py, frozen);
+  if (isTrue(py, slots))
+    type.attributes.set(
+      '__slots__',
+      type.fields.map(({ name }) => name),
+    );
   const initialize = new Callable(
     '__init__',
     (_, [self = null, ...args], keywords) => {
@@ -145,15 +156,18 @@ export function deepCopy(py: Interpreter, value: Value, flatten = false): Value 
 }
 
 export const DATACLASSES = library({
-  'dataclass(type?, frozen=, slots=, repr=)': (py, type, frozen = false) =>
+  'dataclass(type?, frozen=, slots=, repr=)': (py, type, ...options) =>
     type === undefined
-      ? builtin('dataclass(type)', (_, later) => dataclass(py, later, isTrue(py, frozen)))
-      : dataclass(py, type, isTrue(py, frozen)),
+      ? builtin('dataclass(type)', (_, later) => dataclass(py, later, ...options))
+      : dataclass(py, type, ...options),
   'field(default=, default_factory=, repr=, metadata=)': (_, fallback, factory) =>
     new FieldOptions(
-      factory !== undefined ? (py) => call(py, factory, []) : fallback === undefined ? fallback : () => fallback,
+      factory !== undefined ? (py) => call(py, factory, []) : fallback === undefined ? fallback : constant(fallback),
     ),
-  'asdict(record)': (py, record) => deepCopy(py, record, true),
+  'asdict(record)': (py, record) =>
+    record instanceof Instance || record instanceof Unknown
+      ? deepCopy(py, record, true)
+      : raise('TypeError', 'not a dataclass'),
   'replace(record, **changes)': replaced,
 });
 
@@ -166,10 +180,13 @@ export const COLLECTIONS = library(
         names.map((field) => ({ name: knownTextOf(py, field) })),
       );
     },
-    'defaultdict(factory?, source?)': (py, factory = null, source = []) =>
+    'defaultdict(factory?:function|type, source?)': (py, factory = null, source = []) =>
       Object.assign(dictOf(py, pairsOf(py, source)), { factory }),
   },
-  { OrderedDict: () => DICT, ...harmless('collections', 'Counter deque') },
+  {
+    OrderedDict: () => DICT,
+    ...typed('`collections`', { Counter: 'Counter(items?,**counts)', deque: 'deque(iterable=,maxlen=:number)' }),
+  },
 );
 
 const NAMESPACE = new PyClass('SimpleNamespace');

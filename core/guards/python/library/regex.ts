@@ -7,6 +7,7 @@ import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { PyIterator } from '../runtime/iteration';
 import { type Body, builtinClass, library, type Method } from '../runtime/signatures';
+import { typedFrom } from '../runtime/typed';
 import { Callable, Instance, Native, Tuple, type Value } from '../runtime/values';
 import { type Anchoring, MATCH, Match, type Matcher, matcherFor, REGEX_ERROR, UnknownMatch } from './regex-objects';
 import { FLAGS } from './regex-syntax';
@@ -82,10 +83,11 @@ function overMatches(
   subject: Value,
   limit: Value,
   use: (matches: Match[], text: string) => Value,
+  gives = 'list',
 ): Value {
   const text = textOf(py, subject);
   const matches = allMatches(py, pattern, text, integerOf(py, limit));
-  return matches ? use(matches, text) : py.derived(pattern.doubt(py, text));
+  return matches ? use(matches, text) : typedFrom(py, gives, pattern.doubt(py, text));
 }
 
 function expand(py: Interpreter, template: string, match: Match): string {
@@ -125,7 +127,7 @@ const findAll: Method<Pattern> = (py, pattern, subject) =>
   );
 
 const findEach: Method<Pattern> = (py, pattern, subject) =>
-  overMatches(py, pattern, subject, 0, (matches) => PyIterator.over(matches));
+  overMatches(py, pattern, subject, 0, (matches) => PyIterator.over(matches), 'generator');
 
 const split: Method<Pattern> = (py, pattern, subject, limit = 0) =>
   overMatches(py, pattern, subject, limit, (matches, text) => {

@@ -4,6 +4,7 @@ import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { iterate, listOf, withItems } from '../runtime/iteration';
 import { builtinClass, library } from '../runtime/signatures';
+import { typedFrom } from '../runtime/typed';
 import { Native, type Value } from '../runtime/values';
 
 const WORD_CHARACTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_';
@@ -122,7 +123,7 @@ export const SHLEX = library({
   'split(text, comments=, posix=)': (py, text, comments = false, posix = true) => {
     if (doubtIn(text)) {
       py.mayRaise('ValueError', doubtIn(text));
-      return py.derived(doubtIn(text));
+      return typedFrom(py, 'list', doubtIn(text));
     }
     if (text === null) py.run.unsupported('splitting `None`');
     if (typeof text === 'string' && PLAIN_WORDS.test(text)) return py.run.bounded(text).split(' ').filter(Boolean);

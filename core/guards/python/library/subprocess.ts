@@ -2,13 +2,14 @@ import { Disk } from '../../disk';
 import { Capture, DISCARD, environmentOf, Input, type Output, type Process } from '../../process';
 import { isUncertain, type Status, Unknown } from '../../unknown';
 import { pairsOf } from '../builtins/collections';
-import { isTrue, knownTextOf, numberIn, textOf } from '../runtime/conversions';
+import { holeFor, isTrue, knownTextOf, numberIn, textOf } from '../runtime/conversions';
 import { exceptionClass, raise } from '../runtime/errors';
 import { Halt } from '../runtime/exits';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
 import { builtinClass, keywordsIn, library } from '../runtime/signatures';
-import { Bytes, Native, PyClass, Tuple, type Value } from '../runtime/values';
+import { mayBe } from '../runtime/typed';
+import { Bytes, Native, PyClass, Tuple, Typed, type Value } from '../runtime/values';
 import { Environ, environOf } from './environment';
 import { existingPath } from './file-actions';
 import { pathText, Stream } from './files';
@@ -18,6 +19,7 @@ type Options = ReadonlyMap<string, Value>;
 const [PIPE, STDOUT, DEVNULL] = [-1, -2, -3];
 const KNOWN_OPTIONS =
   /^(bufsize|capture_output|check|close_fds|creationflags|cwd|encoding|env|errors|input|shell|start_new_session|std(in|out|err)|text|timeout|universal_newlines)$/;
+const OPTION_TYPES = Object.entries({ timeout: ['number'], stdin: ['number', 'file'], encoding: ['str'] });
 const ONLY_FOR_RUN = ['capture_output', 'check', 'input'];
 const SUBPROCESS_ERROR = exceptionClass('SubprocessError');
 const CALLED_PROCESS_ERROR = new PyClass('CalledProcessError', [SUBPROCESS_ERROR]);
@@ -48,6 +50,7 @@ function spawn(py: Interpreter, argv: readonly string[], changes: Partial<Proces
 }
 
 function argvOf(py: Interpreter, command: Value, usesShell: boolean): string[] {
+  if (command instanceof Typed && command.type === 'list') return argvOf(py, holeFor(py, command), usesShell);
   const isList = Array.isArray(command) || command instanceof Tuple;
   const words = (isList ? listOf(py, command) : [command]).map((word) =>
     typeof word === 'number' ? textOf(py, word) : pathText(py, word),
@@ -72,6 +75,8 @@ class Child extends Native {
     super();
     for (const name of options.keys())
       if (!KNOWN_OPTIONS.test(name)) py.run.unsupported(`\`subprocess\` with \`${name}=\``);
+    for (const [name, types] of OPTION_TYPES)
+      if (!mayBe(options.get(name) ?? null, 'NoneType', ...types)) py.run.unsupported(`this value for \`${name}=\``);
     if (this.has('capture_output') && (options.get('stdout') ?? options.get('stderr') ?? null) !== null)
       raise('ValueError', 'stdout and stderr arguments may not be used with capture_output');
   }
@@ -168,7 +173,7 @@ const CHILD: PyClass = builtinClass<Child>('subprocess.Popen', {
     new Tuple([running(self).finish(input).output('stdout'), self.output('stderr')]),
   'wait(timeout=)': (_, self) => running(self).finish().returnCode(),
   'check_returncode()': (_, self) => self.check() && null,
-  '__enter__()': (_, self) => self,
+  '__enter__()': (_, self) => running(self),
   '__exit__(*error)': (_, self) => self.finish() && null,
 });
 

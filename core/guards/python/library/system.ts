@@ -95,7 +95,7 @@ export const SELECT = library({
 /** Hooks set an alarm against hanging. No signal arrives in a run that does not hang. */
 export const SIGNAL = library(
   {
-    'signal(number, handler)': (py) => py.unknown('a signal handler'),
+    'signal(number, handler:function)': (py) => py.unknown('a signal handler'),
     'alarm(seconds)': (py, seconds) => {
       py.alarmAt = seconds === 0 ? undefined : py.run.slept + integerOf(py, seconds);
       return 0;

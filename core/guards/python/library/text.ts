@@ -1,11 +1,9 @@
 import { isUncertain } from '../../unknown';
 import { knownTextOf, textOf } from '../runtime/conversions';
 import { traceOf } from '../runtime/display';
-import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { type Body, harmless, library } from '../runtime/signatures';
-import { mayBe, typed } from '../runtime/typed';
-import type { Value } from '../runtime/values';
+import { typed } from '../runtime/typed';
 import { Typed } from '../runtime/values';
 import { currentStream, writeTo } from './files';
 
@@ -37,8 +35,8 @@ function dedent(py: Interpreter, text: string): string {
 export const TEXTWRAP = library(
   { 'dedent(text)': (py, text) => dedent(py, py.run.bounded(textOf(py, text))) },
   typed('`textwrap`', {
-    str: 'fill(text:str,width=:number,**options) indent(text:str,prefix=:str) shorten(text:str,width=:number,**options)',
-    any: 'wrap(text:str,width=:number,**options)',
+    str: 'fill(text:str,width=:number,**options) indent(text:str,prefix!:str) shorten(text:str,width!:number,**options)',
+    list: 'wrap(text:str,width=:number,**options)',
   }),
 );
 
@@ -52,23 +50,25 @@ export const UNICODEDATA = library(
   harmless('unicodedata', 'category name'),
 );
 
+const ALGORITHMS = ['blake2b', 'md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'];
+
 /** Noted as a run, since hashing a file is how a hook checks its integrity. */
 function hasher(name: string): [string, Body] {
-  const body: Body = (py, args) => {
-    const data = (args as Value[])[name === 'new' ? 1 : 0];
-    if (data !== undefined && !mayBe(data, 'bytes')) raise('TypeError', 'only bytes can be hashed');
-    const input = traceOf(py, [args]);
+  const body: Body = (py, ...args) => {
+    const [algorithm = name, data = null] = name === 'new' ? args : [name, ...args];
+    if (!ALGORITHMS.includes(textOf(py, algorithm).toLowerCase())) py.run.cloud('whether such a hash exists');
+    const input = traceOf(py, [data]);
     py.run.record({ kind: 'run', argv: [`hashlib.${name}`], input: py.run.trace(input), opaque: false });
     return new Typed(py.run.unknown('a hash', input), 'hash');
   };
-  return [`${name}(*args, **options)`, body];
+  return [`${name}(${name === 'new' ? 'name, ' : ''}data?:bytes, **options)`, body];
 }
 
-export const HASHLIB = library(Object.fromEntries(['blake2b', 'md5', 'new', 'sha1', 'sha256', 'sha512'].map(hasher)));
+export const HASHLIB = library(Object.fromEntries(['new', ...ALGORITHMS].map(hasher)));
 
 export const TRACEBACK = library({
-  'format_exc(*args)': (py) => py.run.unknown('a traceback'),
-  'print_exc(limit=, file=)': (py, _, file = null) => {
+  'format_exc(limit=:number, chain=)': (py) => py.run.unknown('a traceback'),
+  'print_exc(limit=:number, file=)': (py, _, file = null) => {
     writeTo(py, file ?? currentStream(py, 'stderr'), py.run.unknown('a traceback'));
     return null;
   },

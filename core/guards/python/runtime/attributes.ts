@@ -5,7 +5,7 @@ import { BOOL, BYTES, FLOAT, INT } from '../builtins/scalars';
 import { STR } from '../builtins/strings';
 import { call } from './calls';
 import { contains } from './comparisons';
-import { argumentsOf, BASE_EXCEPTION, raise, SYSTEM_EXIT, UNKNOWN_ERROR } from './errors';
+import { argumentsOf, BASE_EXCEPTION, mayHaveDetail, raise, SYSTEM_EXIT } from './errors';
 import { moduleMember } from './imports';
 import type { Interpreter } from './interpreter';
 import { changeUnknown } from './subscripts';
@@ -75,7 +75,7 @@ export function findAttribute(py: Interpreter, target: Value, name: string): Val
   if (name === '__class__') return type;
   if (target instanceof Instance && target.primitive !== undefined) return findAttribute(py, target.primitive, name);
   if (target instanceof Instance && type.inherits(BASE_EXCEPTION) && !type.definedByScript)
-    return name === 'message' && type !== UNKNOWN_ERROR ? undefined : py.unknown('the details of an error');
+    return mayHaveDetail(type, name) ? py.unknown('the details of an error') : undefined;
   if (/^__|^_\w+_$/.test(name) || !isFullyModelled(target, name))
     py.run.unsupported(`\`${target instanceof PyClass ? target.name : type.name}.${name}\``);
   return undefined;

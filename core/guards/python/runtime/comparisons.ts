@@ -5,7 +5,7 @@ import { hasMember, keysOf, lookUp } from './dicts';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { DictView, iterate } from './iteration';
-import { isScalar, operateOnUnknown, refuseScalar } from './typed';
+import { refuseScalar, resultType } from './typed';
 import { Bytes, Dict, Instance, Native, PySet, plain, Tuple, type Value } from './values';
 
 export function areEqual(py: Interpreter, leftValue: Value, rightValue: Value): boolean {
@@ -93,8 +93,10 @@ export function isSubset(py: Interpreter, part: PySet, whole: PySet): boolean {
 
 function isOrdered(py: Interpreter, operator: string, left: Value, right: Value): boolean {
   const doubt = doubtIn(left) + doubtIn(right);
-  if (isScalar(left) || isScalar(right)) operateOnUnknown(py, '<', left, right);
-  if (doubt) return py.run.choose(doubt);
+  if (doubt) {
+    resultType('<', left, right);
+    return py.run.choose(doubt);
+  }
   const [isLess, isStrict] = [operator.startsWith('<'), operator.length === 1];
   if (left instanceof PySet && right instanceof PySet)
     return (isLess ? isSubset(py, left, right) : isSubset(py, right, left)) && !(isStrict && areEqual(py, left, right));

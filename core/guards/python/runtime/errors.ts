@@ -60,6 +60,24 @@ export const SYSTEM_EXIT = exceptionClass('SystemExit');
 /** Stands for some subclass of `Exception`, we cannot tell which. */
 export const UNKNOWN_ERROR = exceptionClass('an unknown error');
 
+/** The attributes of a class and its children, beside those of every exception. */
+const DETAILS: Readonly<Record<string, string>> = {
+  BaseException: 'add_note with_traceback',
+  AttributeError: 'name obj',
+  ImportError: 'msg name path',
+  NameError: 'name',
+  OSError: 'errno filename filename2 strerror',
+  StopIteration: 'value',
+  SyntaxError: 'end_lineno end_offset filename lineno msg offset text',
+  UnicodeError: 'encoding end object reason start',
+  JSONDecodeError: 'colno doc lineno msg pos',
+};
+
+export function mayHaveDetail(type: PyClass, name: string): boolean {
+  if (!EXCEPTIONS.has(type.name) && !DETAILS[type.name]) return name !== 'message' || type === UNKNOWN_ERROR;
+  return name.startsWith('__') || type.lineage.some((each) => DETAILS[each.name]?.split(' ').includes(name));
+}
+
 /** Marks an exception whose message is ours, and so may differ from Python's. No script can spell this attribute. */
 export const RAISED_BY_US = 'raised by us';
 

@@ -6,9 +6,11 @@ import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { getItem } from './subscripts';
 import { isScalar } from './typed';
-import { Dict, Float, Instance, type Keywords, Tuple, type Value } from './values';
+import { Dict, Float, Instance, type Keywords, Tuple, Typed, type Value } from './values';
 
 const SPECIFICATION = /^(?:(.)?([<>^]))?(0)?(\d*)(,)?(?:\.(\d+))?([sdf%])?$/u;
+const TEXT_FORMAT = /^(?:.?[<>^])?\d*(?:\.\d+)?s?$/u;
+const NUMBER_FORMAT = /^(?:.?[<>^=])?[-+ ]?z?#?\d*[,_]?(?:\.\d+)?[b-gnoxEFGX%]?$/u;
 
 /** One field of an f-string or of `str.format`. */
 export function formatField(py: Interpreter, given: Value, conversion: string, specification: string): string {
@@ -19,7 +21,17 @@ export function formatField(py: Interpreter, given: Value, conversion: string, s
   const value = conversion === 'r' ? represent(py, given) : conversion === 's' ? toText(py, given) : given;
   if (specification === '') return toText(py, value);
   const doubt = doubtIn(value) + doubtIn(specification);
-  if (doubt) return py.run.derived(doubt);
+  if (doubt) {
+    const grammar =
+      typeof value === 'string'
+        ? TEXT_FORMAT
+        : value instanceof Typed && value.type === 'number'
+          ? NUMBER_FORMAT
+          : undefined;
+    if (grammar && !isUncertain(specification) && !grammar.test(specification))
+      raise('ValueError', `invalid format \`${specification}\``);
+    return py.run.derived(doubt);
+  }
   const size = numberIn(value);
   if (value === null || Array.isArray(value) || value instanceof Dict)
     raise('TypeError', `unsupported format string passed to ${typeName(value)}.__format__`);

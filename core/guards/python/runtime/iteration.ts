@@ -116,6 +116,7 @@ export function reserveItems(py: Interpreter, count: number): void {
 
 /** Applies `compute` to the items, unless they cannot be known, in which case nor can the result. */
 export function withItems(py: Interpreter, value: Value, compute: (items: Value[]) => Value): Value {
+  refuseScalar(value, 'is not iterable');
   const doubt = doubtIn(value);
   return doubt ? py.derived(doubt) : compute(listOf(py, value));
 }

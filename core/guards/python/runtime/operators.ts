@@ -1,12 +1,26 @@
 import { Unknown } from '../../unknown';
 import { doubtIn, exactInteger, numberIn, textOf, typeName } from './conversions';
 import { dictOf, hasMember, keysOf, setOf, store } from './dicts';
+import { traceOf } from './display';
 import { raise } from './errors';
 import { percentFormat } from './formatting';
 import type { Interpreter } from './interpreter';
 import { DictView, listOf, reserveItems } from './iteration';
-import { operateOnUnknown } from './typed';
-import { Bytes, Callable, Dict, Float, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from './values';
+import { operateOnUnknown, typedFrom } from './typed';
+import {
+  Bytes,
+  Callable,
+  Dict,
+  Float,
+  Instance,
+  Native,
+  PyClass,
+  PySet,
+  plain,
+  Tuple,
+  Typed,
+  type Value,
+} from './values';
 
 const modulo = (left: number, right: number): number => {
   const rest = left % right;
@@ -133,6 +147,8 @@ export function operateInPlace(py: Interpreter, operator: string, left: Value, r
     extend(py, left, right);
     return left;
   }
+  if (operator === '+' && left instanceof Typed && left.type === 'list')
+    return typedFrom(py, 'list', traceOf(py, [left, right]));
   const result = operate(py, operator, left, right);
   const target = left instanceof PySet && !left.frozen ? left.members : left;
   if (!(target instanceof Dict) && !Array.isArray(target)) return result;

@@ -2,6 +2,7 @@ import { words } from '../../../model/words';
 import { Unknown } from '../../unknown';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
+import { mayBe } from './typed';
 import {
   Callable,
   Dict,
@@ -19,8 +20,9 @@ export type Method<Self> = (py: Interpreter, self: Self, ...args: Value[]) => Va
 
 /**
  * Makes a function from a heading such as `split(text, sep=, maxsplit=)`. A parameter is `required`, `optional?`,
- * `optional_or_keyword=`, `*others` (a list) or `**others` (a dict); those after a bare `*` are keywords only. Any other
- * call that does not fit is not modelled: the real function may take more than we do.
+ * `optional_or_keyword=`, `required_or_keyword!`, `*others` (a list) or `**others` (a dict); those after a bare `*` are
+ * keywords only. It may end in the types or strings that it takes: `:number|'all'`. Any other call that does not fit is
+ * not modelled: the real function may take more than we do.
  */
 export function builtin(heading: string, body: Body, receives: Callable['receives'] = 'nothing'): Callable {
   const name = heading.slice(0, heading.indexOf('('));
@@ -36,11 +38,34 @@ export function builtin(heading: string, body: Body, receives: Callable['receive
   );
 }
 
-function invokerOf(heading: string, body: Body, receives: Callable['receives']): Invoke {
+function checking(name: string, parameters: readonly string[], body: Body): Body {
+  const checks = parameters.map((parameter) => parameter.split(/[:|]/));
+  return (py, ...args) => {
+    for (const [index, [written = '', ...types]] of checks.entries()) {
+      const given = args[index];
+      if (given === undefined && written.endsWith('!'))
+        raise('TypeError', `${name}() needs \`${written.slice(0, -1)}\``);
+      const isLeftOut = given === undefined || (given === null && /[=?]$/.test(written));
+      if (types.length > 0 && !isLeftOut && !mayBe(given, ...types))
+        raise(
+          typeof given === 'string' && types[0]?.startsWith("'") ? 'ValueError' : 'TypeError',
+          `${name}() needs ${types.join(' or ')}`,
+        );
+    }
+    return body(py, ...args);
+  };
+}
+
+function invokerOf(heading: string, unchecked: Body, receives: Callable['receives']): Invoke {
   const [name = '', ...written] = heading.split(/[(), ]+/).filter(Boolean);
-  const parameters = receives === 'nothing' ? written : ['self', ...written];
+  let parameters = receives === 'nothing' ? written : ['self', ...written];
   const firstKeyword = parameters.indexOf('*');
   if (firstKeyword >= 0) parameters.splice(firstKeyword, 1);
+  let body = unchecked;
+  if (/[:!]/.test(heading)) {
+    body = checking(name, parameters, unchecked);
+    parameters = parameters.map((parameter) => parameter.replace(/:.*/, '').replace('!', '='));
+  }
   const required = parameters.filter((parameter) => /^\w+$/.test(parameter)).length;
   const star = parameters.findIndex((parameter) => /^\*\w/.test(parameter));
   const doubleStar = parameters.findIndex((parameter) => parameter.startsWith('**'));

@@ -1,20 +1,21 @@
 import { memoize } from '../../../model/memo';
 import { words } from '../../../model/words';
-import { tamed, Unknown } from '../../unknown';
-import { doubtIn, numberIn, typeName } from './conversions';
+import { isUncertain, tamed, Unknown } from '../../unknown';
+import { numberIn, typeName } from './conversions';
 import { traceOf } from './display';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { builtin } from './signatures';
-import { Bytes, type LazyMember, plain, Typed, type Value } from './values';
+import { Bytes, type LazyMember, plain, Tuple, Typed, type Value } from './values';
 
 /**
- * Headings without blanks, by the type that they give. A parameter may end in `:type`, and a name without brackets is
- * an attribute. A `word` is a string as plain as the strings that it is made from; `any` is of no known type.
+ * Headings without blanks, by the type that they give. A name without brackets is an attribute. A `word` is a string as
+ * plain as the strings that it is made from; `any` is of no known type.
  */
 type Members = Readonly<Record<string, string>>;
 
 const DAY = 'year month day weekday() isoweekday() toordinal()';
+const DATE = 'year!:number,month!:number,day!:number';
 const CLOCK = 'hour minute second microsecond';
 const FORMATS = 'strftime(format:str) isoformat(sep=:str,timespec=:str) ctime()';
 const PARSERS = 'fromisoformat(text:str) strptime(text:str,format:str)';
@@ -22,7 +23,11 @@ const UNITS = words('days seconds microseconds milliseconds minutes hours weeks'
 
 const numeric = (names: readonly string[]): string => names.map((name) => `${name}=:number`).join();
 
-/** `[]` marks a tuple, and `__call__` is what calling the value does. */
+const TEMPORARY = 'flush() close() seek(*place) tell() fileno() writelines(lines) __exit__(*error)';
+const SEQUENCE =
+  '[] append(item) extend(items) remove(item) clear() reverse() index(item,*range) count(item) insert(index,item)';
+
+/** `[]` marks a container, and `__call__` is what calling the value does. */
 const TYPES: Readonly<Record<string, Members>> = {
   number: { any: 'is_integer()' },
   datetime: {
@@ -30,8 +35,10 @@ const TYPES: Readonly<Record<string, Members>> = {
     word: `${FORMATS} tzname()`,
     datetime: `astimezone(tz=:timezone) replace(${numeric(words(`year month day ${CLOCK}`))},tzinfo=:timezone)`,
     date: 'date()',
-    any: 'tzinfo utcoffset() time() isocalendar() timetuple()',
+    time: 'time()',
+    any: 'tzinfo utcoffset() isocalendar() timetuple()',
   },
+  time: { number: CLOCK, word: 'strftime(format:str) isoformat(timespec=:str)' },
   date: {
     number: DAY,
     word: 'strftime(format:str) isoformat() ctime()',
@@ -40,10 +47,11 @@ const TYPES: Readonly<Record<string, Members>> = {
   },
   timedelta: { number: 'days seconds microseconds total_seconds()' },
   'type datetime': {
-    datetime: `__call__(*fields,**others) now(tz=:timezone) utcnow() today() min max combine(*parts,**others) ${PARSERS}
+    datetime: `__call__(${DATE},*fields,**others) now(tz=:timezone) utcnow() today() min max combine(*parts,**others) ${PARSERS}
       fromtimestamp(time:number,tz=:timezone) utcfromtimestamp(time:number)`,
   },
-  'type date': { date: '__call__(*fields,**others) today() fromtimestamp(time:number) fromisoformat(text:str)' },
+  'type date': { date: `__call__(${DATE}) today() fromtimestamp(time:number) fromisoformat(text:str)` },
+  'type time': { time: `__call__(${numeric(words(CLOCK))},tzinfo=:timezone)` },
   'type timedelta': { timedelta: `__call__(${numeric(UNITS)})` },
   'type timezone': { timezone: '__call__(offset:timedelta,name=:str) utc' },
   struct_time: { number: 'tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst', any: '[]' },
@@ -54,6 +62,21 @@ const TYPES: Readonly<Record<string, Members>> = {
   version_info: { number: 'major minor micro', any: '[] releaselevel' },
   UUID: { word: 'hex urn', number: 'int', bytes: 'bytes' },
   hash: { word: 'hexdigest() name', bytes: 'digest()', hash: 'copy()', any: 'update(data:bytes)' },
+  list: { list: 'copy()', any: `${SEQUENCE} pop(index?) sort(*,key=,reverse=)` },
+  generator: { any: '[]' },
+  deque: {
+    deque: 'copy()',
+    any: `${SEQUENCE} pop() popleft() appendleft(item) extendleft(items) rotate(steps?) maxlen`,
+  },
+  Counter: {
+    list: 'most_common(n=:number)',
+    Counter: 'copy()',
+    any: '[] get(key,fallback?) pop(key,fallback?) update(*counts) subtract(counts) keys() values() items() elements() total()',
+  },
+  SequenceMatcher: { number: 'ratio() quick_ratio()', list: 'get_opcodes() get_matching_blocks()' },
+  ParseResult: { str: 'scheme netloc path params query fragment geturl()', any: '[] hostname port username password' },
+  'text file': { 'text file': '__enter__()', str: 'name read()', any: `${TEMPORARY} write(text:str)` },
+  'binary file': { 'binary file': '__enter__()', str: 'name', bytes: 'read()', any: `${TEMPORARY} write(data:bytes)` },
 };
 
 /** What arithmetic and ordering (`<`) give, where they are defined. */
@@ -62,9 +85,16 @@ const OPERATIONS: readonly (readonly [RegExp, string])[] = [
   [/^datetime [+-] timedelta$|^timedelta \+ datetime$/, 'datetime'],
   [/^date [+-] timedelta$|^timedelta \+ date$/, 'date'],
   [/^(date|datetime|timedelta) - \1$|^timedelta ([+%] timedelta|[*/]+ number)$|^number \* timedelta$/, 'timedelta'],
-  [/^(str|bytes|list|tuple) \* number$|^number \* (str|bytes|list|tuple)$|^(\w+) < \3$|^bytes %| \| /, 'any'],
+  [/^list \+ list$/, 'list'],
+  [/^Counter [-+&] Counter$|dict view/, 'any'],
+  [
+    /^(str|bytes|list|tuple) \* number$|^number \* (str|bytes|list|tuple)$|^(\w+) < \3$|^tuple \+ tuple$|^bytes %| \| /,
+    'any',
+  ],
 ];
 
+const TUPLES = /^(?:struct_time|stat_result|version_info)$/;
+const READS_CLOCK = /^(?:now|utcnow|(?:utc)?fromtimestamp)$/;
 /** These reject text which is not in their format. */
 const MAY_REJECT = /^(?:fromisoformat|strptime|\w*b64decode)$/;
 
@@ -72,12 +102,17 @@ const MAY_REJECT = /^(?:fromisoformat|strptime|\w*b64decode)$/;
 function kindOf(given: Value): string | undefined {
   const value = plain(given);
   if (value instanceof Unknown) return value instanceof Typed ? value.type : undefined;
+  if (value instanceof Tuple) return 'tuple';
   return numberIn(value) === undefined ? typeName(value) : 'number';
 }
 
 export function mayBe(value: Value, ...types: readonly string[]): boolean {
   const kind = kindOf(value);
-  return kind === undefined || types.includes(kind);
+  if (kind === undefined || types.includes(kind)) return true;
+  return (
+    typeof value === 'string' &&
+    types.some((type) => (isUncertain(value) ? type.startsWith("'") : type === `'${value}'`))
+  );
 }
 
 function ofType(type: string, text: string): Value {
@@ -89,17 +124,14 @@ function ofType(type: string, text: string): Value {
 function memberOf(heading: string, type: string, source: (inputs: string) => string): Value {
   const [name = '', list] = heading.split(/[()]/);
   if (list === undefined) return ofType(type, source(''));
-  return builtin(heading.replace(/:[\w|]+/g, ''), (py, ...args) => {
-    for (const [index, parameter] of list.split(',').entries()) {
-      const [written = '', wanted] = parameter.split(':');
-      const isLeftOut = (args[index] ?? null) === null && /[=?]$/.test(written);
-      if (wanted && !isLeftOut && !mayBe(args[index] ?? null, ...wanted.split('|')))
-        raise('TypeError', `${name}() needs ${wanted.replaceAll('|', ' or ')}`);
-    }
+  return builtin(heading, (py, ...args) => {
     const text = source(traceOf(py, args));
     if (MAY_REJECT.test(name)) py.mayRaise('ValueError', text);
     const isPlain = args.every((given) => typeof given !== 'string' || /^[\w%:.,+/ -]*$/.test(given));
-    return ofType(type === 'word' && !isPlain ? 'str' : type, text);
+    const result = ofType(type === 'word' && !isPlain ? 'str' : type, text);
+    if (result instanceof Typed && READS_CLOCK.test(name) && args.every((given) => given === null || kindOf(given)))
+      result.hasZone = args.some((given) => kindOf(given ?? null) === 'timezone');
+    return result;
   });
 }
 
@@ -137,8 +169,9 @@ export function typedAttribute(py: Interpreter, target: Typed, name: string): Va
   });
 }
 
-export function numberFrom(py: Interpreter, value: Value): Typed {
-  return new Typed(py.run.derived(doubtIn(value)), 'number');
+/** What an operation makes of uncertain text, where the type of that is known. */
+export function typedFrom(py: Interpreter, type: string, text: string): Value {
+  return ofType(type, py.run.derived(text));
 }
 
 /** Whether it is unknown, but certainly neither text nor a container. */
@@ -150,11 +183,22 @@ export function refuseScalar(value: Value, complaint: string): void {
   if (isScalar(value)) raise('TypeError', `'${value.type}' object ${complaint}`);
 }
 
-/** The result of an operator, one of whose sides is unknown. */
-export function operateOnUnknown(py: Interpreter, operator: string, left: Value, right: Value): Value {
-  const text = py.run.derived(traceOf(py, [left, right]));
-  const [first, second] = [kindOf(left), kindOf(right)];
-  if (!first || !second || !(isScalar(left) || isScalar(right))) return new Unknown(text);
+/** The type that an operator gives, one of whose sides is unknown. Raises where the two do not go together. */
+export function resultType(operator: string, left: Value, right: Value): string {
+  const [first, second] = [left, right].map((side) => kindOf(side)?.replace(TUPLES, 'tuple'));
+  if (!first || !second) return 'any';
+  if (first === 'datetime' && new Set([zoneOf(left), zoneOf(right), undefined]).size === 3)
+    raise('TypeError', 'only one of two times has a time zone');
   const type = OPERATIONS.find(([pattern]) => pattern.test(`${first} ${operator} ${second}`))?.[1];
-  return type ? ofType(type, text) : raise('TypeError', `unsupported operand types: '${first}' and '${second}'`);
+  return type ?? raise('TypeError', `unsupported operand types: '${first}' and '${second}'`);
+}
+
+function zoneOf(value: Value): boolean | undefined {
+  return value instanceof Typed && value.type === 'datetime' ? value.hasZone : undefined;
+}
+
+export function operateOnUnknown(py: Interpreter, operator: string, left: Value, right: Value): Value {
+  const result = typedFrom(py, resultType(operator, left, right), traceOf(py, [left, right]));
+  if (result instanceof Typed) result.hasZone = zoneOf(left);
+  return result;
 }

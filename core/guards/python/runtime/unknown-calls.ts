@@ -45,6 +45,8 @@ export function callUnknown(py: Interpreter, callee: Unknown, args: readonly Val
   }
   const { reason } = run.doubtAbout(callee.text);
   if (callee.name === '') run.cloud(`it calls something that depends on ${reason}`);
+  else if (/^typing\.(?!TypeVar$)/.test(callee.name))
+    run.cloud(`it calls \`${callee.name}\`, which is meant for annotations`);
   else if (method !== 'sort' && given.some((value) => value instanceof Callable))
     run.cloud(`it hands a function to something that depends on ${reason}`);
   return new Unknown(inputs === '' ? callee.text : run.derived(callee.text + inputs));

@@ -26,6 +26,9 @@ export type Invoke = (py: Interpreter, args: readonly Value[], keywords?: Keywor
 
 /** An unknown value whose type is known: a number, a date, a hash. Unknown text is a string with a hole. */
 export class Typed extends Unknown {
+  /** For a `datetime`, where that is known. */
+  declare hasZone: boolean | undefined;
+
   constructor(
     text: string,
     readonly type: string,
