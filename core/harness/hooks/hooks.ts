@@ -66,8 +66,9 @@ export class Hooks {
 
   /** One run of the hook with no open input to branch on: enough to see whether it starts, and from which files. */
   trialRun(hook: Hook): Evaluation | undefined {
+    const [survey] = this.surveys(hook);
     const harmless = this.harmlessOccasions(hook.event).find((occasion) => hook.firesOn(occasion));
-    return (harmless ? this.answer(hook, harmless) : this.surveys(hook)[0])?.evaluation;
+    return (harmless ? this.answer(hook, harmless) : survey)?.evaluation;
   }
 
   /** A live hook starts, and lets everyday work through. */
