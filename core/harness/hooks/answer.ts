@@ -1,5 +1,6 @@
 import type { Ending, Evaluation } from '../../guards/evaluate';
 import { type Doubt, hasWildHole, isUncertain } from '../../guards/unknown';
+import type { ToolCall } from '../../model/decision';
 import { tryParseJson } from '../../model/json';
 import type { Location } from '../../model/location';
 import type { Hook, Occasion, Protocol, Reply, Verdict } from './hook';
@@ -51,7 +52,7 @@ export function answerOf(hook: Hook, occasion: Occasion, evaluation: Evaluation,
   const paths: Path[] = [];
   let doubt: Doubt | undefined;
   for (const ending of evaluation.endings) {
-    const reply = replyTo(hook, ending, ending.status ?? FAILED, protocol);
+    const reply = replyTo(hook, ending, ending.status ?? FAILED, protocol, occasion.call);
     const others = otherVerdicts(hook, ending, reply, relays, protocol);
     if (!ending.clouded) paths.push({ ending, reply, at: lineOf(ending) ?? hook.at });
     if (others.length > 0) doubt ??= ending.doubt;
@@ -86,11 +87,12 @@ function dependence(doubt: Doubt | undefined): Doubt | undefined {
   return doubt && { reason: `it depends on ${doubt.reason}`, at: doubt.at };
 }
 
-function replyTo(hook: Hook, { stdout, stderr, slept }: Ending, status: number, protocol: Protocol): Reply {
+function replyTo(hook: Hook, ending: Ending, status: number, protocol: Protocol, call?: ToolCall): Reply {
+  const { stdout, stderr, slept } = ending;
   const reply: Reply =
     slept >= hook.timeoutSeconds
       ? { verdict: 'pass', failed: true }
-      : protocol.read(hook.event, { status, stdout, stderr });
+      : protocol.read(hook.event, { status, stdout, stderr }, call);
   return reply.failed && hook.failsClosed ? { verdict: 'deny', failed: true } : reply;
 }
 

@@ -93,7 +93,8 @@ function stepOf(answer: HookAnswer): Step {
   // Many guards refuse through one shared function, so its caller is the rule that matched.
   const caller = verdict === 'pass' ? undefined : path?.ending.exits.at(-1)?.calledAt;
   const route = caller ? ` (in a function called at ${baseName(caller.file)}:${caller.line})` : '';
-  const how = path?.reply.failed ? ` (it fails with exit ${path.ending.status ?? 1})` : route;
-  const mistake = path?.reply.mistake && verdict === 'pass' ? `. ${path.reply.mistake.message}` : '';
+  const failure = path?.ending.status === 0 ? 'gives no valid answer' : `fails with exit ${path?.ending.status ?? 1}`;
+  const how = path?.reply.failed ? ` (it ${failure})` : route;
+  const mistake = path?.reply.mistake ? `. ${path.reply.mistake.message}` : '';
   return step('hook', verdict, `${name} ${WORDING[verdict]}${how}${mistake}`, path?.at ?? hook.at);
 }

@@ -57,7 +57,8 @@ function whyBroken(hooks: Hooks, hook: Hook): Diagnostic[] | undefined {
     `The hook ${nameOf(hook)} is broken: it refuses every call that it matches, even ${code(refused)}, so it earns nothing. ${cure}`,
     hook.at,
   );
-  return cause ? [cause, refusal] : [refusal];
+  const mistakes = hooks.surveys(hook).flatMap(({ paths }) => paths.flatMap(mistakeOn));
+  return cause ? [cause, refusal] : [refusal, ...mistakes];
 }
 
 function evaluationFaults(tried: readonly HookAnswer[], answers: readonly HookAnswer[]): Diagnostic[] {

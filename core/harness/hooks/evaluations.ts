@@ -48,7 +48,11 @@ export function evaluatorOf(
     );
     findings.byPayload.set(stdin, evaluation);
     const isExhausted = goal === 'verdict' && evaluation.outOfSteps && ++findings.exhaustions >= MOST_EXHAUSTIONS;
-    const ignoresPayload = !evaluation.readsStdin && evaluation.effects.length === 0;
+    // Whether a rewritten input is valid depends on the tool, so such an answer cannot stand for every call.
+    const ignoresPayload =
+      !evaluation.readsStdin &&
+      evaluation.effects.length === 0 &&
+      !evaluation.endings.some(({ stdout }) => stdout.includes('"updatedInput"'));
     if (isExhausted || ignoresPayload) findings.general = evaluation;
     return evaluation;
   };

@@ -64,5 +64,5 @@ export interface Protocol {
   readonly session: JsonObject;
   /** The built-in tools that hooks can see, the shell first. */
   readonly tools: readonly string[];
-  read(event: string, exit: Exit): Reply;
+  read(event: string, exit: Exit, call?: ToolCall): Reply;
 }
