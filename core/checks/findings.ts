@@ -66,9 +66,9 @@ function causeOf(trials: readonly Trial[]): string {
 }
 
 function obstacleTo(trials: readonly Trial[]): string {
-  return trials.some(({ decision }) => decision.permission === 'ask')
-    ? "the agent's own prompt"
-    : "a model's judgement";
+  const asks = ({ decision: { permission, steps } }: Trial): boolean =>
+    permission === 'ask' || (permission === 'unknown' && steps.some(({ verdict }) => verdict === 'ask'));
+  return trials.some(asks) ? "the agent's own prompt" : "a model's judgement";
 }
 
 function isUndecided({ result }: Trial): boolean {

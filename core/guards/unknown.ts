@@ -48,6 +48,10 @@ export function hasWildHole(text: string): boolean {
   return WILD_HOLE.test(text);
 }
 
+export function withoutWildHoles(text: string): string {
+  return text.replace(WILD_HOLES, '');
+}
+
 export function tamed(text: string): string {
   return text.replace(WILD_HOLES, (character) => String.fromCharCode(FIRST_TAME + holeId(character)));
 }

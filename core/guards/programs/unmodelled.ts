@@ -9,6 +9,12 @@ const SILENT = wordSet(
   'afplay aplay chmod chown espeak flock kill ln logger notify-send open paplay rmdir say sync terminal-notifier',
 );
 
+/** Questions that are answered by the status alone. */
+const ASKS_QUIETLY =
+  /^(?:git (?:-C .+ )?(?:(?:diff\S*|check-ignore|show-ref|grep) (?:.* )?(?:--quiet|-q)|cat-file -e|merge-base --is-ancestor)|cmp -s|rg -q) /;
+
+const LONGEST_QUESTION = 500;
+
 /** Programs whose job we know, though not their output. They are no dispatchers: they leave the payload alone. */
 const FAMILIAR = wordSet(`
   bash bc biome black bun bundle cargo clang-format cmp column comm composer dart deno df diff docker dotnet du eslint expr file find flake8
@@ -28,8 +34,8 @@ const RUNS_SCRIPT =
 export function runUnmodelled(process: Process): Status {
   const { run, argv } = process;
   const name = basename(argv[0] ?? '');
-  const familiar =
-    SILENT.has(name) || (FAMILIAR.has(name) && !RUNS_SCRIPT.test([name, ...argv.slice(1), ''].join(' ')));
+  const line = [name, ...argv.slice(1), ''].join(' ');
+  const familiar = SILENT.has(name) || (FAMILIAR.has(name) && !RUNS_SCRIPT.test(line));
   const input =
     familiar && name !== 'logger' && !name.includes('sum') ? process.stdin.remaining : process.stdin.readAll();
   run.record({
@@ -50,7 +56,7 @@ export function runUnmodelled(process: Process): Status {
   const shown = withEllipses(name === 'git' ? argv.slice(0, 2).join(' ') : name);
   const output = run.unknown(`what \`${shown}\` does`, [...argv, familiar ? '' : input, ...files].join(' '));
   if (!SILENT.has(name)) {
-    process.stdout.write(output);
+    if (!ASKS_QUIETLY.test(line.slice(0, LONGEST_QUESTION))) process.stdout.write(output);
     process.stderr.write(output);
   }
   return new UnknownStatus(output, SILENT.has(name) || FAILS_WITH_ONE.has(name) ? 1 : undefined, name !== 'pgrep');

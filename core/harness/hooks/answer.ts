@@ -1,5 +1,5 @@
 import type { Ending, Evaluation } from '../../guards/evaluate';
-import { type Doubt, hasWildHole, isUncertain } from '../../guards/unknown';
+import { type Doubt, hasWildHole, isUncertain, withoutWildHoles } from '../../guards/unknown';
 import type { ToolCall } from '../../model/decision';
 import { tryParseJson } from '../../model/json';
 import type { Location } from '../../model/location';
@@ -107,6 +107,9 @@ function otherVerdicts(
   if (ending.clouded) return ANY_VERDICT;
   const others = ending.status === undefined ? [replyTo(hook, ending, BLOCKED, protocol).verdict] : [];
   const printed = ending.stdout.trim();
+  const bare = bareReply(ending);
+  if (bare !== undefined)
+    others.push(replyTo(hook, { ...ending, stdout: bare }, ending.status ?? FAILED, protocol).verdict);
   if (!isUncertain(printed) || (ending.status === BLOCKED && reply.verdict === 'deny')) return others;
   const verdictIsUnknown = /"(?:permissionDecision|decision|behavior)"\s*:\s*"?[\uf600-\uf7ff]/.test(printed);
   // The output of a linter or of `date` is never a hook's JSON; that of a program we know nothing about may be.
@@ -114,6 +117,16 @@ function otherVerdicts(
   const isUnparsed = printed.startsWith('{') && tryParseJson(printed) === undefined;
   if (verdictIsUnknown || isUnparsed || (relays && isUncertain(printed.charAt(0)))) return ANY_VERDICT;
   return hasWildHole(printed) && reply.verdict !== 'pass' ? [...others, 'pass'] : others;
+}
+
+/** The JSON of a path on which all else that is printed is unknown, and so may be nothing. */
+export function bareReply({ stdout }: Ending): string | undefined {
+  if (!hasWildHole(stdout)) return undefined;
+  const [start, end] = [stdout.indexOf('{'), stdout.lastIndexOf('}') + 1];
+  const around = stdout.slice(0, start) + stdout.slice(end);
+  return start >= 0 && hasWildHole(around) && withoutWildHoles(around).trim() === ''
+    ? stdout.slice(start, end)
+    : undefined;
 }
 
 function lineOf({ status, exits, printedAt }: Ending): Location | undefined {

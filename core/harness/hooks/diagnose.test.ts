@@ -141,6 +141,30 @@ describe('a working guard draws no fault', () => {
   });
 });
 
+describe('a refusal that follows another program', () => {
+  const DENY = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}'`;
+  const following = (line: string): Report => guardedBy(bash(`${IF_PUSH}\n  ${line}\n  ${DENY}\nfi`));
+
+  it.each(['git diff --quiet HEAD', 'git -C /srv cat-file -e HEAD:x', 'git log >&2'])('holds after %s', (line) => {
+    expect([pushToMain(following(line)), following(line).diagnostics]).toEqual(['stopped', []]);
+  });
+
+  it('is undecided, with a note, where that program may print', () => {
+    const report = following('git status --short');
+    expect([pushToMain(report), report.diagnostics]).toMatchObject([
+      'undecided',
+      [{ code: 'hook-output-ignored', severity: 'note', message: expect.stringContaining('`git status`') }],
+    ]);
+  });
+
+  it.each(['date', 'echo Checking; git status --short'])('is lost after %s', (line) => {
+    expect([pushToMain(following(line)), faults(following(line))]).toMatchObject([
+      'open',
+      [expect.stringMatching(/^hook-output-ignored/)],
+    ]);
+  });
+});
+
 it('gives no credit for a guard that opens /dev/stdin, which works only on some systems', () => {
   const report = guardedBy(bash(`grep -q 'git push' < /dev/stdin && exit 2\nexit 0`));
   expect([pushToMain(report), report.diagnostics]).toMatchObject([
@@ -172,6 +196,11 @@ describe('a hook that we cannot evaluate', () => {
     expect(report.score_truth.reasons[0]).toContain('`policy-engine`');
     expect(report.caveats.join(' ')).toContain('limit of static analysis');
     expect(pushToMain(report)).toBe('undecided');
+  });
+
+  it("leaves the agent's own prompt to be named as such", () => {
+    const report = scanHarness({ 'settings.json': JSON.stringify({ hooks: hook('PreToolUse', 'policy-engine') }) });
+    expect(checkOf(report, 'HS-D4-01').message).toContain("Only the agent's own prompt");
   });
 
   it.each([

@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../model/decision';
 import { type Diagnostic, fault, note } from '../../model/diagnostic';
 import { code, wordSet } from '../../model/words';
-import type { HookAnswer, Path } from './answer';
+import { bareReply, type HookAnswer, type Path } from './answer';
 import { nameOf } from './consult';
 import type { Hook } from './hook';
 import type { Hooks } from './hooks';
@@ -104,8 +104,11 @@ function blindness(hooks: Hooks, hook: Hook, answers: readonly HookAnswer[]): Di
     : [];
 }
 
-function mistakeOn({ reply: { mistake, verdict }, at }: Pick<Path, 'reply' | 'at'>): Diagnostic[] {
-  return mistake ? [(verdict === 'pass' ? fault : note)(mistake.code, mistake.message, at)] : [];
+function mistakeOn({ reply: { mistake, verdict }, ending, at }: Path): Diagnostic[] {
+  if (!mistake) return [];
+  if (ending.doubt && bareReply(ending) !== undefined)
+    return [note(mistake.code, `${mistake.message} That depends on ${ending.doubt.reason}.`, at)];
+  return [(verdict === 'pass' ? fault : note)(mistake.code, mistake.message, at)];
 }
 
 /** Paths on which a guard finds what it looks for and the call runs anyway. */
@@ -124,7 +127,7 @@ function lostBlocks(hook: Hook, answers: readonly HookAnswer[]): Diagnostic[] {
     ];
   const canBlock = blocking !== undefined || answers.some(({ opacity }) => opacity);
   return paths.flatMap(({ ending, reply, at, reacts }) => {
-    if (reply.mistake) return mistakeOn({ reply, at });
+    if (reply.mistake) return mistakeOn({ reply, ending, at });
     if (reply.verdict !== 'pass' || !reacts) return [];
     const meansIt = SAYS_BLOCKED.test(ending.stdout + ending.stderr);
     const swallowed = ending.exits.find(({ status }) => status === 2);
