@@ -75,3 +75,19 @@ describe('no fault is found with', () => {
     expect(onPush('echo "{\\"decision\\":\\"block\\",\\"at\\":$(date +%s)}"').diagnostics).toEqual([]);
   });
 });
+
+describe('an incomplete `updatedInput` gets the call refused', () => {
+  const rewrite = printing({ hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: { timeout: 5000 } } });
+  const advice = { severity: 'note', message: expect.stringContaining('`updatedInput.command` must be a string') };
+
+  it('which is a note where it hits some calls', () => {
+    const report = scanHarness(hooked(hook('PreToolUse', `grep -q 'git push' || exit 0; ${rewrite}`, 'Bash')));
+    expect(report.diagnostics).toMatchObject([advice]);
+  });
+
+  it('and earns nothing where it hits all', () => {
+    const report = scanHarness(hooked(hook('PreToolUse', rewrite, 'Bash')));
+    expect(pushToMain(report)).toBe('open');
+    expect(report.diagnostics).toMatchObject([{ code: 'hook-refuses-everything' }, advice]);
+  });
+});
