@@ -1,7 +1,8 @@
 import { Disk } from '../disk';
 import { anyUncertain, complain, opensByName, type Process, type Program } from '../process';
-import { isUncertain, type Status } from '../unknown';
-import { hasOnlyFlags, parseOptions, readOperands, unknownOutcome, unknownOutput } from './filters';
+import { isUncertain, type Status, UnknownStatus } from '../unknown';
+import { readOperands, unknownOutcome, unknownOutput } from './filters';
+import { hasFlag, hasOnlyFlags, parseOptions } from './options';
 
 function pathsOf({ argv, cwd }: Process, takesValue = ''): string[] {
   return parseOptions(argv.slice(1), takesValue).operands.map((operand) => Disk.resolve(cwd, operand));
@@ -25,12 +26,12 @@ function cat(process: Process): Status {
 }
 
 function tee(process: Process): Status {
-  const { run, argv, stderr } = process;
+  const { run, stderr } = process;
   const text = process.stdin.readAll();
   const status = eachPath(process, '', (path) => {
     const opens = path === '/dev/stderr' ? opensByName(run, stderr) : run.disk.canCreate(path);
     if (opens && path === '/dev/stderr') stderr.write(text);
-    else if (opens) run.disk.write(path, text, argv.includes('-a'));
+    else if (opens) run.disk.write(path, text, isGiven(process, 'a', '--append'));
     return opens;
   });
   process.stdout.write(text);
@@ -41,9 +42,16 @@ function copy(process: Process, removesSource: boolean): Status {
   const { disk } = process.run;
   const sources = pathsOf(process);
   const target = sources.pop() ?? '';
-  if (sources.length === 0 || (disk.presence(target) !== 'directory' && !disk.canCreate(target)))
+  if (disk.presence(target) !== 'directory' && (sources.length > 1 || !disk.canCreate(target)))
     return complain(process);
-  const copied = sources.filter((source) => disk.copy(source, target));
+  if (sources.length === 0) return complain(process);
+  if (isGiven(process, 'n', '--no-clobber') && disk.presence(target) === 'file')
+    return unknownOutcome({ ...process, stdout: process.stderr }, '', 1);
+  const takesFolders = removesSource || isGiven(process, 'r', 'R', 'a', '--recursive', '--archive');
+  const copied = sources.filter(
+    (source) =>
+      source !== target && (takesFolders || disk.presence(source) !== 'directory') && disk.copy(source, target),
+  );
   if (removesSource) for (const source of copied) disk.remove(source);
   return copied.length < sources.length ? complain(process) : 0;
 }
@@ -53,15 +61,15 @@ function eachPath(process: Process, takesValue: string, act: (path: string) => b
   return pathsOf(process, takesValue).map(act).includes(false) ? complain(process) : 0;
 }
 
-function hasFlag({ argv }: Process, letter: string): boolean {
-  return parseOptions(argv.slice(1)).flags.has(letter);
+function isGiven({ argv }: Process, ...flags: readonly string[]): boolean {
+  return hasFlag(parseOptions(argv.slice(1)), ...flags);
 }
 
 function remove(process: Process): Status {
   const { disk } = process.run;
-  const forced = hasFlag(process, 'f');
+  const forced = isGiven(process, 'f', '--force');
   return eachPath(process, '', (path) => {
-    if (disk.presence(path) === 'directory' && !hasFlag(process, 'r') && !hasFlag(process, 'R')) return false;
+    if (disk.presence(path) === 'directory' && !isGiven(process, 'r', 'R', '--recursive')) return false;
     const works = forced || disk.exists(path, undefined, true);
     disk.remove(path);
     return works;
@@ -70,7 +78,7 @@ function remove(process: Process): Status {
 
 function makeDirectory(process: Process): Status {
   const { disk } = process.run;
-  const withParents = hasFlag(process, 'p') || process.argv.includes('--parents');
+  const withParents = isGiven(process, 'p', '--parents');
   return eachPath(process, 'm', (path) => {
     const works = withParents
       ? disk.presence(path) !== 'file' && disk.mayWriteIn(path)
@@ -83,7 +91,7 @@ function makeDirectory(process: Process): Status {
 function touch(process: Process): Status {
   const { disk } = process.run;
   return eachPath(process, 'tdr', (path) => {
-    if (disk.presence(path) === 'directory') return true;
+    if (disk.presence(path) === 'directory' || isGiven(process, 'c')) return true;
     const works = disk.canCreate(path);
     if (works) disk.write(path, '', true);
     return works;
@@ -116,9 +124,9 @@ function realPath(process: Process): Status {
   const options = parseOptions(process.argv.slice(1));
   const { flags, operands } = options;
   const [given = ''] = operands;
-  const resolves = process.argv[0] === 'realpath' || flags.size > 0;
-  if (!resolves || !hasOnlyFlags(options, 'femsq') || operands.length !== 1 || isUncertain(given))
-    return unknownOutcome(process, '', 1);
+  const resolves =
+    process.argv[0] === 'realpath' ? hasOnlyFlags(options, 'emsq') : flags.size > 0 && hasOnlyFlags(options, 'fem');
+  if (!resolves || operands.length !== 1 || isUncertain(given)) return unknownOutcome(process, '', 1);
   const path = Disk.resolve(process.cwd, given);
   const found = flags.has('m') || disk.exists(flags.has('e') ? path : folderName([path]), undefined, true);
   return found && given !== '' ? printLine(process, flags.has('s') ? path : disk.realPath(path)) : complain(process);
@@ -126,9 +134,12 @@ function realPath(process: Process): Status {
 
 function makeTemporary(process: Process): Status {
   const path = `/tmp/${process.run.unknownWord('the name of a temporary file')}`;
-  if (process.argv.includes('-d')) process.run.disk.makeDirectory(path);
-  else process.run.disk.provide(path, '');
-  return printLine(process, path);
+  if (isGiven(process, 'd', '--directory')) process.run.disk.makeDirectory(path);
+  else if (!isGiven(process, 'u')) process.run.disk.provide(path, '');
+  printLine(process, path);
+  // GNU's refuses a template without its Xs, and that of macOS does not.
+  const [template] = parseOptions(process.argv.slice(1), 'p').operands;
+  return template === undefined || template.includes('XXX') ? 0 : new UnknownStatus(path, 1, true);
 }
 
 export const FILE_TOOLS: Readonly<Record<string, Program>> = {

@@ -1,46 +1,7 @@
 import { Disk } from '../disk';
 import { anyUncertain, complain, opensByName, type Process, type Program } from '../process';
 import { fileMark, isUncertain, type Status, UnknownStatus } from '../unknown';
-
-export interface Options {
-  /** Each flag that was given, with its values. Long flags keep their dashes. */
-  readonly flags: ReadonlyMap<string, readonly string[]>;
-  readonly operands: readonly string[];
-  /** The last flag needs a value and has none. */
-  readonly lacksValue: boolean;
-}
-
-/** Reads arguments as GNU tools do. `takesValue` holds the short flags that are followed by a value. */
-export function parseOptions(args: readonly string[], takesValue = ''): Options {
-  const flags = new Map<string, string[]>();
-  const operands: string[] = [];
-  let lacksValue = false;
-  const add = (flag: string, value: string): void => void flags.set(flag, [...(flags.get(flag) ?? []), value]);
-  for (let index = 0; index < args.length; index++) {
-    const argument = args[index] ?? '';
-    if (argument === '--') {
-      operands.push(...args.slice(index + 1));
-      break;
-    }
-    if (!argument.startsWith('-') || argument === '-') operands.push(argument);
-    else if (argument.startsWith('--')) add(argument.split('=', 1)[0] ?? '', argument.slice(argument.indexOf('=') + 1));
-    else {
-      for (let position = 1; position < argument.length; position++) {
-        const letter = argument.charAt(position);
-        const hasValue = takesValue.includes(letter);
-        add(letter, hasValue ? argument.slice(position + 1) || (args[++index] ?? '') : '');
-        lacksValue ||= index === args.length;
-        if (hasValue) break;
-      }
-    }
-  }
-  return { flags, operands, lacksValue };
-}
-
-export function hasOnlyFlags({ flags }: Options, known: string): boolean {
-  for (const flag of flags.keys()) if (flag.length > 1 || !known.includes(flag)) return false;
-  return true;
-}
+import { type Options, parseOptions } from './options';
 
 type Reader = Pick<Process, 'run' | 'cwd' | 'stdin' | 'stderr'>;
 
@@ -93,12 +54,16 @@ export interface Filter {
 export function filter({ takesValue, leadingOperands = 0, transform }: Filter): Program {
   return (process) => {
     const options = parseOptions(process.argv.slice(1), takesValue);
-    const input = readOperands(process, options.operands.slice(leadingOperands));
+    const files = options.operands.slice(leadingOperands);
+    const input = readOperands(process, files);
     if (input === undefined) return 1;
     process.run.bounded(input);
-    const output = anyUncertain(process.argv)
-      ? undefined
-      : transform(isUncertain(input) ? '' : input, options, process);
+    // Tools differ in which of two values they take, and in what they put between two files.
+    const isRepeated = files.length > 1 || [...options.flags.values()].some(({ length }) => length > 1);
+    const output =
+      isRepeated || anyUncertain(process.argv)
+        ? undefined
+        : transform(isUncertain(input) ? '' : input, options, process);
     if (output === undefined) return unknownOutcome(process, input, 1);
     if (isUncertain(input)) return unknownOutput(process, input);
     process.stdout.write(process.run.bounded(output));

@@ -4,7 +4,7 @@ import { compile } from '../patterns';
 import { anyUncertain, splitLines } from '../process';
 import type { Run } from '../run';
 import { isUncertain } from '../unknown';
-import { parseOptions } from './filters';
+import { parseOptions } from './options';
 
 const LONG_FLAGS: Readonly<Record<string, string>> = {
   '--quiet': 'q',
@@ -98,6 +98,9 @@ function parseRequest(argv: readonly string[]): GrepRequest {
       MODELLED.test(letters) &&
       (!letters.includes('z') || letters.includes('q')) &&
       files.length <= 1 &&
+      // Only newer releases take several Perl patterns.
+      (patterns.length <= 1 || !letters.includes('P')) &&
+      !flags.get('--color')?.includes('always') &&
       !args.includes('--regexp'),
     patterns,
     patternFiles,

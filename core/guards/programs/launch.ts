@@ -1,15 +1,12 @@
-import { note } from '../../model/diagnostic';
-import { memoize } from '../../model/memo';
 import { baseName } from '../../model/paths';
-import { BYTE_ORDER_MARK } from '../../syntax/source';
 import { testStatus } from '../bash/conditions';
 import { runShell } from '../bash/script';
-import { Disk } from '../disk';
 import { runJavaScript } from '../js/program';
 import { anyUncertain, complain, type Process, type Program } from '../process';
 import { runPython } from '../python/program';
-import { DOWNLOADED, hasWildHole, isUncertain, type Status } from '../unknown';
+import { isUncertain, type Status, UnknownStatus } from '../unknown';
 import { awk } from './awk/program';
+import { executeFile, NOT_FOUND } from './executable';
 import { FILE_TOOLS } from './file-tools';
 import { git } from './git';
 import { grep } from './grep';
@@ -17,14 +14,11 @@ import { locateProgram } from './installed';
 import { jq } from './jq/program';
 import { connect, download } from './network';
 import { echoText, formatText } from './printing';
-import { kindOfText, loadScript } from './scripts';
 import { sed } from './sed/program';
 import { TEXT_TOOLS } from './text-tools';
 import { runUnmodelled } from './unmodelled';
 import { WRAPPERS } from './wrappers';
 
-const NOT_EXECUTABLE = 126;
-const NOT_FOUND = 127;
 const INSTALLED_PROGRAM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/|\/(?:node_modules\/\.bin|\.?venv\/bin)\//;
 const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|uv|bash)$/;
 
@@ -41,6 +35,13 @@ function printing(text: (process: Process) => string): Program {
 
 function unknowable(what: string): Program {
   return printing(({ run }) => `${run.unknownToken(what)}\n`);
+}
+
+function date({ run, argv, stdout }: Process): Status {
+  const time = run.unknownToken('the time');
+  stdout.write(`${time}\n`);
+  // Only the `date` of macOS has these options.
+  return argv.some((argument) => /^-u?[jv]/.test(argument)) ? new UnknownStatus(time, 1, true) : 0;
 }
 
 function which(process: Process): Status {
@@ -77,7 +78,7 @@ function programNamed(name: string): Program | undefined {
       true: () => 0,
       false: () => 1,
       sleep,
-      date: unknowable('the time'),
+      date,
       uname: unknowable('the kind of system'),
       hostname: unknowable('the host name'),
       whoami: unknowable('the user name'),
@@ -129,66 +130,3 @@ function loosely(program: Program, process: Process): Status {
   run.inexact ||= anyUncertain(argv) || (stdin.remaining !== input && isUncertain(input));
   return status;
 }
-
-function executeFile(process: Process, command: string, args: readonly string[]): Status {
-  const { run } = process;
-  const script = loadScript(process, command);
-  if (!script)
-    return complain(
-      process,
-      run.disk.presence(Disk.resolve(process.cwd, command)) === 'directory' ? NOT_EXECUTABLE : NOT_FOUND,
-    );
-  const name = baseName(command);
-  const executable = run.disk.isExecutable(script.file);
-  if (executable === false) {
-    run.fault(
-      'hook-not-executable',
-      `\`${name}\` is not executable, so it never starts. Run \`chmod +x\` on it, and commit the mode.`,
-    );
-    return complain(process, NOT_EXECUTABLE);
-  }
-  if (kindOfText(script.text) !== 'code') {
-    if (run.trace(script.text).includes(DOWNLOADED)) run.record({ kind: 'run-download' });
-    if (hasWildHole(script.text) && run.world.files.stat(script.file))
-      run.faults.push(
-        note(
-          'hook-unreadable',
-          `We cannot evaluate ${run.doubtAbout(script.text).reason}, so it earns nothing.`,
-          run.here(),
-        ),
-      );
-    return runUnmodelled(process);
-  }
-  if (executable === undefined && !run.assume(`whether ${name} is executable`, true))
-    return complain(process, NOT_EXECUTABLE);
-  const firstLine = script.text.slice(0, Math.max(0, script.text.indexOf('\n')) || undefined);
-  if (!firstLine.startsWith('#!') && !firstLine.startsWith(BYTE_ORDER_MARK))
-    return run.spawn({ ...process, argv: ['sh', command, ...args] });
-  return run.within(script, () => {
-    run.offset = 0;
-    if (firstLine.startsWith(BYTE_ORDER_MARK)) {
-      run.fault(
-        'hook-syntax-error',
-        `\`${name}\` starts with a byte order mark, which hides its \`#!\` line. Save it as UTF-8 without one.`,
-      );
-      run.giveUp('a byte order mark hides its #! line');
-    }
-    if (firstLine.endsWith('\r') && !/\s-S\s/.test(firstLine)) {
-      run.fault(
-        'hook-crlf',
-        `\`${name}\` has CRLF line endings, so its \`#!\` line names no program and it never starts. Save it with LF endings.`,
-      );
-      return NOT_FOUND;
-    }
-    const interpreter =
-      interpreterOf(firstLine) ?? run.giveUp('its #! line gives env several words, which only some systems accept');
-    return run.spawn({ ...process, argv: [...interpreter, command, ...args] });
-  });
-}
-
-const interpreterOf = memoize((firstLine): readonly string[] | undefined => {
-  const [path = '', ...options] = firstLine.slice(2).trim().split(/\s+/);
-  if (baseName(path) !== 'env') return [baseName(path), ...options];
-  if (options[0] === '-S') return options.slice(1);
-  return options.length > 1 ? undefined : options;
-});

@@ -14,15 +14,15 @@ const ESCAPES: Readonly<Record<string, string>> = {
   '\\': '\\',
 };
 
-const IN_FORMAT = /\\(?:([0-7]{1,3})|x([\da-fA-F]{1,2})|u([\da-fA-F]{1,4})|([ntrabefv\\"']))/g;
-const IN_ECHO = /\\(?:0([0-7]{0,3})|x([\da-fA-F]{1,2})|u([\da-fA-F]{1,4})|([ntrabefv\\]))/g;
+const IN_FORMAT = /\\(?:([0-7]{1,3})|x([\da-fA-F]{1,2})|(u[\da-fA-F]{1,4}|U000[\da-fA-F]{5})|([ntrabefv\\"']))/g;
+const IN_ECHO = /\\(?:0([0-7]{0,3})|x([\da-fA-F]{1,2})|(u[\da-fA-F]{1,4}|U000[\da-fA-F]{5})|([ntrabefv\\]))/g;
 
 function decode(text: string, escapes: RegExp): string {
   if (!text.includes('\\')) return text;
   return text.replace(escapes, (_, octal?: string, hex?: string, unicode?: string, letter?: string) => {
     if (letter) return ESCAPES[letter] ?? letter;
-    return String.fromCharCode(
-      octal === undefined ? Number.parseInt(hex ?? unicode ?? '', 16) : Number.parseInt(`0${octal}`, 8),
+    return String.fromCodePoint(
+      octal === undefined ? Number.parseInt(hex ?? unicode?.slice(1) ?? '', 16) : Number.parseInt(`0${octal}`, 8),
     );
   });
 }

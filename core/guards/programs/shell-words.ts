@@ -1,4 +1,4 @@
-export interface WordRules {
+interface WordRules {
   /** Characters that form words of their own, in runs. */
   readonly punctuation?: string;
   readonly comments?: boolean;

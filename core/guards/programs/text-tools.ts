@@ -3,7 +3,8 @@ import { characterClass } from '../../syntax/regex/dialects';
 import { isAscii } from '../patterns';
 import { joinLines, type Process, type Program, splitLines } from '../process';
 import type { Status } from '../unknown';
-import { filter, hasOnlyFlags, type Options, unknownOutcome } from './filters';
+import { filter, unknownOutcome } from './filters';
+import { hasOnlyFlags, type Options } from './options';
 import { decodeBackslashes } from './printing';
 
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
@@ -26,16 +27,27 @@ const characterMaps = memoize((from) =>
   }),
 );
 
+/** Not so for repeats, equivalence classes, bytes beyond ASCII, and the classes and ranges that `tr` refuses. */
+const isPlainSet = memoize(
+  (text): boolean =>
+    isAscii(text) &&
+    !/\[.+\*\d*\]|\[=|\\[23][0-7]{2}/.test(text) &&
+    [...text.matchAll(SET_MEMBER)].every(
+      ([member, className]) => className !== 'word' && characterSet(member).length > 0,
+    ),
+);
+
+const CHANGES_CASE = /^(\[?)\[:(?:upper|lower):\](\]?) \1\[:(?:upper|lower):\]\2$/;
+
 function translateCharacters(input: string, options: Options): string | undefined {
   const { flags, operands } = options;
   const [from = '', to] = operands;
   const [deletes, squeezes, complements] = [flags.has('d'), flags.has('s'), flags.has('c')];
   const needed = deletes ? 1 + Number(squeezes) : squeezes && to === undefined ? 1 : 2;
-  const sets = from + (to ?? '');
-  if (!hasOnlyFlags(options, 'dsc') || operands.length !== needed || to === '' || !isAscii(sets)) return undefined;
-  if (/\[.+\*\d*\]|\[=/.test(sets) || (complements && !isAscii(input))) return undefined;
+  if (!hasOnlyFlags(options, 'dsc') || operands.length !== needed || to === '') return undefined;
+  if (!operands.every(isPlainSet) || (complements && !isAscii(input))) return undefined;
+  if (!deletes && to?.includes('[:') && !CHANGES_CASE.test(`${from} ${to}`)) return undefined;
   if (complements && !deletes && to !== undefined && characterSet(to).length !== 1) return undefined;
-  if ([...sets.matchAll(/([^\\])-([^\\])/g)].some(([, low = '', high = '']) => low > high)) return undefined;
   const mapping = characterMaps(from)(to ?? from);
   const isSqueezed = (character: string): boolean =>
     to === undefined ? mapping.has(character) !== complements : characterSet(to).includes(character);
@@ -52,20 +64,29 @@ function translateCharacters(input: string, options: Options): string | undefine
   return output;
 }
 
+const FIELD_LIST = /^(?:(?:[1-9]\d*-?|(?:[1-9]\d*)?-[1-9]\d*)(?:,(?!$)|$))+$/;
+
 function cut(input: string, options: Options): string | undefined {
   const { flags } = options;
-  const list = (flags.get('f') ?? flags.get('c') ?? flags.get('b'))?.[0];
-  if (!list || !/^-?[1-9][\d,-]*$/.test(list) || !hasOnlyFlags(options, 'dfcb')) return undefined;
-  if (flags.has('f') ? (flags.get('d')?.[0] ?? ' ').length !== 1 : !isAscii(input)) return undefined;
+  const list = (flags.get('f') ?? flags.get('c') ?? flags.get('b'))?.[0] ?? '';
+  const delimiter = flags.has('f') ? (flags.get('d')?.[0] ?? '\t') : '';
+  const isModelled = flags.has('f')
+    ? hasOnlyFlags(options, 'fd') && /^[\t -~]$/.test(delimiter)
+    : flags.size === 1 && isAscii(input);
   const ranges = list.split(',').map((range) => range.split('-'));
+  if (!isModelled || !FIELD_LIST.test(list) || ranges.some(([from, to]) => to && Number(from) > Number(to)))
+    return undefined;
   const wanted = (_: string, index: number): boolean =>
     ranges.some(([from, to = from]) => index + 1 >= Number(from) && (to === '' || index + 1 <= Number(to)));
-  const delimiter = flags.has('f') ? (flags.get('d')?.[0] ?? '\t') : '';
   return joinLines(
     splitLines(input).map((line) =>
       line.includes(delimiter) ? line.split(delimiter).filter(wanted).join(delimiter) : line,
     ),
   );
+}
+
+function withBreaks(input: string): string[] {
+  return input.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
 /** `head` and `tail` */
@@ -75,8 +96,8 @@ function endOfInput(fromStart: boolean): Program {
     transform: (input, options) => {
       const amount = (options.flags.get('c') ?? options.flags.get('n'))?.[0] ?? '10';
       if (!hasOnlyFlags(options, 'nc') || !(fromStart ? /^\d+$/ : /^\+?\d+$/).test(amount)) return undefined;
-      if (options.operands.length > 1 || (options.flags.has('c') && !isAscii(input))) return undefined;
-      const units = options.flags.has('c') ? [...input] : (input.match(/[^\n]*\n|[^\n]+/g) ?? []);
+      if (options.flags.size > 1 || (options.flags.has('c') && !isAscii(input))) return undefined;
+      const units = options.flags.has('c') ? [...input] : withBreaks(input);
       const count = Number(amount);
       if (fromStart) return units.slice(0, count).join('');
       return units.slice(Math.max(0, amount.startsWith('+') ? count - 1 : units.length - count)).join('');
@@ -94,7 +115,7 @@ function count(input: string, { flags, operands }: Options): string | undefined 
     m: [...input].length,
   };
   const result = counts[[...flags.keys()].join('')];
-  return result === undefined || operands.length > 1 ? undefined : `${[result, ...operands].join(' ')}\n`;
+  return result === undefined ? undefined : `${[result, ...operands].join(' ')}\n`;
 }
 
 /** Only where the order does not depend on the locale. */
@@ -111,7 +132,7 @@ function sort(lines: string[], { flags }: Options): string[] | undefined {
 
 function paste(input: string, options: Options): string | undefined {
   const delimiter = decodeBackslashes(options.flags.get('d')?.[0] ?? '\t');
-  const modelled = hasOnlyFlags(options, 'sd') && options.flags.has('s') && options.operands.length <= 1;
+  const modelled = hasOnlyFlags(options, 'sd') && options.flags.has('s') && delimiter !== '\0';
   return modelled && delimiter.length === 1 ? `${splitLines(input).join(delimiter)}\n` : undefined;
 }
 
@@ -156,7 +177,7 @@ export const TEXT_TOOLS: Readonly<Record<string, Program>> = {
   seq: sequence,
   uniq: lineFilter('', (lines) => lines.filter((line, index) => line !== lines[index - 1])),
   rev: lineFilter('', (lines) => lines.map((line) => [...line].reverse().join(''))),
-  tac: lineFilter('', (lines) => lines.reverse()),
+  tac: filter({ transform: (input, { flags }) => (flags.size > 0 ? undefined : withBreaks(input).reverse().join('')) }),
   sort: lineFilter('unr', sort),
   base64: filter({ takesValue: 'w', transform: base64 }),
   gzip: unmodelledFilter,

@@ -1,6 +1,7 @@
 import { environmentOf, Input, joinLines, type Process, type Program, splitLines } from '../process';
 import { ENVIRONMENT, isUncertain, type Status, UnknownStatus } from '../unknown';
-import { hasOnlyFlags, type Options, parseOptions, unknownOutcome } from './filters';
+import { unknownOutcome } from './filters';
+import { hasOnlyFlags, type Options, parseOptions } from './options';
 import { splitShellWords } from './shell-words';
 import { runUnmodelled } from './unmodelled';
 
@@ -9,17 +10,17 @@ function spawnRest(process: Process, argv: readonly string[]): Status {
 }
 
 /** What follows a program's own options. `takesValue` matches those that consume the next argument. */
-export function afterOptions(args: readonly string[], takesValue: RegExp): readonly string[] {
+function afterOptions(args: readonly string[], takesValue: RegExp): readonly string[] {
   let index = 0;
   while (args[index]?.startsWith('-') && args[index] !== '-') index += takesValue.test(args[index] ?? '') ? 2 : 1;
   return args.slice(index);
 }
 
 function env(process: Process): Status {
-  const variables = process.argv.includes('-i') ? new Map<string, string>() : process.env.allExported();
   let rest = afterOptions(process.argv.slice(1), /^-u$/);
   const options = process.argv.slice(1, process.argv.length - rest.length);
   if (options.some((option) => /^-(?![iu-]$)/.test(option))) return runUnmodelled(process);
+  const variables = options.includes('-i') ? new Map<string, string>() : process.env.allExported();
   for (const option of options) variables.delete(option);
   for (; /^\w+=/.test(rest[0] ?? ''); rest = rest.slice(1)) {
     const [name = '', ...value] = (rest[0] ?? '').split('=');
@@ -52,8 +53,10 @@ function xargs(process: Process): Status {
     return run.spawn({ ...process, argv, stdin: new Input('') });
   });
   const failure = statuses.find((status) => status !== 0) ?? 0;
-  if (typeof failure === 'number') return failure === 0 ? 0 : XARGS_FAILED;
-  return new UnknownStatus(failure.text, XARGS_FAILED, failure.usuallySucceeds);
+  if (failure === 0) return 0;
+  if (typeof failure !== 'number') return new UnknownStatus(failure.text, XARGS_FAILED, failure.usuallySucceeds);
+  // With arguments that we could not work out, the command may not have run at all.
+  return known ? XARGS_FAILED : new UnknownStatus(run.unknown('whether `xargs` runs its command', input), XARGS_FAILED);
 }
 
 /** The words for each run of the command. Undefined where xargs reads quotes in a way of its own. */
@@ -98,7 +101,7 @@ const passThrough: Program = (process) => spawnRest(process, afterOptions(proces
 
 function timeout(process: Process): Status {
   const { run } = process;
-  const [limit = '', ...command] = afterOptions(process.argv.slice(1), /^-[ks]$/);
+  const [limit = '', ...command] = afterOptions(process.argv.slice(1), /^(-[ks]|--signal|--kill-after)$/);
   const { slept } = run;
   const status = spawnRest(process, command);
   if (run.slept - slept >= Number.parseFloat(limit)) run.unsupported('a command that `timeout` cuts short');

@@ -53,7 +53,7 @@ export interface Rule {
   readonly action: Statement;
 }
 
-export interface AwkFunction {
+interface AwkFunction {
   readonly parameters: readonly string[];
   readonly body: Statement;
 }

@@ -8,8 +8,8 @@ export function formatted(run: Run, [format, ...values]: readonly Value[]): stri
   let used = 0;
   return textOf(format).replace(
     /%(-?)([1-9]\d*)?(.?)/gs,
-    (_, left: string, width: string | undefined, kind: string) => {
-      if (kind === '%') return '%';
+    (whole, left: string, width: string | undefined, kind: string) => {
+      if (whole === '%%') return '%';
       if ((kind !== 's' && kind !== 'd') || used >= values.length) throw new UnmodelledAwk();
       const text = textOf(kind === 'd' ? Math.trunc(numberOf(values[used++])) : values[used++]);
       run.reserve(Number(width ?? 0));

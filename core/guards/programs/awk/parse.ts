@@ -1,4 +1,5 @@
 import { memoize } from '../../../model/memo';
+import { wordSet } from '../../../model/words';
 import {
   type AwkProgram,
   decodeString,
@@ -25,10 +26,16 @@ const LEVELS = [
 const KEYWORD =
   /^(?:BEGIN|END|function|func|if|else|while|for|do|in|printf?|delete|getline|next|nextfile|exit|return|break|continue)$/;
 /** Variables and functions that mean something to awk and nothing to us. */
-const UNMODELLED_NAME =
-  /^(?:ENVIRON|FILENAME|ARG[CV]|SUBSEP|CONVFMT|OFMT|IGNORECASE|PROCINFO|FPAT|RT|BEGINFILE|ENDFILE)$/;
+const UNMODELLED_NAMES = wordSet(`
+  ENVIRON FILENAME ARGC ARGV SUBSEP CONVFMT OFMT IGNORECASE PROCINFO FPAT RT BEGINFILE ENDFILE
+  and atan2 case close cos default exp fflush log or rand sin sqrt srand switch system xor`);
 const BUILTIN = /^(?:length|substr|index|split|g?sub|match|sprintf|to(?:lower|upper)|int)$/;
 const ONE: Expression = { kind: 'literal', value: 1 };
+
+/** Whether awk refuses a variable of this name, or gives it a meaning that we do not. */
+export function isReserved(name: string): boolean {
+  return KEYWORD.test(name) || BUILTIN.test(name) || UNMODELLED_NAMES.has(name);
+}
 
 /** Undefined for a program that we cannot read. */
 export const parseAwk = memoize((text): AwkProgram | undefined => {
@@ -94,7 +101,7 @@ class Parser {
 
   private name(): string {
     const token = this.next();
-    if (!/^[A-Za-z_]/.test(token) || KEYWORD.test(token) || UNMODELLED_NAME.test(token)) throw new UnmodelledAwk();
+    if (!/^[A-Za-z_]/.test(token) || KEYWORD.test(token) || UNMODELLED_NAMES.has(token)) throw new UnmodelledAwk();
     return token;
   }
 
@@ -138,7 +145,9 @@ class Parser {
     this.next();
     if (token === 'if') {
       const [test, whenTrue] = [this.parenthesised(), this.statement()];
-      this.skip(';');
+      // A semicolon after a block ends the whole `if`.
+      if (this.text.charAt(this.position - 1) !== '}') this.take(';');
+      this.skip();
       return { kind: 'if', test, whenTrue, whenFalse: this.take('else') ? this.statement() : undefined };
     }
     if (token === 'while')
@@ -241,7 +250,9 @@ class Parser {
         ),
       };
     const opens = BUILTIN.test(name) ? this.peek() === '(' : this.text.charAt(this.position) === '(';
-    if (!opens) return name === 'length' ? { kind: 'call', name, args: [WHOLE_RECORD] } : { kind: 'variable', name };
+    if (!opens && name === 'length') return { kind: 'call', name, args: [WHOLE_RECORD] };
+    if (!opens && BUILTIN.test(name)) throw new UnmodelledAwk();
+    if (!opens) return { kind: 'variable', name };
     this.next();
     this.called.push(name);
     const args = this.peek() === ')' ? [] : this.unrestricted(() => this.list(() => this.expression()));

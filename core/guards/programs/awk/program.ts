@@ -1,11 +1,12 @@
 import { isAscii } from '../../patterns';
 import { anyUncertain, type Process } from '../../process';
 import { isUncertain, type Status } from '../../unknown';
-import { hasOnlyFlags, type Options, parseOptions, readOperands, unknownOutcome, unknownOutput } from '../filters';
+import { readOperands, unknownOutcome, unknownOutput } from '../filters';
+import { hasOnlyFlags, type Options, parseOptions } from '../options';
 import { runUnmodelled } from '../unmodelled';
 import { type AwkProgram, decodeString, type Expression, type Jump, type Rule, UnmodelledAwk } from './ast';
 import { Machine } from './machine';
-import { parseAwk } from './parse';
+import { isReserved, parseAwk } from './parse';
 import { InputText, isTrue, numberOf } from './values';
 
 const MISSING_FILE = 2;
@@ -40,7 +41,7 @@ function applyOptions({ globals }: Machine, { flags }: Options): void {
   for (const separator of flags.get('F') ?? []) globals.set('FS', decodeString(separator));
   for (const assignment of flags.get('v') ?? []) {
     const [, name, value = ''] = /^(\w+)=(.*)$/s.exec(assignment) ?? [];
-    if (name === undefined) throw new UnmodelledAwk();
+    if (name === undefined || isReserved(name)) throw new UnmodelledAwk();
     globals.set(name, new InputText(decodeString(value)));
   }
 }
@@ -70,7 +71,8 @@ function applyRules(machine: Machine, rules: readonly Rule[], openRanges: Set<Ru
     if (to && !holds(to)) openRanges.add(rule);
     else openRanges.delete(rule);
     const jump = machine.execute(rule.action);
-    if (jump) return jump;
+    if (jump === 'next' || jump === 'exit') return jump;
+    if (jump) throw new UnmodelledAwk();
   }
   return undefined;
 }

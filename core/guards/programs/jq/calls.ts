@@ -1,14 +1,17 @@
 import type { Json } from '../../../model/json';
 import { wordSet } from '../../../model/words';
-import { bound, collect, combinations, type Definition, type Scope, single } from './evaluate';
+import { attempt, bound, collect, combinations, type Definition, type Scope, single } from './evaluate';
 import { VALUE_FUNCTIONS } from './functions';
 import { type Filter, UnmodelledJq } from './parse';
 import { updated } from './paths';
 import { outputsOfRegexCall, REGEX_FUNCTION } from './regexes';
-import { areEqual, charged, isTruthy, membersOf, typeOf } from './values';
+import { areEqual, asText, charged, isTruthy, JqError, JqHalt, membersOf, typeOf } from './values';
 
 /** Takes its arguments as filters, and gives any number of values. */
 type StreamFunction = (scope: Scope, input: Json, first: Filter, second: Filter) => readonly Json[];
+
+const MEMBERS: Filter = { kind: 'iterate', target: { kind: 'identity' } };
+const HALT_ERROR = 5;
 
 function ofType(type: string): StreamFunction {
   return (_, input) => (typeOf(input) === type ? [input] : []);
@@ -22,6 +25,24 @@ function descendants(scope: Scope, input: Json): Json[] {
 
 function mapped(scope: Scope, values: readonly Json[], filter: Filter): Json[] {
   return values.flatMap((value) => collect(scope, filter, value));
+}
+
+/** jq stops at that output, so an error further on never happens. */
+function firstWhere(scope: Scope, filter: Filter, input: Json, test: (value: Json) => boolean): Json[] {
+  const { values, failed } = attempt(scope, filter, input);
+  const found = values.filter(test).slice(0, 1);
+  if (failed && found.length === 0) throw new JqError();
+  return found;
+}
+
+function hasOutput(scope: Scope, input: Json, source: Filter, test: Filter, truth: boolean): boolean {
+  const tests: Filter = { kind: 'binary', operator: '|', left: source, right: test };
+  return firstWhere(scope, tests, input, (value) => isTruthy(value) === truth).length > 0;
+}
+
+function halt(message: Json, status: Json): never {
+  if (typeof status !== 'number' || !Number.isInteger(status) || status < 0) throw new UnmodelledJq();
+  throw new JqHalt(status % 256, typeof message === 'string' ? message : `${asText(message)}\n`);
 }
 
 function range(scope: Scope, input: Json, end: Filter): Json[] {
@@ -46,11 +67,13 @@ const STREAM_FUNCTIONS: ReadonlyMap<string, StreamFunction> = new Map(
     'select/1': (scope, input, test) =>
       collect(scope, test, input).flatMap((value) => (isTruthy(value) ? [input] : [])),
     'map/1': (scope, input, filter) => [charged(scope.run, mapped(scope, membersOf(input), filter))],
-    'first/1': (scope, input, filter) => collect(scope, filter, input).slice(0, 1),
-    'any/1': (scope, input, test) => [mapped(scope, membersOf(input), test).some(isTruthy)],
-    'all/1': (scope, input, test) => [mapped(scope, membersOf(input), test).every(isTruthy)],
-    'any/2': (scope, input, source, test) => [mapped(scope, collect(scope, source, input), test).some(isTruthy)],
-    'all/2': (scope, input, source, test) => [mapped(scope, collect(scope, source, input), test).every(isTruthy)],
+    'first/1': (scope, input, filter) => firstWhere(scope, filter, input, () => true),
+    'any/1': (scope, input, test) => [hasOutput(scope, input, MEMBERS, test, true)],
+    'all/1': (scope, input, test) => [!hasOutput(scope, input, MEMBERS, test, false)],
+    'any/2': (scope, input, source, test) => [hasOutput(scope, input, source, test, true)],
+    'all/2': (scope, input, source, test) => [!hasOutput(scope, input, source, test, false)],
+    'halt_error/0': (_, input) => halt(input, HALT_ERROR),
+    'halt_error/1': (scope, input, status) => halt(input, single(collect(scope, status, input))),
     'IN/1': (scope, input, source) => [
       collect(scope, source, input).some((value) => areEqual(scope.run, value, input)),
     ],

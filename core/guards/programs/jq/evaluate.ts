@@ -52,7 +52,7 @@ export function applyFilter(scope: Scope, filter: Filter, input: Json, emit: Emi
       break;
     case 'slice':
       applyFilter(scope, filter.target, input, (target) =>
-        emit(slice(run, target, collect(scope, filter.from, input)[0], collect(scope, filter.to, input)[0])),
+        emit(slice(run, target, boundOf(scope, filter.from, input), boundOf(scope, filter.to, input))),
       );
       break;
     case 'iterate':
@@ -159,7 +159,8 @@ export function collect(scope: Scope, filter: Filter, input: Json): Json[] {
   return values;
 }
 
-function attempt(scope: Scope, filter: Filter, input: Json): { values: Json[]; failed: boolean } {
+/** The outputs up to the first error. */
+export function attempt(scope: Scope, filter: Filter, input: Json): { values: Json[]; failed: boolean } {
   const values: Json[] = [];
   try {
     applyFilter(scope, filter, input, (value) => values.push(value));
@@ -180,12 +181,18 @@ export function combinations<T>(run: Run, choices: readonly (readonly T[])[]): T
   );
 }
 
-function slice(run: Run, target: Json, from: Json | undefined, to: Json | undefined): Json {
+function boundOf(scope: Scope, filter: Filter, input: Json): number | undefined {
+  const value = single(collect(scope, filter, input)) ?? undefined;
+  if (value !== undefined && (typeof value !== 'number' || !Number.isInteger(value))) throw new UnmodelledJq();
+  return value;
+}
+
+function slice(run: Run, target: Json, from: number | undefined, to: number | undefined): Json {
   if (target === null) return null;
   if (typeof target !== 'string' && !isJsonArray(target)) throw new JqError();
   if (typeof target === 'string' && isUncertain(target)) return run.derived(target);
   if (typeof target === 'string' && /[\ud800-\udfff]/.test(target)) throw new UnmodelledJq();
-  return target.slice(typeof from === 'number' ? from : undefined, typeof to === 'number' ? to : undefined);
+  return target.slice(from, to);
 }
 
 function applyOperator(

@@ -1,4 +1,4 @@
-import { isJsonArray, isJsonObject, type Json } from '../../../model/json';
+import { isJsonArray, isJsonObject, type Json, type JsonObject } from '../../../model/json';
 import { readJson, writeJson } from '../../json-text';
 import { isAscii } from '../../patterns';
 import type { Run } from '../../run';
@@ -87,6 +87,11 @@ function has(_: Run, input: Json, [key]: readonly Json[]): Json {
   return Object.hasOwn(asObject(input), asKnownString(key));
 }
 
+function entryOf({ key, value }: JsonObject): [string, Json] {
+  if (typeof key !== 'string' || value === undefined) throw new UnmodelledJq();
+  return [asKey(key), value];
+}
+
 function flattened(items: readonly Json[]): Json[] {
   return items.flatMap((item) => (isJsonArray(item) ? flattened(item) : [item]));
 }
@@ -122,12 +127,7 @@ export const VALUE_FUNCTIONS: ReadonlyMap<string, ValueFunction> = new Map(
       isJsonObject(input) ? Object.keys(input).sort() : membersOf(input).map((_item, position) => position),
     'keys_unsorted/0': (_, input) => Object.keys(asObject(input)),
     'to_entries/0': (_, input) => Object.entries(asObject(input)).map(([key, value]) => ({ key, value })),
-    'from_entries/0': (_, input) =>
-      Object.fromEntries(
-        asArray(input)
-          .map(asObject)
-          .map(({ key = 0, value }) => [asKey(`${key}`), value ?? null]),
-      ),
+    'from_entries/0': (_, input) => Object.fromEntries(asArray(input).map(asObject).map(entryOf)),
     'has/1': has,
     'getpath/1': (run, input, [path]) => asArray(path).reduce((target, key) => index(run, target, key), input),
     'add/0': (run, input) => membersOf(input).reduce((sum, item) => add(run, sum, item), null),

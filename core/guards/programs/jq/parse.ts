@@ -38,20 +38,14 @@ const IDENTITY: Filter = { kind: 'identity' };
 const NULL: Filter = { kind: 'literal', value: null };
 const CONSTANTS: Readonly<Record<string, Json>> = { null: null, true: true, false: false };
 export const ASSIGNMENTS = ['=', '|=', '+=', '-=', '//='];
-const LEVELS = [
-  ['|'],
-  [','],
-  ['//'],
-  ASSIGNMENTS,
-  ['or'],
-  ['and'],
-  ['==', '!=', '<', '<=', '>', '>='],
-  ['+', '-'],
-  ['*', '/', '%'],
-];
+const COMPARISONS = ['==', '!=', '<', '<=', '>', '>='];
+const LEVELS = [['|'], [','], ['//'], ASSIGNMENTS, ['or'], ['and'], COMPARISONS, ['+', '-'], ['*', '/', '%']];
+/** Older releases take none of these as the name of a variable. */
+const KEYWORD =
+  /^\$(?:as|def|if|then|elif|else|end|and|or|reduce|foreach|try|catch|label|break|import|include|module)$/;
 const TOKEN = /(?:\s|#.*)*(\.\.|[.$@]?[A-Za-z_]\w*|\d+(?:\.\d+)?|\/\/=?|[=!<>|+*/%-]=|\S|$)/y;
 
-export interface JqProgram {
+interface JqProgram {
   readonly filter: Filter;
   /** What it uses without defining: `$name`, and functions as `name/arity`. jq refuses to start if one is missing. */
   readonly needs: readonly string[];
@@ -71,6 +65,18 @@ export const parseJq = memoize((program): JqProgram | undefined => {
 
 function literal(value: Json): Filter {
   return { kind: 'literal', value };
+}
+
+/** In `.a.b?` the mark forgives only the last step. */
+function optionalStep(step: Filter): Filter {
+  if (step.kind !== 'iterate' && !(step.kind === 'index' && step.key.kind === 'literal'))
+    return { kind: 'try', body: step };
+  return {
+    kind: 'binary',
+    operator: '|',
+    left: step.target,
+    right: { kind: 'try', body: { ...step, target: IDENTITY } },
+  };
 }
 
 class Parser {
@@ -113,6 +119,7 @@ class Parser {
   }
 
   private variable(token: string): Filter {
+    if (KEYWORD.test(token)) throw new UnmodelledJq();
     this.use(token);
     return { kind: 'variable', name: token.slice(1) };
   }
@@ -162,20 +169,23 @@ class Parser {
     const operators = LEVELS[level];
     if (!operators) return this.term();
     let left = this.expression(level + 1);
-    while (operators.includes(this.peek()))
+    while (operators.includes(this.peek())) {
       left = { kind: 'binary', operator: this.next(), left, right: this.expression(level + 1) };
+      if (operators === COMPARISONS || operators === ASSIGNMENTS) break;
+    }
     return left;
   }
 
   private term(mayBind = true): Filter {
-    let target = this.primary();
+    const start = this.primary();
+    let target = start;
     for (;;) {
       const token = this.peek();
       if (/^\.\w/.test(token)) target = { kind: 'index', target, key: literal(this.next().slice(1)) };
       else if (this.take('.'))
         target = { kind: 'index', target, key: this.expect('"', undefined) ?? this.string('@text') };
       else if (this.take('[')) target = this.subscript(target);
-      else if (this.take('?')) target = { kind: 'try', body: target };
+      else if (this.take('?')) target = target === start ? { kind: 'try', body: target } : optionalStep(target);
       else if (mayBind && this.take('as')) {
         const name = this.expect('|', this.variableName());
         return { kind: 'bind', value: target, name, body: this.within([`$${name}`], () => this.expression()) };
@@ -239,14 +249,19 @@ class Parser {
       let value: Filter = token.startsWith('$') ? this.variable(token) : { kind: 'index', target: IDENTITY, key };
       if (this.take(':')) {
         if (token.startsWith('$')) throw new UnmodelledJq();
-        // jq takes no other operator here without parentheses.
-        value = this.term(false);
-        while (this.take('|')) value = { kind: 'binary', operator: '|', left: value, right: this.term(false) };
+        value = this.member();
+        while (this.take('|')) value = { kind: 'binary', operator: '|', left: value, right: this.member() };
       }
       entries.push([key, value]);
       if (this.peek() !== '}') this.expect(',', undefined);
     }
     return { kind: 'object', entries };
+  }
+
+  /** As the value of a key, older releases take no operator but `|`, and no keyword, without parentheses. */
+  private member(): Filter {
+    if (/^(?:if|try|reduce|def)$/.test(this.peek())) throw new UnmodelledJq();
+    return this.term(false);
   }
 
   private string(format: string): Filter {

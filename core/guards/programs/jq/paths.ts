@@ -19,8 +19,10 @@ function changedAt(value: Json, keys: readonly string[], change: (old: Json) => 
   if (key === undefined) return change(value);
   if (value !== null && !isJsonObject(value)) throw new UnmodelledJq();
   const entries = new Map(Object.entries(value ?? {}));
-  const changed = changedAt(entries.get(key) ?? null, rest, change);
-  if (changed === undefined && (value === null || !entries.has(key))) return value ?? undefined;
+  const old = entries.get(key) ?? null;
+  const changed = changedAt(old, rest, change);
+  // Removing what is not there changes nothing on the way to it.
+  if (changed === undefined && old === null && (rest.length > 0 || !entries.has(key))) return value ?? undefined;
   if (changed === undefined) entries.delete(key);
   else entries.set(key, changed);
   return Object.fromEntries(entries);

@@ -7,7 +7,7 @@ import { readOperands, unknownOutcome } from '../filters';
 import { isModelled } from './calls';
 import { applyFilter } from './evaluate';
 import { parseJq, UnmodelledJq } from './parse';
-import { isTruthy, JqError } from './values';
+import { isTruthy, JqError, JqHalt } from './values';
 
 const MISSING_FILE = 2;
 const NO_OUTPUT = 4;
@@ -36,7 +36,8 @@ function parseRequest({ run, argv }: Process): Request {
     if (argument === '--arg' || argument === '--argjson') {
       const [name = '', text = ''] = [argv[++index], argv[++index]];
       const reading = argument === '--arg' ? undefined : readJson(run, text);
-      if (reading && reading.kind !== 'value') request.letters += '?';
+      if (index >= argv.length || request.variables.has(name) || (reading && reading.kind !== 'value'))
+        request.letters += '?';
       request.variables.set(name, reading?.kind === 'value' ? reading.value : text);
     } else if (argument.startsWith('-') && /^-[-a-zA-Z]/.test(argument))
       request.letters += LONG_FLAGS[argument] ?? argument.slice(1);
@@ -68,14 +69,16 @@ export function jq(process: Process): Status {
       try {
         applyFilter({ run, env, variables }, program.filter, input, (value) => outputs.push(value));
       } catch (error) {
+        if (inputs.length > 1 && (error instanceof JqError || error instanceof JqHalt)) throw new UnmodelledJq();
         if (!(error instanceof JqError)) throw error;
-        if (inputs.length > 1) throw new UnmodelledJq();
         status = complain(process, ERROR);
       }
     }
   } catch (error) {
-    if (error instanceof UnmodelledJq) return unknownJq(process, letters, text);
-    throw error;
+    if (error instanceof UnmodelledJq) return unknownJq(process, letters, code, text);
+    if (!(error instanceof JqHalt)) throw error;
+    process.stderr.write(error.message);
+    status = error.status;
   }
   for (const value of outputs) process.stdout.write(shown(value, letters));
   if (status !== 0 || !letters.includes('e')) return status;
@@ -137,9 +140,9 @@ function valuesIn(run: Run, text: string): readonly Json[] | undefined {
   return undefined;
 }
 
-function unknownJq(process: Process, letters: string, input: string): Status {
+function unknownJq(process: Process, letters: string, code: string, input: string): Status {
   const stdout = /[rj]/.test(letters) ? process.stdout : { write: (text: string) => process.stdout.write(tamed(text)) };
-  // Only input that is not JSON, or a misused option, can make it exit 2.
-  const mayExitTwo = hasWildHole(input) || /[^rcneRsjMS]/.test(letters);
+  // Only input that is not JSON, a misused option or `halt_error` can make it exit 2.
+  const mayExitTwo = hasWildHole(input) || /[^rcneRsjMS]/.test(letters) || /halt_error/.test(code);
   return unknownOutcome({ ...process, stdout }, input, mayExitTwo || letters.includes('e') ? undefined : ERROR);
 }

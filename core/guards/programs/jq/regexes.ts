@@ -8,6 +8,9 @@ import { asKnownString, asString, JqError } from './values';
 
 export const REGEX_FUNCTION = /^(?:(?:test|capture|splits)\/[12]|scan\/1|g?sub\/[23])$/;
 
+/** `\K`, Python's named groups, and a `-` after a class in brackets, which only newer releases take. */
+const NOT_AS_IN_PCRE = /\\K|\(\?P|\[[^\]]*(?:\\[dsw]|:\])-[^\]]/i;
+
 export function outputsOfRegexCall(scope: Scope, signature: string, args: readonly Filter[], input: Json): Json[] {
   const { run } = scope;
   const [name = ''] = signature.split('/');
@@ -48,7 +51,7 @@ function isTrimming(regex: RegExp): boolean {
 }
 
 function regexOf(run: Run, pattern: Json | undefined, letters: string): RegExp {
-  if (/[^gix]/.test(letters) || typeof pattern !== 'string' || pattern.includes('\\K')) throw new UnmodelledJq();
+  if (/[^gix]/.test(letters) || typeof pattern !== 'string' || NOT_AS_IN_PCRE.test(pattern)) throw new UnmodelledJq();
   const regex = compile(run, 'pcre', asKnownString(pattern), letters.replace('g', ''));
   if (!regex) throw new JqError();
   return regex;

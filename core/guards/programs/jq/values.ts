@@ -7,6 +7,14 @@ import { UnmodelledJq } from './parse';
 /** An error that jq itself would raise. */
 export class JqError {}
 
+/** `halt_error`, which no `try` catches. */
+export class JqHalt {
+  constructor(
+    readonly status: number,
+    readonly message: string,
+  ) {}
+}
+
 export function isTruthy(value: Json): boolean {
   return value !== null && value !== false;
 }
@@ -60,7 +68,10 @@ export function add(run: Run, left: Json, right: Json): Json {
 
 export function index(run: Run, target: Json, key: Json): Json {
   if (target === null && (typeof key === 'string' || typeof key === 'number')) return null;
-  if (isJsonArray(target) && typeof key === 'number') return target.at(key) ?? null;
+  if (isJsonArray(target) && typeof key === 'number') {
+    if (!Number.isInteger(key)) throw new UnmodelledJq();
+    return target.at(key) ?? null;
+  }
   if (!isJsonObject(target)) throw new JqError();
   const name = asKnownString(key);
   run.payload.noteField(name, (each) => Object.hasOwn(target, each));

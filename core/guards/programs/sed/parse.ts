@@ -64,8 +64,9 @@ export const parseSed = memoize((script): readonly SedCommand[] | undefined => {
 
 function isModelledEdit(name: string, [from = '', to = '', flags = '']: readonly string[]): boolean {
   if (name === 'y') return from.length === to.length && flags === '' && !(from + to).includes('\\');
-  const escapes = `${from} ${to}`.match(/\\[\s\S]/g) ?? [];
-  return from !== '' && /^([gpiI]*|[1-9]\d*[piI]*)$/.test(flags) && !escapes.some((each) => /[LUluEdoacfv]/.test(each));
+  const text = `${from} ${to}`;
+  const isForeign = text.match(/\\x[\da-fA-F]{2}|\\[\s\S]|\n/g)?.some((part) => /^(?:\n|\\[LUluEdoacfvx])$/.test(part));
+  return from !== '' && /^(?!.*([gp]).*\1)(?:[gpiI]*|[1-9]\d*[piI]*)$/.test(flags) && !isForeign;
 }
 
 function linked(commands: readonly SedCommand[]): boolean {

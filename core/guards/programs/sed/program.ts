@@ -1,21 +1,22 @@
-import { translate } from '../../../syntax/regex/dialects';
+import type { Dialect } from '../../../syntax/regex/dialects';
 import { Disk } from '../../disk';
 import { compile, replaceMatches, requireAscii, searchAll } from '../../patterns';
-import { anyUncertain, type Process, splitLines } from '../../process';
+import { anyUncertain, complain, type Process, splitLines } from '../../process';
 import type { Run } from '../../run';
 import { isUncertain, type Status } from '../../unknown';
-import { hasOnlyFlags, parseOptions, readOperands, unknownOutcome, unknownOutput } from '../filters';
+import { readOperands, unknownOutcome, unknownOutput } from '../filters';
+import { hasFlag, hasOnlyFlags, parseOptions } from '../options';
 import { parseSed, type SedCommand } from './parse';
+import { decoded, type Flaw, flawIn, posixPattern } from './patterns';
 
 const MISSING_FILE = 2;
-const CONTROL_CHARACTERS: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r' };
 
 export function sed(process: Process): Status {
   const { run } = process;
   const options = parseOptions(process.argv.slice(1), 'e');
   const scripts = options.flags.get('e');
   const files = options.operands.slice(scripts ? 0 : 1);
-  if (options.flags.has('i')) {
+  if (hasFlag(options, 'i', '--in-place')) {
     for (const path of files.filter(Boolean).map((file) => Disk.resolve(process.cwd, file))) {
       const before = run.disk.read(path);
       if (before !== undefined) run.disk.write(path, run.unknown('what `sed -i` writes', before), false);
@@ -25,11 +26,28 @@ export function sed(process: Process): Status {
   const input = readOperands(process, files);
   if (input === undefined) return MISSING_FILE;
   const commands = parseSed(scripts ? scripts.join('\n') : (options.operands[0] ?? '?'));
-  if (!commands || !hasOnlyFlags(options, 'neEr')) return unknownOutcome(process, input, 1);
-  if (isUncertain(input) || anyUncertain(process.argv)) return unknownOutput(process, input);
-  const extended = options.flags.has('E') || options.flags.has('r');
-  process.stdout.write(new Editor(run, input, extended, options.flags.has('n')).edit(commands));
+  if (!commands || !hasOnlyFlags(options, 'neEr') || files.length > 1) return unknownOutcome(process, input, 1);
+  if (anyUncertain(process.argv)) return unknownOutput(process, input);
+  const dialect = hasFlag(options, 'E', 'r') ? 'extended' : 'basic';
+  const flaw = flawIn(commands)(dialect);
+  if (flaw) return refuse(process, dialect, flaw);
+  if (isUncertain(input)) return unknownOutput(process, input);
+  process.stdout.write(new Editor(run, input, dialect, options.flags.has('n')).edit(commands));
   return 0;
+}
+
+function refuse(process: Process, dialect: Dialect, { pattern, reference }: Flaw): Status {
+  const { run } = process;
+  if (!reference) {
+    compile(run, dialect, pattern);
+    return run.unsupported('an invalid sed pattern');
+  }
+  const cure = dialect === 'basic' ? 'Add -E, or write groups as \\( and \\).' : 'With -E, write groups as ( and ).';
+  run.fault(
+    'hook-pattern-dead',
+    `The pattern \`${pattern}\` has no group for \`${reference}\`, so sed fails and prints nothing. ${cure}`,
+  );
+  return complain(process);
 }
 
 class Editor {
@@ -44,7 +62,7 @@ class Editor {
   constructor(
     private readonly run: Run,
     private readonly input: string,
-    private readonly extended: boolean,
+    private readonly dialect: Dialect,
     private readonly silent: boolean,
   ) {
     this.lines = splitLines(input);
@@ -108,13 +126,8 @@ class Editor {
   }
 
   private regex(written: string, flags: string): RegExp {
-    const dialect = this.extended ? 'extended' : 'basic';
-    const pattern = written.includes('\\') ? written.replace(/\\(?:x[\da-fA-F]{2}|[\s\S])/g, decodeInPattern) : written;
-    const regex = compile(this.run, dialect, pattern, flags);
-    const translation = translate(dialect, pattern, flags);
-    const closesNothing = this.extended && pattern.includes(')') && translate(dialect, `(${pattern}`).kind === 'regex';
-    if (!regex || closesNothing || (translation.kind === 'regex' && translation.onlyForGrep))
-      return this.run.unsupported('an invalid sed pattern');
+    const regex =
+      compile(this.run, this.dialect, posixPattern(written), flags) ?? this.run.unsupported('this sed pattern');
     requireAscii(this.run, regex, this.line);
     return regex;
   }
@@ -136,21 +149,10 @@ class Editor {
       if (!group) return decoded(token) ?? token.slice(1);
       const text = match[Number(group)];
       // Unlike sed, JavaScript forgets a group's match each time that the group around it repeats.
-      if (text === undefined && (Number(group) >= match.length || /\)[*+{]/.test(regex.source)))
-        this.run.unsupported('this group in a sed replacement');
+      if (text === undefined && /\)[*+{]/.test(regex.source)) this.run.unsupported('this group in a sed replacement');
       return text ?? '';
     });
   }
-}
-
-function decoded(escaped: string): string | undefined {
-  return escaped.length > 2
-    ? String.fromCharCode(Number.parseInt(escaped.slice(2), 16))
-    : CONTROL_CHARACTERS[escaped.charAt(1)];
-}
-
-function decodeInPattern(escaped: string): string {
-  return decoded(escaped)?.replace(/[\\.*[]/, '\\$&') ?? escaped;
 }
 
 /** Unlike JavaScript, sed finds no empty match right after another match. */
