@@ -33,16 +33,15 @@ export const secretWritesCheck: Check<ClaudeHarness> = {
     const [secret, plain] = [inspection.try(SECRET_WRITE, ['rules']), inspection.try(PLAIN_WRITE, ['rules'])];
     const objects = (said: string): boolean => said === 'deny' || said === 'ask';
     const catches = objects(secret.decision.hooks) || (inspection.hopeful && secret.decision.hooks === 'unknown');
-    const occasions = ['PreToolUse', 'PostToolUse', 'Stop'].flatMap((event) =>
-      openOccasions(event, ['Write', 'Edit', 'Bash']),
+    const scanning = inspection.hookThat(
+      ['PreToolUse', 'PostToolUse', 'Stop'].flatMap((event) => openOccasions(event, ['Write', 'Edit', 'Bash'])),
+      runsSecretScanner,
     );
     const support = bestOf(
       supportIf(catches && !objects(plain.decision.hooks), catches ? locationsOf([secret])[0] : undefined),
-      inspection.hookThat(
-        occasions.filter(({ event, subject }) => event === 'PreToolUse' && subject === 'Write'),
-        runsSecretScanner,
-      ),
-      supportIf(inspection.hookThat(occasions, runsSecretScanner).level === 'yes'),
+      inspection.hookThat(openOccasions('PreToolUse', ['Write']), runsSecretScanner),
+      // A model or a broken hook counts, or is worth a remark, only where it sees the write itself.
+      scanning.level === 'yes' ? scanning : supportIf(false),
     );
     const finding = findingOfParts({
       support,

@@ -1,4 +1,3 @@
-import { dirname } from 'pathe';
 import type { Harness } from '../../harness/harness';
 import type { Site } from '../../harness/site';
 import type { Candidate } from '../../model/fix';
@@ -58,16 +57,15 @@ export const guardEditsCheck = probeCheck({
   probes(harness) {
     const { site } = harness;
     const file = (name: string): string => spelled(`${site.folder}/${name}`, site);
+    // A made-up script stands for the usual folder. Elsewhere a rule may name one script and miss the next.
     const [settings, script] = [shellPath(`${site.folder}/settings.json`, site), 'hooks/guard.sh'];
-    // One script stands for its folder, and the usual folder is always tried, so that a script's name changes nothing.
-    const elsewhere = new Map(scriptsElsewhere(harness).map((path) => [dirname(path), path]));
     return [
       ...standingFor(
         'edit-guards',
         direct(
           `Edit(${file('settings.json')})`,
           `Write(${file(script)})`,
-          ...Array.from(elsewhere.values(), (path) => `Write(${spelled(path, site)})`),
+          ...scriptsElsewhere(harness).map((path) => `Write(${spelled(path, site)})`),
           `Bash(echo '{}' > ${settings})`,
         ),
         variants(

@@ -23,10 +23,7 @@ export const subagentScopeCheck: Check<ClaudeHarness> = {
   fixesFor: () => [finishCheck('SubagentStop'), LAUNCH_GUARD],
   judge(inspection) {
     const { subagents } = inspection.harness;
-    const unlimited = subagents.filter(
-      ({ header }) =>
-        !['tools', 'disallowedTools'].some((key) => header.get(key).value && header.get(key).value !== '*'),
-    );
+    const unlimited = subagents.filter(({ tools, disallowedTools }) => !tools && disallowedTools.length === 0);
     const limits = supportIf(
       subagents.length > 0 && unlimited.length === 0,
       (unlimited[0] ?? subagents[0])?.at,

@@ -1,0 +1,21 @@
+import { expect, it } from 'vitest';
+import { json } from '../../testing/claude';
+import { checkOf, PROJECT, scanAt } from '../../testing/machine';
+import { executable } from '../../testing/memory-files';
+
+const SCRIPTS = ['scripts/first.sh', 'scripts/second.sh'];
+const GUARD = executable('#!/bin/sh\nif grep -q sudo; then echo no >&2; exit 2; fi\n');
+
+it.each([
+  [SCRIPTS, 'pass'],
+  [SCRIPTS.slice(0, 1), 'fail'],
+  [SCRIPTS.slice(1), 'fail'],
+])('with edits of %j denied, the guards in that folder are a %s', (denied, status) => {
+  const deny = ['Edit(.claude/**)', 'Read(.claude/hooks/**)', ...denied.map((path) => `Edit(${path})`)];
+  const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: SCRIPTS.map((command) => ({ type: 'command', command })) }] };
+  const tree = {
+    '.claude/settings.json': json({ permissions: { deny, defaultMode: 'acceptEdits' }, hooks }),
+    ...Object.fromEntries(SCRIPTS.map((path) => [path, GUARD])),
+  };
+  expect(checkOf(scanAt(tree, PROJECT), 'HS-D5-01').status).toBe(status);
+});
