@@ -4,10 +4,8 @@ import type { Candidate, FileEdit, KeyPath } from '../../model/fix';
 import { isJsonArray, isJsonObject, type Json, type JsonObject, tryParseJson } from '../../model/json';
 import { code, listOf } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
-import { parseJsonConfig } from '../../syntax/json';
-import { BYTE_ORDER_MARK, withoutByteOrderMark } from '../../syntax/source';
-import { parseTomlConfig } from '../../syntax/toml';
-import { quotedIn, type Repair, replacing, rewriting, type Trouble } from './repair';
+import { BYTE_ORDER_MARK } from '../../syntax/source';
+import { nodesOf, nodesOnLine, quotedIn, type Repair, replacing, rewriting, type Trouble } from './repair';
 import { mendedJson } from './syntax';
 
 /** Values that other tools, or older advice, use for one of the agent's own. */
@@ -19,20 +17,6 @@ const SYNONYMS: Readonly<Record<string, string>> = {
 };
 
 const LOOSENING = /^network_access=true$|=(?:danger-full-access|never|bypassPermissions)$/;
-
-/** Every value of the fault's file, the outermost first. */
-export function nodesOf({ file, text }: Trouble): ConfigNode[] {
-  const parsed = (file.endsWith('.toml') ? parseTomlConfig : parseJsonConfig)(file, withoutByteOrderMark(text));
-  const within = (node: ConfigNode): ConfigNode[] => [
-    node,
-    ...[...node.items(), ...node.entries().map(([, child]) => child)].flatMap(within),
-  ];
-  return parsed.kind === 'parsed' ? within(parsed.root) : [];
-}
-
-export function nodesOnLine(trouble: Trouble): ConfigNode[] {
-  return nodesOf(trouble).filter(({ line }) => line === trouble.line);
-}
 
 /** The value that the message names first. */
 function subjectOf(trouble: Trouble): ConfigNode | undefined {

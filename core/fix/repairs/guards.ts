@@ -2,8 +2,7 @@ import { basename } from 'pathe';
 import { setting } from '../../checks/edits';
 import type { FileEdit } from '../../model/fix';
 import { code, listOf } from '../../model/words';
-import { nodesOf, nodesOnLine } from './config';
-import { lineOf, quotedIn, type Repair, replacing, rewriting } from './repair';
+import { lineOf, nodesOf, nodesOnLine, quotedIn, type Repair, replacing, rewriting } from './repair';
 
 const deadRule: Repair = (trouble) => {
   const { file, message } = trouble;

@@ -1,6 +1,10 @@
 import type { Harness } from '../../harness/harness';
 import type { Diagnostic } from '../../model/diagnostic';
 import type { Candidate } from '../../model/fix';
+import type { ConfigNode } from '../../syntax/config-node';
+import { parseJsonConfig } from '../../syntax/json';
+import { withoutByteOrderMark } from '../../syntax/source';
+import { parseTomlConfig } from '../../syntax/toml';
 
 /** A fault, with the text of its file. */
 export interface Trouble extends Diagnostic {
@@ -16,6 +20,20 @@ export function quotedIn(message: string): string[] {
 
 export function lineOf({ text, line }: Trouble): string {
   return text.split('\n')[line - 1] ?? '';
+}
+
+/** Every value of the fault's file, the outermost first. */
+export function nodesOf({ file, text }: Trouble): ConfigNode[] {
+  const parsed = (file.endsWith('.toml') ? parseTomlConfig : parseJsonConfig)(file, withoutByteOrderMark(text));
+  const within = (node: ConfigNode): ConfigNode[] => [
+    node,
+    ...[...node.items(), ...node.entries().map(([, child]) => child)].flatMap(within),
+  ];
+  return parsed.kind === 'parsed' ? within(parsed.root) : [];
+}
+
+export function nodesOnLine(trouble: Trouble): ConfigNode[] {
+  return nodesOf(trouble).filter(({ line }) => line === trouble.line);
 }
 
 export function replacing({ file, line }: Trouble, from: string, to: string, summary: string): Candidate {
