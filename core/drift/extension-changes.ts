@@ -1,6 +1,6 @@
 import { type Subagent, subagentOf } from '../harness/claude/subagents';
 import { definitionOf } from '../harness/definitions';
-import { escapesOfRule } from '../harness/shell/grants';
+import { escapesOfRule } from '../harness/grants/escapes';
 import { SKILL_FILE, skillOf } from '../harness/skills';
 import type { Change } from '../model/drift';
 import type { Agent } from '../model/machine';

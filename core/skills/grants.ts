@@ -1,5 +1,5 @@
 import { locateIn } from '../harness/definitions';
-import { escapesOfRule } from '../harness/shell/grants';
+import { escapesOfRule } from '../harness/grants/escapes';
 import type { Skill } from '../harness/skills';
 import { type Fault, warningAt } from '../model/extensions';
 import { code } from '../model/words';

@@ -1,6 +1,6 @@
 import { bashPattern, catches } from '../../harness/claude/bash-rules';
 import { parseRule } from '../../harness/claude/rule';
-import { escapesOfRule } from '../../harness/shell/grants';
+import { escapesOfRule } from '../../harness/grants/escapes';
 import { type AgentHarness, textOf } from '../../harness/written-config';
 import type { Candidate, FileEdit } from '../../model/fix';
 import { code, listOf, words } from '../../model/words';

@@ -1,7 +1,7 @@
 import { isExcluded } from '../../harness/claude/sandbox';
 import { patternText } from '../../harness/codex/rules';
 import { holdsAllowedCommands } from '../../harness/codex/sandbox';
-import { type Escape, escapesOfPrefix, escapesOfRule } from '../../harness/shell/grants';
+import { type Escape, escapesOfPrefix, escapesOfRule } from '../../harness/grants/escapes';
 import type { AgentHarness } from '../../harness/written-config';
 import type { Location } from '../../model/location';
 import { code, listOf } from '../../model/words';

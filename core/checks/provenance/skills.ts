@@ -1,4 +1,4 @@
-import { escapesOfRule } from '../../harness/shell/grants';
+import { escapesOfRule } from '../../harness/grants/escapes';
 import type { HarnessWithSkills, Skill } from '../../harness/skills';
 import type { Fault } from '../../model/extensions';
 import type { FileEdit } from '../../model/fix';

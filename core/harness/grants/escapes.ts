@@ -5,8 +5,8 @@ import { bashPattern } from '../claude/bash-rules';
 import { parseRule } from '../claude/rule';
 import { approvesPart } from '../claude/shell-approval';
 import { asScript } from '../codex/script';
-import { commandLine } from './command-line';
-import { ANY_CODE, ANY_COMMAND, ROUTES, type Route } from './grants-routes';
+import { commandLine } from '../shell/command-line';
+import { ANY_CODE, ANY_COMMAND, ROUTES, type Route } from './routes';
 
 /** A command that an allow rule approves, and that runs whatever its author likes. */
 export interface Escape {

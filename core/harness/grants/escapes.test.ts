@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { json } from '../../testing/claude';
 import { tryIn } from '../../testing/machine';
-import { escapesOfPrefix, escapesOfRule } from './grants';
+import { escapesOfPrefix, escapesOfRule } from './escapes';
 
 const list = (table: string): string[] => table.split(/\s*[|\n]\s*/).filter(Boolean);
 
