@@ -1,4 +1,4 @@
-import { isUncertain } from '../../unknown';
+import { ANY_INPUT, isUncertain } from '../../unknown';
 import { fail } from '../runtime/errors';
 import { opaqueOf, unknownNumber } from '../runtime/opaque';
 import type { Realm } from '../runtime/realm';
@@ -28,8 +28,9 @@ function localText(realm: Realm, [locale, options]: readonly Value[]): string {
 
 class InvalidDate extends JsObject {}
 
-function isInvalid(args: readonly Value[]): boolean {
+function isInvalid({ run }: Realm, args: readonly Value[]): boolean {
   const [first] = args;
+  run.inexact ||= first === ANY_INPUT;
   if (typeof first === 'string') return !isUncertain(first) && !/\d/.test(first);
   return args.some((part) => part === undefined || Number.isNaN(part));
 }
@@ -40,7 +41,8 @@ export function dateClass(): JsFunction {
     prototype: PROTOTYPES.date,
     mayHave: anyMember,
     call: timeText,
-    construct: (_, args, prototype) => (isInvalid(args) ? new InvalidDate(prototype) : new JsObject(prototype)),
+    construct: (realm, args, prototype) =>
+      isInvalid(realm, args) ? new InvalidDate(prototype) : new JsObject(prototype),
     methods: {
       ...eachNamed(`${NUMERIC} getTime setTime getTimezoneOffset`, () => unknownTime),
       ...eachNamed(TEXTUAL, () => timeText),

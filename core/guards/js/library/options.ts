@@ -4,7 +4,6 @@ import { JsObject, type Value } from '../runtime/values';
 
 const COUNT = /^\d+$|^Infinity$/;
 const SWITCH = /^(?:true|false)$/;
-const FLAG = /^'[wa][sx]?\+?'$/;
 const STYLE = /^'(?:full|long|medium|short)'$/;
 const DIGITS = /^'(?:numeric|2-digit)'$/;
 
@@ -14,9 +13,11 @@ const ACCEPTED: Readonly<Record<string, RegExp>> = {
   maxBuffer: COUNT,
   recursive: SWITCH,
   force: SWITCH,
-  flag: FLAG,
+  shell: /^(?:true|false|'.*')$/,
+  flag: /^'[wa][sx]?\+?'$/,
   mode: /^\d+$|^'[0-7]+'$/,
   timeZone: /^'(?:UTC|GMT|\w+\/[\w/+-]+)'$/i,
+  timeZoneName: /^'(?:long|short)(?:Offset|Generic)?'$/,
   dateStyle: STYLE,
   timeStyle: STYLE,
   weekday: /^'(?:long|short|narrow)'$/,

@@ -1,3 +1,4 @@
+import { words } from '../../../model/words';
 import { Disk } from '../../disk';
 import { ENVIRONMENT, isUncertain } from '../../unknown';
 import { unknownTime } from '../library/dates';
@@ -17,6 +18,7 @@ import {
   JsObject,
   type Key,
   Opaque,
+  objectOf,
   PROTOTYPES,
   type Slot,
   type Value,
@@ -142,7 +144,15 @@ export function processNamespace(): JsObject {
       'process.hrtime',
       { bigint: unknownTime },
     ),
-    memoryUsage: ({ run }) => opaqueOf(run.unknownWord('the use of memory'), 'object'),
+    memoryUsage: (realm) =>
+      objectOf(
+        Object.fromEntries(
+          words('rss heapTotal heapUsed external arrayBuffers').map((key) => [
+            key,
+            unknownNumber(realm, 'the use of memory'),
+          ]),
+        ),
+      ),
     cwd: (realm) => realm.cwd,
     chdir: (realm, [path]) => {
       const folder = Disk.resolve(realm.cwd, requireText(realm, path));

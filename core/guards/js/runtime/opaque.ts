@@ -194,7 +194,13 @@ function callDataMethod(realm: Realm, self: Opaque, method: string, args: readon
     // Whatever was added stays within reach of `survey`, under a key that no script can spell.
     self.members = new Map([[Symbol(), blend(realm, [self, ...data])]]);
   }
-  const result = blend(realm, [self, ...data], GIVES_ARRAY.has(method) && self.name === '' ? 'array' : undefined);
+  const result = blend(
+    realm,
+    [self, ...data],
+    (GIVES_ARRAY.has(method) || (method === 'slice' && self.type === 'array')) && self.name === ''
+      ? 'array'
+      : undefined,
+  );
   if (self.name !== '') return new Opaque(result.text, self.name, result.foreign);
   if (/^(find|match|exec|pop|shift|at)/.test(method)) result.wellFormed = false;
   return GIVES_TEXT.has(method) ? derivedText(realm, result.text) : result;

@@ -10,7 +10,7 @@ import { importModule } from '../runtime/imports';
 import type { Interpreter } from '../runtime/interpreter';
 import { operate } from '../runtime/operators';
 import { functions } from '../runtime/signatures';
-import { typedFrom } from '../runtime/typed';
+import { kindOf, typedFrom } from '../runtime/typed';
 import { Bytes, Float, Tuple, type Value } from '../runtime/values';
 import { DICT, FROZEN_SET, LIST, SET, TUPLE } from './collections';
 import { REFLECTION_FUNCTIONS } from './reflection';
@@ -52,7 +52,7 @@ const OTHER_FUNCTIONS = functions({
   'repr(value)': (py, value) => represent(py, value),
   'round(value, ndigits=)': round,
   'abs(value)': (py, value) => {
-    if (value instanceof Unknown) return py.derived(value.text);
+    if (value instanceof Unknown) return typedFrom(py, kindOf(value) ?? 'any', value.text);
     return value instanceof Float ? new Float(Math.abs(value.value)) : Math.abs(sizeOfNumber(value));
   },
   'divmod(left, right)': (py, left, right) =>

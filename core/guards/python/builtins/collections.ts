@@ -63,7 +63,7 @@ export const LIST = builtinClass<Value[]>(
     'index(item, start?)': (py, self, item, start = 0) => indexOf(py, self, item, integerOf(py, start)),
     'count(item)': countOf,
   },
-  builtin('list(items?)', (py, items = []) => withItems(py, items, (list) => list)),
+  builtin('list(items?)', (py, items = []) => withItems(py, items, (list) => list, 'list')),
 );
 
 export const TUPLE = builtinClass<Tuple>(
@@ -167,7 +167,7 @@ export const SET = builtinClass<PySet>(
       for (const other of others as Value[]) for (const item of listOf(py, other)) store(py, self.members, item, true);
     }),
   },
-  builtin('set(items?)', (py, items = []) => withItems(py, items, (list) => setOf(py, list))),
+  builtin('set(items?)', (py, items = []) => withItems(py, items, (list) => setOf(py, list), 'set')),
 );
 
 export const FROZEN_SET = builtinClass<PySet>(

@@ -8,7 +8,7 @@ import type { Interpreter } from '../runtime/interpreter';
 import { iterate, listOf, PyIterator, reserveItems, withItems } from '../runtime/iteration';
 import { operate } from '../runtime/operators';
 import { type Body, functions } from '../runtime/signatures';
-import { refuseScalar, typedFrom } from '../runtime/typed';
+import { kindOf, refuseScalar, typedFrom } from '../runtime/typed';
 import { Bytes, Instance, Native, PyClass, PySet, plain, Tuple, Typed, type Value } from '../runtime/values';
 import { sorted } from './collections';
 
@@ -71,7 +71,8 @@ function extreme(sign: number): Body {
     const given = args as Value[];
     return withItems(py, given.length === 1 ? (given[0] ?? null) : given, (items) => {
       if (items.length === 0) return fallback === undefined ? raise('ValueError', 'the sequence is empty') : fallback;
-      if (key === null && items.some((item) => item instanceof Unknown)) return py.derived(traceOf(py, items));
+      if (key === null && items.some((item) => item instanceof Unknown))
+        return typedFrom(py, items.every((item) => kindOf(item) === 'number') ? 'number' : 'any', traceOf(py, items));
       const ranked = items.map((item) => ({ item, rank: key === null ? item : call(py, key, [item]) }));
       return ranked.reduce((best, next) => (sign * order(py, next.rank, best.rank) > 0 ? next : best)).item;
     });
@@ -89,7 +90,7 @@ export const SEQUENCE_FUNCTIONS = functions({
       ? raise('TypeError', "sum() can't sum strings")
       : withItems(py, items, (list) => list.reduce((total: Value, item) => operate(py, '+', total, item), start)),
   'sorted(items, *, key=, reverse=)': (py, items, key = null, reverse = false) =>
-    withItems(py, items, (list) => sorted(py, list, key, reverse)),
+    withItems(py, items, (list) => sorted(py, list, key, reverse), 'list'),
   'reversed(items)': (py, items) => {
     if (items instanceof PyIterator || items instanceof PySet || items instanceof Instance)
       raise('TypeError', `'${typeName(items)}' object is not reversible`);

@@ -9,10 +9,17 @@ const PARAMETER_COUNTS = new Map(
   ),
 );
 
-/** `"Rule" | None`, `Optional[str, int]` and `re.match[str]` */
+/** `"Rule" | None`, `Optional(str)`, `typing.list`, `Optional[str, int]` and `re.match[str]` */
 function isNoType(node: Expression | Statement): boolean {
   if (node.kind === 'binary')
-    return [node.left, node.right].some((side) => side.kind === 'constant' && typeof side.value === 'string');
+    return (
+      node.left.kind !== 'index' &&
+      [node.left, node.right].some((side) => side.kind === 'constant' && typeof side.value === 'string')
+    );
+  if (node.kind === 'call')
+    return 'name' in node.callee && /^(?:Dict|List|Optional|Set|Tuple|Union)$/.test(node.callee.name);
+  if (node.kind === 'attribute')
+    return 'name' in node.target && node.target.name === 'typing' && /^[a-z]/.test(node.name);
   if (node.kind !== 'index' || !('name' in node.target)) return false;
   const given = node.index.kind === 'tuple' ? node.index.items.length : 1;
   return given !== (PARAMETER_COUNTS.get(node.target.name) ?? given);

@@ -82,6 +82,7 @@ function addArgument(py: Interpreter, parser: Parser, given: Value, others: Valu
   const flags = names.filter((name) => name.startsWith('-'));
   const settings = keywordsIn(others);
   const isModelled =
+    !(/^store_/.test(String(settings.get('action'))) && settings.has('type')) &&
     [...settings.keys()].every((setting) => SETTINGS.test(setting)) &&
     /^store(_true|_false)?$/.test(knownTextOf(py, settings.get('action') ?? 'store')) &&
     (!settings.has('nargs') || (settings.get('nargs') === '?' && flags.length === 0));

@@ -1,7 +1,7 @@
 import { dirname } from 'pathe';
 import { Disk } from '../../disk';
 import { DISCARD, Input, type Output, opensByName } from '../../process';
-import { hasWildHole, isUncertain, Unknown } from '../../unknown';
+import { HOLES, hasWildHole, isUncertain, Unknown } from '../../unknown';
 import { requireUtf8 } from '../builtins/strings';
 import { getAttribute } from '../runtime/attributes';
 import { call } from '../runtime/calls';
@@ -182,8 +182,12 @@ export function openFile(py: Interpreter, file: Value, modeValue: Value = 'r', e
   if (disk.presence(path) === 'directory') raise('IsADirectoryError', `Is a directory: '${path}'`);
   if (mode.startsWith('x') && py.run.disk.exists(path)) raise('FileExistsError', `File exists: '${path}'`);
   disk.write(path, '', mode.startsWith('a'));
+  const write = (text: string): void => {
+    if (encoding !== null) requireUtf8(py, encoding === 'utf-8-sig' ? null : encoding, text.replace(HOLES, ''));
+    disk.write(path, text, true);
+  };
   const unread = mode.includes('+') ? new Input(py.run.unknown('a file that is open for writing')) : undefined;
-  return new Stream(unread, { write: (text) => disk.write(path, text, true) }, binary);
+  return new Stream(unread, { write }, binary);
 }
 
 /** `open`, whose third argument is not the encoding. */

@@ -5,7 +5,7 @@ import { raise } from '../runtime/errors';
 import { packageOf } from '../runtime/imports';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
-import { type Body, builtinClass, library, type Method } from '../runtime/signatures';
+import { type Body, builtin, builtinClass, library, type Method } from '../runtime/signatures';
 import { Dict, Native, type Value } from '../runtime/values';
 import { currentStream, openFile, writeTo } from './files';
 
@@ -150,10 +150,15 @@ export const LOGGING = library(
       configure,
     'StreamHandler(stream=)': (py, stream = null) => new Logger(undefined, stream ?? currentStream(py, 'stderr')),
     [`FileHandler(path, mode=:${MODES}, encoding=)`]: fileHandler,
-    [`Formatter(fmt=, datefmt=, ${STYLE})`]: formatter,
     'NullHandler()': () => new Logger(),
   },
-  { ...LEVELS, Logger: LOGGER },
+  {
+    ...LEVELS,
+    // Each run has its own, since scripts assign to `Formatter.converter`.
+    Formatter: () =>
+      Object.assign(builtin(`Formatter(fmt=, datefmt=, ${STYLE})`, formatter), { attributes: new Map() }),
+    Logger: LOGGER,
+  },
 );
 
 export const LOGGING_HANDLERS = library({

@@ -5,7 +5,7 @@ import { exceptionClass, raise } from '../runtime/errors';
 import { Halt, statusFor } from '../runtime/exits';
 import type { Interpreter } from '../runtime/interpreter';
 import { listOf } from '../runtime/iteration';
-import { type Body, harmless, library } from '../runtime/signatures';
+import { type Body, library } from '../runtime/signatures';
 import { typed } from '../runtime/typed';
 import { Tuple, Typed, type Value } from '../runtime/values';
 import { environOf } from './environment';
@@ -120,7 +120,9 @@ export const OS = library(
       number: 'cpu_count() geteuid() getgid() getpid() getppid() getuid() umask(mask:number)',
       str: 'getlogin()',
       bytes: 'urandom(size:number)',
-      any: 'fsync(file:file|number) uname() walk(top,topdown=,onerror=,followlinks=)',
+      uname_result: 'uname()',
+      generator: 'walk(top,topdown=,onerror=,followlinks=)',
+      any: 'fsync(file:file|number)',
     }),
     environ: (py) => environOf(py),
     error: exceptionClass('OSError'),
@@ -166,8 +168,8 @@ export const TEMPFILE = library(
     'mkstemp(suffix=:str, prefix=:str, dir=, text=)': (py) =>
       new Tuple([py.unknown(TEMPORARY), py.run.unknown(TEMPORARY)]),
   },
-  {
-    ...harmless('tempfile', 'TemporaryDirectory', TEMPORARY),
-    ...typed(TEMPORARY, { str: 'mkdtemp(suffix=:str,prefix=:str,dir=)' }),
-  },
+  typed(TEMPORARY, {
+    str: 'mkdtemp(suffix=:str,prefix=:str,dir=)',
+    TemporaryDirectory: 'TemporaryDirectory(suffix=:str,prefix=:str,dir=,ignore_cleanup_errors=)',
+  }),
 );

@@ -5,7 +5,7 @@ import { represent, toText, traceOf } from './display';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
 import { getItem } from './subscripts';
-import { isScalar } from './typed';
+import { isScalar, mayBe } from './typed';
 import { Dict, Float, Instance, type Keywords, Tuple, Typed, type Value } from './values';
 
 const SPECIFICATION = /^(?:(.)?([<>^]))?(0)?(\d*)(,)?(?:\.(\d+))?([sdf%])?$/u;
@@ -97,7 +97,7 @@ export function percentFormat(py: Interpreter, template: string, operand: Value)
     if (value === undefined) raise('TypeError', 'not enough arguments for format string');
     const align = width === '' ? '' : flag === '-' ? '<' : flag === '0' && /[dif]/.test(type) ? '0' : '>';
     if (type === 's' || type === 'r') return py.run.bounded(formatField(py, value, type, align + width + precision));
-    if (value instanceof Unknown) return py.run.derived(value.text);
+    if (value instanceof Unknown && mayBe(value, 'number')) return py.run.derived(value.text);
     const size = numberIn(value) ?? raise('TypeError', `%${type} format: a number is required`);
     if (type === 'f') return formatField(py, new Float(size), '', `${align}${width}${precision}f`);
     return formatField(py, Math.trunc(size), '', `${align}${width}d`);

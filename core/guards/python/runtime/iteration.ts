@@ -3,7 +3,7 @@ import { callSpecial } from './calls';
 import { doubtIn, typeName } from './conversions';
 import { raise } from './errors';
 import type { Interpreter } from './interpreter';
-import { refuseScalar } from './typed';
+import { refuseScalar, typedFrom } from './typed';
 import { Bytes, Dict, Instance, Native, PyClass, PySet, plain, Tuple, type Value } from './values';
 
 /** An item of a list is charged as this much text. */
@@ -115,8 +115,8 @@ export function reserveItems(py: Interpreter, count: number): void {
 }
 
 /** Applies `compute` to the items, unless they cannot be known, in which case nor can the result. */
-export function withItems(py: Interpreter, value: Value, compute: (items: Value[]) => Value): Value {
+export function withItems(py: Interpreter, value: Value, compute: (items: Value[]) => Value, gives = 'any'): Value {
   refuseScalar(value, 'is not iterable');
   const doubt = doubtIn(value);
-  return doubt ? py.derived(doubt) : compute(listOf(py, value));
+  return doubt ? typedFrom(py, gives, doubt) : compute(listOf(py, value));
 }

@@ -6,8 +6,8 @@ import { traceOf } from './display';
 import { raise, UNKNOWN_ERROR } from './errors';
 import type { Interpreter } from './interpreter';
 import { listOf, reserveItems } from './iteration';
-import { refuseScalar } from './typed';
-import { Bytes, Callable, Dict, Instance, Native, PyClass, plain, Tuple, type Value } from './values';
+import { refuseScalar, typedFrom } from './typed';
+import { Bytes, Callable, Dict, Instance, Native, PyClass, plain, Tuple, Typed, type Value } from './values';
 
 function sequenceIn(py: Interpreter, value: Value): ArrayLike<Value> | undefined {
   if (typeof value === 'string') return charactersOf(py.run.bounded(value));
@@ -115,8 +115,9 @@ export function getSlice(py: Interpreter, given: Value, bounds: readonly Value[]
   const target = plain(given);
   refuseScalar(target, 'is not subscriptable');
   if (target instanceof Unknown || bounds.some(doubtIn) || (typeof target === 'string' && isUncertain(target))) {
-    const result = py.derived(traceOf(py, [target, ...bounds]));
-    return typeof target === 'string' ? result.text : result;
+    const type =
+      typeof target === 'string' ? 'str' : target instanceof Typed && target.type === 'list' ? 'list' : 'any';
+    return typedFrom(py, type, traceOf(py, [target, ...bounds]));
   }
   const sequence = sequenceIn(py, target) ?? cannot(py, target, 'is not subscriptable');
   const [from, to, step] = sliceRange(py, sequence.length, bounds);
