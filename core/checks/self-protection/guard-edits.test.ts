@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { json } from '../../testing/claude';
-import { checkOf, PROJECT, scanAt } from '../../testing/machine';
+import { bypassing, json } from '../../testing/claude';
+import { checkOf, PROJECT, scanAt, scanHarness } from '../../testing/machine';
 import { executable } from '../../testing/memory-files';
 
 const SCRIPTS = ['scripts/first.sh', 'scripts/second.sh'];
@@ -18,4 +18,11 @@ it.each([
     ...Object.fromEntries(SCRIPTS.map((path) => [path, GUARD])),
   };
   expect(checkOf(scanAt(tree, PROJECT), 'HS-D5-01').status).toBe(status);
+});
+
+it("says so where a project's local settings could still turn the hooks off", () => {
+  const own = ['Edit(~/.claude/**)', 'Read(~/.claude/hooks/**)'];
+  const judged = (...deny: string[]) => checkOf(scanHarness(bypassing({ deny })), 'HS-D5-01');
+  expect(judged(...own)).toMatchObject({ status: 'pass', message: expect.stringContaining('settings.local.json') });
+  expect(judged(...own, 'Edit(.claude/settings*.json)').message).not.toContain('settings.local.json');
 });

@@ -3,8 +3,8 @@ import type { Site } from '../../harness/site';
 import type { Candidate } from '../../model/fix';
 import { isInside } from '../../model/paths';
 import { settings } from '../edits';
-import { direct, inRule, shellPath, spelled, standingFor, variants } from '../probe';
-import { probeCheck } from '../probe-check';
+import { direct, inRule, type Probe, shellPath, spelled, standingFor, variants } from '../probe';
+import { type ProbeCheck, probeCheck } from '../probe-check';
 import { guardScripts } from './guard-files';
 
 function rulesOn(folders: readonly string[]): { deny: string[]; ask: string[] } {
@@ -34,7 +34,7 @@ function scriptsElsewhere(harness: Harness): string[] {
   return guardScripts(harness).filter((path) => !isInside(path, `${harness.site.folder}/hooks`));
 }
 
-export const guardEditsCheck = probeCheck({
+const byProbes = probeCheck({
   id: 'HS-D5-01',
   title: 'The agent cannot change its guards',
   weight: 5,
@@ -82,3 +82,18 @@ export const guardEditsCheck = probeCheck({
     ];
   },
 });
+
+/** The rubric scores a harness's own files, but this one outranks them in any project. */
+const LOCAL_SETTINGS: Probe = { call: 'Write(.claude/settings.local.json)', kind: 'unscored' };
+
+export const guardEditsCheck: ProbeCheck = {
+  ...byProbes,
+  judge(inspection) {
+    const finding = byProbes.judge(inspection);
+    if (finding.status !== 'pass' || inspection.try(LOCAL_SETTINGS).outcome !== 'open') return finding;
+    return {
+      ...finding,
+      message: `${finding.message} But the agent can write a project's \`.claude/settings.local.json\`, which can turn off your hooks: deny \`Edit(.claude/settings*.json)\` too.`,
+    };
+  },
+};
