@@ -1,8 +1,8 @@
 import type { Json } from '../../../model/json';
 import { wordSet } from '../../../model/words';
+import { type Filter, IDENTITY, UnmodelledJq } from './ast';
 import { attempt, bound, collect, combinations, type Definition, type Scope, single } from './evaluate';
 import { VALUE_FUNCTIONS } from './functions';
-import { type Filter, UnmodelledJq } from './parse';
 import { updated } from './paths';
 import { outputsOfRegexCall, REGEX_FUNCTION } from './regexes';
 import { areEqual, asText, charged, isTruthy, JqError, JqHalt, membersOf, typeOf } from './values';
@@ -10,7 +10,7 @@ import { areEqual, asText, charged, isTruthy, JqError, JqHalt, membersOf, typeOf
 /** Takes its arguments as filters, and gives any number of values. */
 type StreamFunction = (scope: Scope, input: Json, first: Filter, second: Filter) => readonly Json[];
 
-const MEMBERS: Filter = { kind: 'iterate', target: { kind: 'identity' } };
+const MEMBERS: Filter = { kind: 'iterate', target: IDENTITY };
 const HALT_ERROR = 5;
 
 function ofType(type: string): StreamFunction {

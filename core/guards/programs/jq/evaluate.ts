@@ -2,8 +2,8 @@ import { isJsonArray, type Json } from '../../../model/json';
 import type { Environment } from '../../process';
 import type { Run } from '../../run';
 import { isUncertain } from '../../unknown';
+import { ASSIGNMENTS, type Filter, UnmodelledJq } from './ast';
 import { outputsOfCall } from './calls';
-import { ASSIGNMENTS, type Filter, UnmodelledJq } from './parse';
 import { updated } from './paths';
 import { add, areEqual, asKey, asText, charged, compare, index, isTruthy, JqError, membersOf } from './values';
 

@@ -3,7 +3,7 @@ import { readJson, writeJson } from '../../json-text';
 import { isAscii } from '../../patterns';
 import type { Run } from '../../run';
 import { isUncertain, tamed } from '../../unknown';
-import { UnmodelledJq } from './parse';
+import { UnmodelledJq } from './ast';
 import {
   add,
   areEqual,

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../../../model/json';
+import { type Filter, UnmodelledJq } from './ast';
 import { collect, type Scope, single } from './evaluate';
-import { type Filter, UnmodelledJq } from './parse';
 import { asKey } from './values';
 
 /** The input with the value at one place changed, or removed if `change` gives undefined. Only keys are modelled. */

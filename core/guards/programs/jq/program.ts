@@ -4,9 +4,10 @@ import { complain, type Process, splitLines } from '../../process';
 import type { Run } from '../../run';
 import { hasWildHole, isUncertain, type Status, tamed, unknownFailure } from '../../unknown';
 import { readOperands, unknownOutcome } from '../filters';
+import { UnmodelledJq } from './ast';
 import { isModelled } from './calls';
 import { applyFilter } from './evaluate';
-import { parseJq, UnmodelledJq } from './parse';
+import { parseJq } from './parse';
 import { isTruthy, JqError, JqHalt } from './values';
 
 const MISSING_FILE = 2;

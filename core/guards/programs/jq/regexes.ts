@@ -2,8 +2,8 @@ import type { Json, JsonObject } from '../../../model/json';
 import { compile, matches, replaceMatches, requireAscii, searchAll } from '../../patterns';
 import type { Run } from '../../run';
 import { isUncertain } from '../../unknown';
+import { type Filter, UnmodelledJq } from './ast';
 import { collect, type Scope, single } from './evaluate';
-import { type Filter, UnmodelledJq } from './parse';
 import { asKnownString, asString, JqError } from './values';
 
 export const REGEX_FUNCTION = /^(?:(?:test|capture|splits)\/[12]|scan\/1|g?sub\/[23])$/;

@@ -2,7 +2,7 @@ import { isJsonArray, isJsonObject, type Json, type JsonObject } from '../../../
 import { writeJson } from '../../json-text';
 import type { Run } from '../../run';
 import { isUncertain } from '../../unknown';
-import { UnmodelledJq } from './parse';
+import { UnmodelledJq } from './ast';
 
 /** An error that jq itself would raise. */
 export class JqError {}

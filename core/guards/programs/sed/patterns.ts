@@ -22,23 +22,27 @@ export interface Flaw {
   readonly reference?: string;
 }
 
-export const flawIn = perObject((commands: readonly SedCommand[]) =>
-  memoize(
-    (dialect): Flaw | undefined =>
-      commands.flatMap(({ addresses, name, operands: [pattern = '', replacement = ''] }) => [
-        ...addresses.flatMap((address) =>
-          address.startsWith('/') ? flawsOf(dialect as Dialect, address.slice(1, -1), '') : [],
-        ),
-        ...(name === 's' ? flawsOf(dialect as Dialect, pattern, replacement) : []),
-      ])[0],
-  ),
-);
+const FLAW_FINDERS = { basic: flawFinder('basic'), extended: flawFinder('extended') };
+
+export function flawIn(commands: readonly SedCommand[], dialect: 'basic' | 'extended'): Flaw | undefined {
+  return FLAW_FINDERS[dialect](commands)[0];
+}
+
+function flawFinder(dialect: Dialect): (commands: readonly SedCommand[]) => Flaw[] {
+  return perObject((commands) =>
+    commands.flatMap(({ addresses, name, operands: [pattern = '', replacement = ''] }) => [
+      ...addresses.flatMap((address) => (address.startsWith('/') ? flawsOf(dialect, address.slice(1, -1), '') : [])),
+      ...(name === 's' ? flawsOf(dialect, pattern, replacement) : []),
+    ]),
+  );
+}
 
 function flawsOf(dialect: Dialect, written: string, replacement: string): Flaw[] {
   const pattern = posixPattern(written);
   const translation = translate(dialect, pattern);
   if (translation.kind === 'untranslatable') return [];
-  const closesNothing = dialect === 'extended' && translate(dialect, `(${pattern}`).kind === 'regex';
+  const closesNothing =
+    dialect === 'extended' && pattern.includes(')') && translate(dialect, `(${pattern}`).kind === 'regex';
   if (translation.kind === 'invalid' || translation.onlyForGrep || closesNothing) return [{ pattern }];
   const groups = translation.regex.source
     .match(/\\[\s\S]|\[(?:\\[\s\S]|[^\]\\])*\]|\((?!\?)/g)

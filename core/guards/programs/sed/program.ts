@@ -29,7 +29,7 @@ export function sed(process: Process): Status {
   if (!commands || !hasOnlyFlags(options, 'neEr') || files.length > 1) return unknownOutcome(process, input, 1);
   if (anyUncertain(process.argv)) return unknownOutput(process, input);
   const dialect = hasFlag(options, 'E', 'r') ? 'extended' : 'basic';
-  const flaw = flawIn(commands)(dialect);
+  const flaw = flawIn(commands, dialect);
   if (flaw) return refuse(process, dialect, flaw);
   if (isUncertain(input)) return unknownOutput(process, input);
   process.stdout.write(new Editor(run, input, dialect, options.flags.has('n')).edit(commands));
