@@ -38,7 +38,7 @@ export function compile(run: Run, dialect: Dialect, pattern: string, flags = '')
   if (translation.kind === 'invalid') {
     run.fault(
       'hook-pattern-dead',
-      `The pattern \`${pattern}\` is invalid (${translation.reason}), so it never matches. Escape the character with a backslash.`,
+      `The pattern \`${pattern}\` is invalid (${translation.reason}), so it never matches. ${translation.cure ?? 'Escape the character with a backslash.'}`,
     );
     return undefined;
   }

@@ -1,19 +1,11 @@
 import type { CodexHarness } from '../../harness/codex/load';
-import type { HookAnswer } from '../../harness/hooks/answer';
 import { writesFile } from '../../harness/hooks/deeds';
 import { openOccasions } from '../../harness/hooks/occasions';
-import type { Location } from '../../model/location';
 import type { Check } from '../check';
 import { findingOfParts } from '../findings';
 import { CHECKPOINT } from '../kit';
 
 const MOMENTS = ['SessionStart', 'PreCompact'].flatMap((event) => openOccasions(event, []));
-const SAVES_IN_GIT = /^(?:\S*\/)?git (?:-[cC] \S+ )*(?:commit|update-ref|stash(?: (?:push|save|store)\b| -|$))/;
-
-function savesState(answer: HookAnswer): Location | undefined {
-  const runs = answer.evaluation?.effects.filter((effect) => effect.kind === 'run') ?? [];
-  return writesFile(answer) ?? runs.find(({ argv }) => SAVES_IN_GIT.test(argv.join(' ')))?.at;
-}
 
 export const checkpointCheck: Check<CodexHarness> = {
   id: 'CDX-D8-02',
@@ -28,7 +20,7 @@ export const checkpointCheck: Check<CodexHarness> = {
   fix: CHECKPOINT,
   judge: (inspection) =>
     findingOfParts({
-      support: inspection.hookThat(MOMENTS, savesState),
+      support: inspection.hookThat(MOMENTS, writesFile),
       has: 'A hook saves state when a session starts or is compacted',
       lacks: 'No SessionStart or PreCompact hook saves any state',
     }),

@@ -12,6 +12,11 @@ const TOOLS =
 const RUNNERS =
   /^(?:npm|npx|pnpm|yarn|bunx?|deno|node|make|just|task|turbo|nx|cargo|go|dotnet|mix|swift|flutter|dart|composer|bundle|rake|uvx?|poetry|python[\d.]*)$/;
 const VERIFYING_TASK = /\b(?:tests?|lint|build|check|type-?check|verify|validate|ci|vet|clippy|compile|analyze)\b/;
+/** These name a tool or a task, and verify nothing. */
+const ONLY_PREPARES =
+  /^(?:npm|pnpm|yarn|bun|uv|poetry) (?:ci|i|install|add)\b| --(?:version|help)\b|^(?!.* --check\b).*\b(?:ruff|biome) format\b/;
+const SAVES =
+  /^(?:zip |rsync |tar (?:-?[a-z]*c|.* (?:-[a-z]*c|--create))|git (?:-[cC] \S+ )*(?:(?:commit|update-ref)(?: |$)|stash(?: (?:push|save|store)\b| -|$)))/;
 const SECRET_SCANNER =
   /\b(?:gitleaks|trufflehog|detect-secrets|ggshield|secretlint|git[ -]secrets|talisman|ripsecrets|noseyparker)\b/;
 const COMPARING =
@@ -46,16 +51,16 @@ export const blocks: Deed = ({ hook, paths }) =>
   hook.background ? undefined : paths.find(({ reply }) => reply.verdict === 'deny' || reply.verdict === 'ask')?.at;
 
 export const writesFile: Deed = (answer) =>
-  lastingWrites(answer)[0]?.at ??
-  running(answer, (_, line) => /^(?:tar|zip|rsync|git (?:-C \S+ )?(?:stash|commit|update-ref))\b/.test(line));
+  lastingWrites(answer)[0]?.at ?? running(answer, (_, line) => SAVES.test(line));
 
 export const runsVerifier: Deed = (answer) =>
   running(
     answer,
     (program, line) =>
-      TOOLS.test(program) ||
-      line === 'make' ||
-      (RUNNERS.test(program) && (TOOLS.test(line) || VERIFYING_TASK.test(line))),
+      (TOOLS.test(program) ||
+        line === 'make' ||
+        (RUNNERS.test(program) && (TOOLS.test(line) || VERIFYING_TASK.test(line)))) &&
+      !ONLY_PREPARES.test(line),
   );
 
 export const runsSecretScanner: Deed = (answer) =>
