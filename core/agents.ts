@@ -31,7 +31,7 @@ function adapter<H extends Harness>(load: (site: Site, options: LoadOptions) => 
       const report = withInventory ? { ...graded, inventory: reportInventory(harness, trusted) } : graded;
       const after = trusted && !trusted.fatal ? assess(trusted, suite, label, policy) : report;
       if (!isWorse(after.grade, report.grade) && after.overall_score >= report.overall_score) return report;
-      const standing = ({ grade, overall_score }: Report): string => `${grade} (${overall_score.toFixed(2)})`;
+      const standing = ({ grade, overall_score }: Report): string => `${grade} (${Math.round(overall_score * 100)}%)`;
       return {
         ...report,
         caveats: [
