@@ -1,3 +1,4 @@
+import { memoize } from '../../../model/memo';
 import { words } from '../../../model/words';
 import { Unknown } from '../../unknown';
 import { raise } from './errors';
@@ -20,7 +21,7 @@ export type Method<Self> = (py: Interpreter, self: Self, ...args: Value[]) => Va
 
 /**
  * Makes a function from a heading such as `split(text, sep=, maxsplit=)`. A parameter is `required`, `optional?`,
- * `optional_or_keyword=`, `required_or_keyword!`, `*others` (a list) or `**others` (a dict); those after a bare `*` are
+ * `optional_or_keyword=`, `required_or_keyword!:type`, `*others` (a list) or `**others` (a dict); those after a bare `*` are
  * keywords only. It may end in the types or strings that it takes: `:number|'all'`. Any other call that does not fit is
  * not modelled: the real function may take more than we do.
  */
@@ -38,37 +39,50 @@ export function builtin(heading: string, body: Body, receives: Callable['receive
   );
 }
 
-function checking(name: string, parameters: readonly string[], body: Body): Body {
-  const checks = parameters.map((parameter) => parameter.split(/[:|]/));
+interface Check {
+  readonly index: number;
+  readonly written: string;
+  readonly types: readonly string[];
+}
+
+function checking(name: string, checks: readonly Check[], body: Body): Body {
   return (py, ...args) => {
-    for (const [index, [written = '', ...types]] of checks.entries()) {
+    for (const { index, written, types } of checks) {
       const given = args[index];
       if (given === undefined && written.endsWith('!'))
         raise('TypeError', `${name}() needs \`${written.slice(0, -1)}\``);
       const isLeftOut = given === undefined || (given === null && /[=?]$/.test(written));
-      if (types.length > 0 && !isLeftOut && !mayBe(given, ...types))
-        raise(
-          typeof given === 'string' && types[0]?.startsWith("'") ? 'ValueError' : 'TypeError',
-          `${name}() needs ${types.join(' or ')}`,
-        );
+      if (isLeftOut || mayBe(given, ...types)) continue;
+      const isWrongWord = typeof given === 'string' && types[0]?.startsWith("'");
+      raise(isWrongWord ? 'ValueError' : 'TypeError', `${name}() needs ${types.join(' or ')}`);
     }
     return body(py, ...args);
   };
 }
 
-function invokerOf(heading: string, unchecked: Body, receives: Callable['receives']): Invoke {
-  const [name = '', ...written] = heading.split(/[(), ]+/).filter(Boolean);
-  let parameters = receives === 'nothing' ? written : ['self', ...written];
+/** Remembered, since the methods of an unknown value are made afresh on each use. */
+const readHeading = memoize((heading) => {
+  const [name = '', ...parameters] = heading.split(/[(), ]+/).filter(Boolean);
   const firstKeyword = parameters.indexOf('*');
   if (firstKeyword >= 0) parameters.splice(firstKeyword, 1);
-  let body = unchecked;
-  if (/[:!]/.test(heading)) {
-    body = checking(name, parameters, unchecked);
-    parameters = parameters.map((parameter) => parameter.replace(/:.*/, '').replace('!', '='));
+  const checks: Check[] = [];
+  for (const [index, parameter] of parameters.entries()) {
+    if (!parameter.includes(':')) continue;
+    const [written = '', ...types] = parameter.split(/[:|]/);
+    checks.push({ index, written, types });
+    parameters[index] = written.replace('!', '=');
   }
   const required = parameters.filter((parameter) => /^\w+$/.test(parameter)).length;
   const star = parameters.findIndex((parameter) => /^\*\w/.test(parameter));
   const doubleStar = parameters.findIndex((parameter) => parameter.startsWith('**'));
+  return { name, parameters, checks, required, firstKeyword, star, doubleStar };
+});
+
+function invokerOf(heading: string, unchecked: Body, receives: Callable['receives']): Invoke {
+  const { name, parameters, checks, required, firstKeyword, star, doubleStar } = readHeading(
+    receives === 'nothing' ? heading : heading.replace('(', '(self, '),
+  );
+  const body = checks.length > 0 ? checking(name, checks, unchecked) : unchecked;
   const most = star >= 0 ? Number.POSITIVE_INFINITY : doubleStar >= 0 ? doubleStar : parameters.length;
   return (py, args, keywords) => {
     if (firstKeyword >= 0 && args.length > firstKeyword) raise('TypeError', `${name}() takes its options by keyword`);
