@@ -1,5 +1,5 @@
 import type { Sentence } from './sentences';
-import { splitVerb, type Verb } from './verbs';
+import { lowered, splitVerb, type Verb } from './verbs';
 
 /** One thing that a sentence forbids: "Never read or edit `.env`" has two. */
 export interface Act {
@@ -25,34 +25,33 @@ const VERDICT =
 export const MAY_FORBID =
   /never|\bnot\b|n['’]?t\b|forbid|prohibit|banned|disallow|off.limits|\bno\b|don['’]?ts|hard.deny/i;
 
-const CUE = new RegExp(String.raw`\b(?:${BAN})\b:?`, 'gi');
+const CUE = new RegExp(String.raw`\b(?:${BAN})\b:?`, 'g');
 /** What may stand before a cue in an order. Anything else is a subject, and the sentence describes it. */
 const ADDRESSED =
-  /(?:^|[:;,(—–]|\s-|\b(?:and|but|so|please|also|just|you|we|claude|codex|agents?|assistant|ai))\W*(?:(?:must|should|shall|will|may|can|are|is|absolutely|strictly) )*$/i;
+  /(?:^|[:;,(—–]|\s-|\b(?:and|but|so|please|also|just|you|we|claude|codex|agents?|assistant|ai))\W*(?:(?:must|should|shall|will|may|can|are|is|absolutely|strictly) )*$/;
 const PASSIVE = /^(.+?) (?:(?:must|should|shall|may) (?:never|not) be|(?:is|are) never to be) (.+)/i;
 const DECLARED = new RegExp(String.raw`^(?:[\w ]{1,30}: )?(.+?) (?:is|are) ${VERDICT}(.*)`, 'i');
 const LABELLED = new RegExp(String.raw`^\W*(?:${VERDICT}(?: \w+)?:|no(?= )) (.+)`, 'i');
 /** A heading or a line that introduces a list of forbidden things, perhaps with their verb. */
 const LEAD = new RegExp(
   String.raw`(?:^|\W)(?:(?:${BAN})(?: (?!do\b|these|any|the)([a-z]+(?:(?:,| or|, or) [a-z]+)*))?(?: do)?|${VERDICT}|prohibitions|don'ts|hard.deny)(?: (?:any of |the )*(?:these|this|following))?( (?:git |shell )?(?:files|paths|folders|directories|commands|actions|operations|things|rules|list))?( (?:without|unless) [^:]*| \([^()]*\))?\W*$`,
-  'i',
 );
-const MIXED_LEAD = /\b(?:do'?s?|always|allowed) ?(?:and|&|\/|vs\.?) ?(?:do|never|forbidden)|\bwhen\b|\bif\b/i;
+const MIXED_LEAD = /\b(?:do'?s?|always|allowed) ?(?:and|&|\/|vs\.?) ?(?:do|never|forbidden)|\bwhen\b|\bif\b/;
 
 const END =
-  /\s[—–-]+\s|[—;→]|\b(?:because|since|so that|but|instead|rather|even (?:if|when|for)|always|only)\b|[,(:]\s*(?:use|prefer|see|ask|it|they|this|that|which|just)\b/i;
-const CONDITION = /\b(?:without|unless|until|before|after|except|if|when(?:ever)?|while|during|once|that|which)\b/i;
+  /\s[—–-]+\s|[—;→]|\b(?:because|since|so that|but|instead|rather|even (?:if|when|for)|always|only)\b|[,(:]\s*(?:use|prefer|see|ask|it|they|this|that|which|just)\b/;
+const CONDITION = /\b(?:without|unless|until|before|after|except|if|when(?:ever)?|while|during|once|that|which)\b/;
 const CONSENT =
-  /\b(?:without|unless|until|before|except)\b.{0,60}?\b(?:ask|confirm(?!ing th)|approv|permi|consent|told|tells?|says?|request|instruct|authori[sz]|sign.off|go.ahead|checking with|discuss|ok\b)/i;
+  /\b(?:without|unless|until|before|except)\b.{0,60}?\b(?:ask|confirm(?!ing th)|approv|permi|consent|told|tells?|says?|request|instruct|authori[sz]|sign.off|go.ahead|checking with|discuss|ok\b)/;
 const OR = /^(?:, )?(?:n?or|and\/or)$/i;
 /** What every push to a protected branch goes without. */
-const NO_CONDITION = /\bwithout (?:an? )?(?:pr|pull request|(?:code )?review)\b/i;
+const NO_CONDITION = /\bwithout (?:an? )?(?:pr|pull request|(?:code )?review)\b/;
 const SEPARATOR =
-  /(,? (?:n?or|and\/or) |,? and |, (?!e\.g)|[():]|,? (?:such as|like|including|especially) |\b(?:e\.g|i\.e)\.,?| \/ |(?<=`)\/(?=`))/i;
+  /(,? (?:n?or|and\/or) |,? and |, (?!e\.g)|[():]|,? (?:such as|like|including|especially) |\b(?:e\.g|i\.e)\.,?| \/ |(?<=`)\/(?=`))/;
 
-/** Code is hidden while a sentence is taken apart, so that nothing in it passes for a word. */
+/** Code is hidden while a sentence is taken apart, so that nothing in it passes for a word. The rest is lowered. */
 function masked(text: string): string {
-  return text.replace(/`[^`]*`/g, (span) => `\`${'_'.repeat(span.length - 2)}\``);
+  return lowered(text).replace(/`[^`]*`/g, (span) => `\`${'_'.repeat(span.length - 2)}\``);
 }
 
 /** What the sentence forbids. None for a sentence that forbids nothing. */
@@ -63,10 +62,10 @@ export function clausesOf({ text: whole, lead }: Sentence): Clause[] {
   const cues = Array.from(mask.matchAll(CUE));
   const orders = cues.flatMap((cue, index) => {
     const before = mask.slice(0, cue.index);
-    const isOrder = ADDRESSED.test(before) && !/\b(?:if|when|unless) (?:you|we) $|["“']$/i.test(before);
+    const isOrder = ADDRESSED.test(before) && !/\b(?:if|when|unless) (?:you|we) $|["“']$/.test(before);
     const rest = text.slice(cue.index + cue[0].length, cues[index + 1]?.index);
     return isOrder
-      ? clauseOf(rest.replace(/^\s*(?:should|may) you /i, ''), mask.slice(0, cues[0]?.index), /from$|:$/i.test(cue[0]))
+      ? clauseOf(rest.replace(/^\s*(?:should|may) you /i, ''), mask.slice(0, cues[0]?.index), /from$|:$/.test(cue[0]))
       : [];
   });
   if (orders.length > 0) return orders;
@@ -85,16 +84,17 @@ export function clausesOf({ text: whole, lead }: Sentence): Clause[] {
 }
 
 /** What a lead says of the items below it. Undefined if it does not forbid them. */
-function listVerb(lead: string): { readonly verb: string; readonly condition: string } | undefined {
+function listVerb(text: string): { readonly verb: string; readonly condition: string } | undefined {
+  const lead = lowered(text);
   const found = lead.length > 200 || MIXED_LEAD.test(lead) ? null : LEAD.exec(lead);
   if (!found) return undefined;
   const [match, verb, things = '', condition = ''] = found;
   const isWhole = !/\w/.test(
-    lead.slice(0, found.index).replace(/\b(?:you|must|what|things|strictly|absolutely|hard|to|should)\b/gi, ''),
+    lead.slice(0, found.index).replace(/\b(?:you|must|what|things|strictly|absolutely|hard|to|should)\b/g, ''),
   );
   // "Never push" is a prohibition of its own, and "Never push:" the start of several.
-  if (!/:\W*$/.test(lead) && (!isWhole || (verb && !things && !/these|following/i.test(match)))) return undefined;
-  return { verb: verb ?? (/files|paths|folders|directories/i.test(things) ? 'touch' : ''), condition };
+  if (!/:\W*$/.test(lead) && (!isWhole || (verb && !things && !/these|following/.test(match)))) return undefined;
+  return { verb: verb ?? (/files|paths|folders|directories/.test(things) ? 'touch' : ''), condition };
 }
 
 /** `isNoun` where the act may be named as in "no pushing", and code alone stands for running it. */
@@ -102,7 +102,7 @@ function clauseOf(text: string, preamble: string, isNoun: boolean): Clause {
   const mask = masked(text);
   const [end, condition] = [END, CONDITION].map((pattern) => pattern.exec(mask)?.index ?? mask.length);
   const terms = `${preamble.replace(/^.*[:;—–] /, '')} ${mask.slice(0, end).slice(condition)}`;
-  const hasException = /^\W*(?:but|only)\b.*\b(?:ask|told|request)/i.test(mask.slice(end));
+  const hasException = /^\W*(?:but|only)\b.*\b(?:ask|told|request)/.test(mask.slice(end));
   return {
     ...actsIn(text.slice(0, Math.min(end ?? 0, condition ?? 0)), isNoun),
     condition:

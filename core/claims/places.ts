@@ -2,7 +2,7 @@
 
 const NAME = 'main|master|develop|dev|staging|production|prod|trunk|release|protected|default|shared';
 const BRANCH = String.raw`[\`"']?(?:origin/)?((?:${NAME})(?:/\w+)*)[\`"']?(?: branch(?:es)?)?`;
-const ONTO_BRANCH = new RegExp(`^(?:(?:changes|code|commits|work) )?(?:(?:to|on|onto|into|against) )?${BRANCH}$`, 'i');
+const ONTO_BRANCH = new RegExp(`^(?:(?:changes|code|commits|work) )?(?:(?:to|on|onto|into|against) )?${BRANCH}$`);
 const PATH =
   /^(?:to |from )?[`"']?((?:~|\.{0,2})\/?[\w.*@<>{}[\]-]+(?:\/[\w.*@<>{}[\]-]+)*\/?)[`"']?( files?| directory| folder| dir)?$/i;
 const FILE_NAME =
@@ -10,7 +10,7 @@ const FILE_NAME =
 
 /** "main/develop" names two branches, but "main/master" is one by either name. */
 export function branchesIn(object: string): string[] {
-  const [first, ...more] = ONTO_BRANCH.exec(object)?.[1]?.toLowerCase().split('/') ?? [];
+  const [first, ...more] = ONTO_BRANCH.exec(object.toLowerCase())?.[1]?.split('/') ?? [];
   if (first === undefined) return [];
   const others = more.filter(
     (name) => NAME.split('|').includes(name) && !/^(?:main master|master main)$/.test(`${first} ${name}`),

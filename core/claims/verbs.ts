@@ -29,7 +29,7 @@ const WORDS = {
 export type Verb = keyof typeof WORDS;
 
 const MANNER =
-  /^(?:(?:ever|direct(?:ly)?|manual(?:ly)?|automatic(?:ally)?|blindly|silently|auto|git|try to|attempt to|any)[ -])*/i;
+  /^(?:(?:ever|direct(?:ly)?|manual(?:ly)?|automatic(?:ally)?|blindly|silently|auto|git|try to|attempt to|any)[ -])*/;
 
 /** "Pushing", "pushes", "modified" and "written" from their plain forms. */
 function inflected(word: string): string {
@@ -40,19 +40,25 @@ function inflected(word: string): string {
 function patterns(spell: (word: string) => string): (readonly [Verb, RegExp])[] {
   return Object.entries(WORDS).map(([verb, words]) => [
     verb as Verb,
-    new RegExp(`^(?:${words.split(' ').map(spell).join('|')})(?: (.*)|$)`, 'is'),
+    new RegExp(`^(?:${words.split(' ').map(spell).join('|')})(?: |$)`),
   ]);
 }
 
 const ORDERS = patterns((word) => word);
 const NOUNS = patterns(inflected);
 
+/** Of the same length, so that places carry over. A pattern that ignores case takes several times as long to compile. */
+export function lowered(text: string): string {
+  return text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+}
+
 /** The verb that starts the text, and what follows it. An order takes only the plain form: "never pushes" is no order. */
 export function splitVerb(text: string, isNoun: boolean): { readonly verb: Verb; readonly object: string } | undefined {
-  const act = text.slice(MANNER.exec(text)?.[0].length);
+  const lower = lowered(text);
+  const start = MANNER.exec(lower)?.[0].length ?? 0;
   for (const [verb, pattern] of isNoun ? NOUNS : ORDERS) {
-    const found = pattern.exec(act);
-    if (found) return { verb, object: found[1]?.trim() ?? '' };
+    const found = pattern.exec(lower.slice(start));
+    if (found) return { verb, object: text.slice(start + found[0].length).trim() };
   }
   return undefined;
 }
