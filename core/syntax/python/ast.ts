@@ -160,7 +160,8 @@ export type StatementBody =
       readonly names: Names;
       readonly decorators: readonly Expression[];
     }
-  | { readonly kind: 'return' | 'raise'; readonly value?: Expression }
+  | { readonly kind: 'return'; readonly value?: Expression }
+  | { readonly kind: 'raise'; readonly value?: Expression; readonly cause?: Expression }
   | { readonly kind: 'assert'; readonly test: Expression; readonly message?: Expression }
   | { readonly kind: 'delete'; readonly target: Expression }
   | { readonly kind: 'import'; readonly from?: string; readonly names: readonly ImportedName[] }

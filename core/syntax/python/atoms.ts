@@ -145,6 +145,7 @@ export function callArguments(cursor: Cursor): Argument[] {
   const start = cursor.position;
   return cursor.listUntil(')', (): Argument => {
     const isFirst = cursor.position === start;
+    if (cursor.at('*') && keywords.includes('**')) cursor.fail('a `*` argument follows a `**` one');
     if (cursor.take('*')) return { value: { kind: 'starred', value: expression(cursor) } };
     if (cursor.at('**') || cursor.ahead(1)?.text === '=') {
       const name = cursor.at('**') ? '**' : cursor.name();

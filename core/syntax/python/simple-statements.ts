@@ -31,8 +31,7 @@ function simpleStatement(cursor: Cursor): StatementBody {
   }
   if (cursor.take('raise')) {
     const value = startsExpression(cursor) ? expression(cursor) : undefined;
-    if (value && cursor.take('from')) expression(cursor);
-    return { kind: 'raise', value };
+    return { kind: 'raise', value, cause: value && cursor.take('from') ? expression(cursor) : undefined };
   }
   if (cursor.take('assert'))
     return { kind: 'assert', test: expression(cursor), message: cursor.take(',') ? expression(cursor) : undefined };
@@ -88,5 +87,7 @@ function importFrom(cursor: Cursor): StatementBody {
   cursor.expect('import');
   if (cursor.scope.kind === 'module' && cursor.take('*')) return { kind: 'import', from, names: [{ name: '*' }] };
   const item = (): ImportedName => importedName(cursor, cursor.name());
-  return { kind: 'import', from, names: cursor.take('(') ? cursor.listUntil(')', item) : cursor.separated(',', item) };
+  const names = cursor.take('(') ? cursor.listUntil(')', item) : cursor.separated(',', item);
+  if (names.length === 0) cursor.fail('nothing is named to import');
+  return { kind: 'import', from, names };
 }

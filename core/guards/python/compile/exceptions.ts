@@ -32,12 +32,14 @@ export function isCaughtBy(py: Interpreter, exception: Instance, type: Value): b
   return mightBe && py.run.choose(traceOf(py, argumentsOf(exception)));
 }
 
-export function compileRaise(node: Expression | undefined, scope: Scope): Execute {
+export function compileRaise(node: Expression | undefined, cause: Expression | undefined, scope: Scope): Execute {
   const evaluate = node && compileExpression(node, scope);
+  const evaluateCause = cause && compileExpression(cause, scope);
   return (frame) => {
     const { py } = frame;
     if (!evaluate) throw py.handling ?? raise('RuntimeError', 'No active exception to reraise');
     const value = evaluate(frame);
+    evaluateCause?.(frame);
     if (value instanceof Unknown) raise(UNKNOWN_ERROR, value.text);
     const exception = value instanceof PyClass ? call(py, value, []) : value;
     if (!(exception instanceof Instance) || !exception.type.inherits(BASE_EXCEPTION))

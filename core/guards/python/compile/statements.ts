@@ -91,7 +91,7 @@ function compileStatement(node: Statement, scope: Scope): Execute {
       };
     }
     case 'raise':
-      return compileRaise(node.value, scope);
+      return compileRaise(node.value, node.cause, scope);
     case 'assert': {
       const [test, message] = [
         compileExpression(node.test, scope),
