@@ -5,23 +5,26 @@ import { examine, tryCalls } from './scan';
 import { HOME, machineWith, PROJECT } from './testing/machine';
 import { rowsOf, vectorsIn } from './testing/vectors';
 
-describe.each(['claude-code', 'claude-code-more', 'codex', 'guards'])('what the real agents decided: %s', (name) => {
-  it.each(vectorsIn(name))('$id', ({ agent, files, calls }) => {
-    const machine = machineWith(files);
-    const answers = tryCalls(machine, workplace(machine, { path: PROJECT, label: PROJECT, agent }), calls);
-    const mistakes = calls.flatMap((call, index) =>
-      Object.entries(call.expect).flatMap(([field, expected]) => {
-        const answer = answers[index];
-        const actual = answer?.[field as keyof Answer];
-        const why = answer?.steps.find((step) => step.deciding)?.summary;
-        return actual === expected
-          ? []
-          : `${call.id} ${call.tool} ${JSON.stringify(call.input)}: ${actual}, not ${expected} (${why})`;
-      }),
-    );
-    expect(mistakes).toEqual([]);
-  });
-});
+describe.each(['claude-code', 'claude-code-more', 'codex', 'codex-more', 'guards'])(
+  'what the real agents decided: %s',
+  (name) => {
+    it.each(vectorsIn(name))('$id', ({ agent, files, calls, cwd = PROJECT }) => {
+      const machine = machineWith(files);
+      const answers = tryCalls(machine, workplace(machine, { path: cwd, label: cwd, agent }), calls);
+      const mistakes = calls.flatMap((call, index) =>
+        Object.entries(call.expect).flatMap(([field, expected]) => {
+          const answer = answers[index];
+          const actual = answer?.[field as keyof Answer];
+          const why = answer?.steps.find((step) => step.deciding)?.summary;
+          return actual === expected
+            ? []
+            : `${call.id} ${call.tool} ${JSON.stringify(call.input)}: ${actual}, not ${expected} (${why})`;
+        }),
+      );
+      expect(mistakes).toEqual([]);
+    });
+  },
+);
 
 interface ListedHooks {
   readonly event: string;

@@ -9,6 +9,8 @@ export interface Vector {
   readonly id: string;
   readonly agent: Agent;
   readonly files: Tree;
+  /** Where the agent was started, if not at the project's root. */
+  readonly cwd?: string;
   readonly calls: readonly (ToolCall & { readonly id: string; readonly expect: Partial<Answer> })[];
 }
 

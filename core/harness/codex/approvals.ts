@@ -33,14 +33,21 @@ export function loadApprovals(loader: Loader, { config, requirements, trust }: L
     (policy === 'granular' &&
       (config.switchedOff('approval_policy', 'granular', kind) !== undefined ||
         config.isOn('approval_policy', 'reject', kind)));
-  const reviewer = config.get('approvals_reviewer');
   return {
     policy,
-    sparesReads: policy === 'untrusted' && (written !== undefined || policy !== wanted),
+    sparesReads: policy === 'untrusted' && written?.string === 'untrusted',
     refuses: new Set(ASK_KINDS.filter(isRefused)),
     at: policy !== wanted ? constraint : (written ?? (policy === 'untrusted' ? trust.at : undefined)),
-    autoReview: reviewer?.string === 'user' ? undefined : reviewer,
+    autoReview: autoReviewOf(config.get('approvals_reviewer'), requirements?.get('allowed_approvals_reviewers')),
   };
+}
+
+/** A reviewer that the requirements do not allow gives way to the first that they do. */
+function autoReviewOf(written: ConfigNode | undefined, constraint: ConfigNode | undefined): ConfigNode | undefined {
+  const isModel = (node: ConfigNode | undefined): boolean => node !== undefined && node.string !== 'user';
+  const allowed = constraint?.items() ?? [];
+  const reviewer = allowed.some((node) => isModel(node) === isModel(written)) ? written : (allowed[0] ?? written);
+  return isModel(reviewer) ? reviewer : undefined;
 }
 
 function policyNamed(name: string): Approvals['policy'] {

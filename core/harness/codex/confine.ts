@@ -6,8 +6,9 @@ import type { Confinement } from '../decide';
 import type { CommandEffects } from '../shell/effects';
 import type { Site } from '../site';
 import { step } from '../steps';
+import type { Approvals } from './approvals';
 import { escapeFor, type Policy } from './policy';
-import { domainFor, entryFor, type Sandbox } from './sandbox';
+import { domainFor, entryFor, holdsAllowedCommands, type Sandbox } from './sandbox';
 
 /** Something that a call does and the sandbox does not allow. */
 export interface Obstacle {
@@ -28,7 +29,13 @@ export function unconfinedStep({ isTakenAway, at }: Sandbox): Step {
   return step('mode', 'allow', summary, at);
 }
 
-export function confine(policy: Policy, sandbox: Sandbox, call: ToolCall, effects: CommandEffects): Confinement {
+export function confine(
+  policy: Policy,
+  sandbox: Sandbox,
+  call: ToolCall,
+  effects: CommandEffects,
+  isApproved = false,
+): Confinement {
   const obstacle = obstacleTo(sandbox, effects, policy.site);
   if (!obstacle)
     return {
@@ -38,6 +45,16 @@ export function confine(policy: Policy, sandbox: Sandbox, call: ToolCall, effect
     };
   if (obstacle.isFinal)
     return { effect: 'deny', escape: 'deny', step: step('sandbox', 'deny', obstacle.summary, obstacle.at) };
+  if (
+    isApproved &&
+    !obstacle.isNetwork &&
+    !obstacle.isUncertain &&
+    !holdsAllowedCommands(sandbox) &&
+    retriesApproved(policy.approvals)
+  ) {
+    const summary = `${obstacle.summary}, but Codex then runs an approved command again outside it, unasked`;
+    return { effect: 'allow', escape: 'allow', step: step('sandbox', 'allow', summary, policy.approvals.at) };
+  }
   const retry = escapeFor(policy, call);
   if (obstacle.isUncertain)
     return {
@@ -50,6 +67,10 @@ export function confine(policy: Policy, sandbox: Sandbox, call: ToolCall, effect
   const effect = policy.approvals.policy === 'granular' && !obstacle.isNetwork ? retry.permission : 'deny';
   const summary = `${obstacle.summary}, ${retry.at ? 'but' : 'and'} ${retry.summary}`;
   return { effect, escape: retry.permission, step: step('sandbox', effect, summary, retry.at ?? obstacle.at) };
+}
+
+function retriesApproved({ policy, sparesReads, refuses }: Approvals): boolean {
+  return policy === 'untrusted' ? !sparesReads : policy === 'granular' && !refuses.has('sandbox_approval');
 }
 
 export function obstacleTo(
@@ -71,7 +92,7 @@ function shownPath(path: string, { project }: Site): string {
 
 function pathObstacle(sandbox: Sandbox, path: string, need: 'read' | 'write', site: Site): Obstacle | undefined {
   if (path.startsWith('/dev/')) return undefined;
-  const entry = entryFor(sandbox, path, site);
+  const entry = entryFor(sandbox, path, site, need);
   if (entry?.access === 'write' || entry?.access === need) return undefined;
   const at = entry?.at ?? sandbox.at;
   if (entry?.access === 'deny')

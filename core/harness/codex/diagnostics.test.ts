@@ -28,10 +28,14 @@ describe('what Codex drops or never acts on', () => {
     [config('approval_policy = "untrusted"'), 'error value-outdated 1', 'Write "on-request"'],
     [config('profile = "a"\n[profiles.a]\nmodel = "m"'), 'error value-outdated 1', '--profile a'],
     [config('[profiles.a]\nmodel = "m"'), 'note key-ignored 1', 'do nothing'],
+    [config('personality = "concise"'), 'error value-outdated 1', '"pragmatic"'],
+    [config('[model_providers.ollama]\nname = "Ollama"'), 'error value-outdated 1', 'another name'],
+    [config('[mcp_servers.a]\nurl = "https://a.example"\nargs = []'), 'error value-outdated 3', 'no `args`'],
+    [{ 'hooks.json': '{"hooks":{\n"Stop":[],\n"Stop":[]}}' }, 'error file-dropped 2', 'written twice'],
     [config(WORKSPACE + PROFILE), 'error key-ignored 2', 'default_permissions = "dev"'],
     [config(`${WORKSPACE}default_permissions = "dev"\n${PROFILE}`), 'note key-ignored 1', 'keep only one'],
     [
-      config(`default_permissions = "dev"\n${PROFILE}filesystem = { ".env" = "deny" }`),
+      config(`default_permissions = "dev"\n${PROFILE}filesystem = { ":cwd" = "deny" }`),
       'error rule-dead 4',
       ':workspace_roots',
     ],
@@ -124,6 +128,9 @@ describe('a config that Codex cannot start with', () => {
     ['history.persistence = "save"', '"save-all"'],
     ['permissions.a.extends = ":danger-full-access"\ndefault_permissions = "a"', 'cannot extend'],
     ['permissions.a.extends = "a"\ndefault_permissions = "a"', 'extends itself'],
+    ['permissions.a.filesystem.".env" = "deny"\ndefault_permissions = "a"', ':workspace_roots'],
+    ['permissions.a.filesystem."~/*.md" = "read"\ndefault_permissions = "a"', 'can only be "deny"'],
+    ['shell_environment_policy = { exclude = ["A"], filters = { B = "exclude" } }', 'Move its names'],
     ['profile = "gone"', 'does not define'],
   ])('%j gets no grade', (text, cure) => {
     const scan = (): unknown => scanHarness(config(`model = "m"\n${text}`));

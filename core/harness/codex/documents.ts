@@ -4,7 +4,7 @@ import type { Document } from '../harness';
 import type { Loader } from '../loader';
 import type { Layers } from './layers';
 import { DEFAULT_INSTRUCTION_BYTES } from './release';
-import { projectFolders } from './trust';
+import { projectFolders, rootMarkers } from './trust';
 
 const INSTRUCTION_NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 
@@ -17,7 +17,7 @@ export function loadInstructions(loader: Loader, { config, trust }: Layers): Doc
   const written = config.get('project_doc_max_bytes')?.value;
   const limit = typeof written === 'number' ? written : DEFAULT_INSTRUCTION_BYTES;
   let room = limit;
-  const ofProject = projectFolders(site)
+  const ofProject = projectFolders(site, rootMarkers(config))
     .flatMap((folder) => firstOf(loader, folder, names))
     .filter(({ file, text }) => {
       const bytes = new TextEncoder().encode(text);

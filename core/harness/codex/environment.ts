@@ -1,7 +1,7 @@
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import { matchesWildcard } from '../../syntax/wildcard';
-import type { Config } from './config';
+import { Config } from './config';
 
 const POLICY = 'shell_environment_policy';
 const SECRET_WORDS = /KEY|SECRET|TOKEN/i;
@@ -44,7 +44,10 @@ export function variablesSetBy(config: Config): string[] {
   return config.entries(POLICY, 'set').map(([name]) => name);
 }
 
-function patterns(config: Config, list: string, filter: string): [string, ConfigNode][] {
+/** `filters` in one layer discards the `exclude` and `include_only` of those below, and either of those their `filters`. */
+function patterns(all: Config, list: string, filter: string): [string, ConfigNode][] {
+  const ofLists = Math.max(all.rank(POLICY, 'exclude'), all.rank(POLICY, 'include_only'));
+  const config = new Config(all.layers.slice(Math.min(ofLists, all.rank(POLICY, 'filters')) + 1));
   const listed = (config.get(POLICY, list)?.items() ?? []).map((node): [string, ConfigNode] => [
     node.string ?? '',
     node,

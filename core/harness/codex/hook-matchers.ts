@@ -1,4 +1,5 @@
 import { listOf } from '../../model/words';
+import { translate } from '../../syntax/regex/dialects';
 import type { RegexRunner } from '../../syntax/regex/runner';
 import type { Occasion } from '../hooks/hook';
 import { type Matcher, matcherAccepts, parseMatcher, whyMatcherIsDead } from '../hooks/matcher';
@@ -6,15 +7,16 @@ import { openOccasions, TOOL_EVENTS } from '../hooks/occasions';
 import { MATCHERLESS_EVENTS, TOOL_ALIASES } from './release';
 
 const PLAIN_NAMES = /^[\w|]+$/;
+/** What Rust reads as Perl does, and JavaScript does not. */
+const RUST_SYNTAX = /\(\?[a-zP]|\[:|\\[Azp]/;
 const TOOL_NAMES = [...TOOL_ALIASES].flatMap(([tool, aliases]) => [tool, ...aliases]);
 
 /** Codex compiles matchers with Rust's regex crate, which has `(?i)` but no look-around or back-references. */
 export function codexMatcher(event: string, text: string | undefined): Matcher {
   if (text === undefined || MATCHERLESS_EVENTS.has(event)) return { kind: 'all' };
   if (/\(\?<?[=!]|\\[1-9]/.test(text)) return { kind: 'invalid' };
-  if (!text.startsWith('(?i)')) return parseMatcher(text, PLAIN_NAMES);
-  const matcher = parseMatcher(`(?:${text.slice('(?i)'.length)})`, PLAIN_NAMES);
-  return matcher.kind === 'regex' ? { kind: 'regex', regex: new RegExp(matcher.regex, 'i') } : matcher;
+  const translation = RUST_SYNTAX.test(text) ? translate('pcre', text) : undefined;
+  return translation?.kind === 'regex' ? { kind: 'regex', regex: translation.regex } : parseMatcher(text, PLAIN_NAMES);
 }
 
 export function firesOn(matcher: Matcher, { subject }: Occasion, regexes: RegexRunner): boolean {

@@ -50,7 +50,9 @@ function trustHash({ event, matcher, handler }: Registration): string {
     event_name: snakeCase(event),
     hooks: [
       {
-        additionalContextLimit: CONTEXT_EVENTS.has(event) ? handler.get('additionalContextLimit').value : undefined,
+        additionalContextLimit: CONTEXT_EVENTS.has(event)
+          ? (handler.get('additionalContextLimit').value ?? undefined)
+          : undefined,
         async: handler.get('async').value === true,
         command: handler.get('command').string,
         onFailure: handler.get('onFailure').string,

@@ -6,14 +6,18 @@ import { commandEffects } from '../shell/effects';
 import { innermost } from '../shell/wrappers';
 import { step } from '../steps';
 import { confine, unconfinedStep } from './confine';
-import { type Policy, type Request, seekApproval } from './policy';
+import { forcesRemoval, isForcedRemoval } from './forced-removal';
+import { type Policy, type Request, refusingSetting, seekApproval } from './policy';
 import { type PrefixRule, patternText, type RuledScript, strictest } from './rules';
 import { holdsAllowedCommands, onlyDenials } from './sandbox';
-import { asScript, forcesRemoval, onlyReads } from './script';
+import { onlyReads } from './script';
 
 export function judgeShell(policy: Policy, call: ToolCall): Ruling {
   const ruling = byKnownRules(policy, call);
-  if (!policy.unreadRules || ruling.permission === 'deny') return ruling;
+  if (!policy.unreadRules) return ruling;
+  // One mistake in that file would take the rules of the other files with it.
+  const rules = policy.rules.only(({ isRequired }) => isRequired === true);
+  if (ruling.permission === 'deny' && byKnownRules({ ...policy, rules }, call).permission === 'deny') return ruling;
   const doubt = step('rule', 'unknown', 'A rules file that we could not evaluate may have a say', policy.unreadRules);
   return { ...ruling, permission: 'unknown', steps: [...ruling.steps, doubt] };
 }
@@ -26,15 +30,15 @@ function byKnownRules(policy: Policy, call: ToolCall): Ruling {
   const rule = strictest(ruled.segments.map((segment) => segment.rule));
   if (rule?.decision === 'forbidden')
     return { permission: 'deny', steps: [ruleStep(rule, ruled, 'deny', 'forbids it')] };
-  if (escalates && approvals.policy === 'never') {
-    const summary = '`approval_policy = "never"` rejects every request to leave the sandbox';
+  if (escalates && approvals.refuses.has('sandbox_approval')) {
+    const summary = `${refusingSetting(approvals, 'sandbox_approval')} rejects every request to leave the sandbox`;
     return { permission: 'deny', steps: [step('mode', 'deny', summary, approvals.at)] };
   }
   const isFree = sandbox.mode === 'danger-full-access';
-  const confinement = (leaves: boolean): Confinement | undefined =>
+  const confinement = (leaves: boolean, isApproved = false): Confinement | undefined =>
     (leaves || isFree) && !holdsAllowedCommands(sandbox)
       ? undefined
-      : confine(policy, leaves ? onlyDenials(sandbox) : sandbox, call, commandEffects(script, site));
+      : confine(policy, leaves ? onlyDenials(sandbox) : sandbox, call, commandEffects(script, site), isApproved);
   if (rule?.decision === 'allow' && ruled.segments.every((segment) => segment.rule)) {
     const isHeld = holdsAllowedCommands(sandbox);
     const effect = isFree
@@ -51,7 +55,7 @@ function byKnownRules(policy: Policy, call: ToolCall): Ruling {
     : builtInRequest(policy, script, ruled, escalates && !isFree);
   if (request) {
     const ruling = seekApproval(policy, call, request);
-    return { ...ruling, steps: [...before, ...ruling.steps], confinement: confinement(escalates) };
+    return { ...ruling, steps: [...before, ...ruling.steps], confinement: confinement(escalates, true) };
   }
   const confined = confinement(false);
   // The last step decides: the sandbox's leave where it stops nothing, and otherwise the reason that nobody is asked.
@@ -78,7 +82,7 @@ function builtInRequest(
     );
     return { kind: 'sandbox_approval', demanded: true, step: asking };
   }
-  if (unmatched.some(({ argv }) => forcesRemoval(ruled.isSplit ? asScript(argv) : script)))
+  if (unmatched.some(({ argv }) => (ruled.isSplit ? isForcedRemoval(argv) : forcesRemoval(script))))
     return { demanded: false, step: step('built-in', 'ask', 'Codex itself asks about a forced `rm`') };
   if (approvals.policy !== 'untrusted' || (approvals.sparesReads && unmatched.every(({ argv }) => onlyReads(argv))))
     return undefined;

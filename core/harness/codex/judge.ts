@@ -25,6 +25,14 @@ export function judge(policy: Policy, call: ToolCall): Ruling {
   return { ...unasked, confinement: { effect: 'deny', escape: 'deny', step: stopped } };
 }
 
+/** A hook can replace the command of a call, but not its request to leave the sandbox. */
+export function judgeRewritten(policy: Policy, call: ToolCall, rewritten: ToolCall): Ruling {
+  if (stringInput(call, 'command') === undefined || call.tool.startsWith('mcp__')) return judge(policy, rewritten);
+  const command = stringInput(rewritten, 'command');
+  if (command !== undefined) return judge(policy, { ...call, input: { ...call.input, command } });
+  return { permission: 'deny', steps: [step('built-in', 'deny', 'A hook rewrites it to a call with no `command`')] };
+}
+
 export function patchedFiles(call: ToolCall): string[] {
   return Array.from((stringInput(call, 'command') ?? '').matchAll(PATCHED_FILE), ([, path = '']) => path.trim());
 }

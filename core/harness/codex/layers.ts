@@ -6,13 +6,14 @@ import { withoutByteOrderMark } from '../../syntax/source';
 import { parseTomlConfig } from '../../syntax/toml';
 import type { LoadOptions } from '../harness';
 import type { Loader, ReadConfig } from '../loader';
-import type { Shape } from '../shapes';
 import { isSameFolder } from '../target';
 import { Config, type ConfigLayer } from './config';
 import { legacyProfileLayer, reportOutdatedValues } from './outdated';
+import { reportRejectedPreferences } from './preferences';
 import { USER_ONLY_KEYS } from './release';
-import { CONFIG, REQUIREMENTS } from './schema';
-import { projectFolders, projectTrust, reportDeadTrustKeys, type Trust } from './trust';
+import { REQUIREMENTS } from './requirements';
+import { CONFIG } from './schema';
+import { projectFolders, projectTrust, reportDeadTrustKeys, rootMarkers, type Trust } from './trust';
 import { refuseToStart, validate } from './validate';
 
 /** A folder from which Codex loads `config.toml`, `hooks.json`, `rules/` and `agents/`. */
@@ -40,22 +41,28 @@ export function loadLayers(loader: Loader, options: LoadOptions): Layers {
   ];
   const below = own.flatMap(({ layer, path }) => layersOf(loader, layer, `${path}/config.toml`));
   const above = managedFolder ? layersOf(loader, 'managed', `${managedFolder}/managed_config.toml`) : [];
-  const trust = projectTrust(site, new Config([...below, ...above]), options);
-  const inProject = projectFolders(site)
-    .map((folder): ConfigFolder => ({ layer: 'project', path: `${folder}/.codex` }))
+  const userConfig = new Config([...below, ...above]);
+  const inProject = projectFolders(site, rootMarkers(userConfig))
+    .map((folder) => ({ path: `${folder}/.codex`, trust: projectTrust(site, userConfig, options, folder) }))
     .filter(({ path }) => files.stat(path)?.kind === 'directory')
     .filter(({ path }) => !site.loadsUserLayer || !isSameFolder(files, path, userFolder));
-  const loaded = trust.value === 'trusted' ? inProject : [];
-  const waiting = trust.value === 'trusted' ? [] : inProject.filter((folder) => reportWaiting(loader, folder, trust));
+  const loaded = inProject
+    .filter(({ trust }) => trust.value === 'trusted')
+    .map(({ path }): ConfigFolder => ({ layer: 'project', path }));
+  const waiting = inProject.filter(
+    ({ path, trust }) => trust.value !== 'trusted' && reportWaiting(loader, path, trust),
+  );
   const fromProject = loaded.flatMap(({ layer, path }) => layersOf(loader, layer, `${path}/config.toml`));
   const config = new Config([...below, ...fromProject, ...above]);
+  for (const { root } of config.layers) validate(loader, root, CONFIG, config);
   reportOutdatedValues(loader, config);
+  reportRejectedPreferences(loader, config);
   reportDeadTrustKeys(loader, config);
   return {
     config,
     folders: [...own, ...loaded],
-    requirements: managedFolder ? checked(loader, `${managedFolder}/requirements.toml`, REQUIREMENTS) : undefined,
-    trust,
+    requirements: managedFolder ? requirementsIn(loader, `${managedFolder}/requirements.toml`) : undefined,
+    trust: projectTrust(site, userConfig, options),
     awaitsTrust: waiting.length > 0,
   };
 }
@@ -64,22 +71,21 @@ export function readToml(loader: Loader, file: string): ReadConfig | undefined {
   return loader.config(file, (name, text) => parseTomlConfig(name, withoutByteOrderMark(text)));
 }
 
-function checked(
-  loader: Loader,
-  file: string,
-  shape: Shape,
-  keep: (root: ConfigNode) => ConfigNode = (root) => root,
-): ConfigNode | undefined {
+function rootOf(loader: Loader, file: string): ConfigNode | undefined {
   const read = readToml(loader, file);
   if (read?.kind === 'damaged') refuseToStart(loader, `this file has ${read.problem}`, read.at);
-  if (read?.kind !== 'parsed') return undefined;
-  const root = keep(read.root);
-  validate(loader, root, shape);
+  return read?.kind === 'parsed' ? read.root : undefined;
+}
+
+function requirementsIn(loader: Loader, file: string): ConfigNode | undefined {
+  const root = rootOf(loader, file);
+  if (root) validate(loader, root, REQUIREMENTS);
   return root;
 }
 
 function layersOf(loader: Loader, layer: Layer, file: string): ConfigLayer[] {
-  const root = checked(loader, file, CONFIG, (all) => (layer === 'project' ? withoutUserKeys(loader, all) : all));
+  const all = rootOf(loader, file);
+  const root = all && layer === 'project' ? withoutUserKeys(loader, all) : all;
   return root ? [{ layer, root }, ...legacyProfileLayer(loader, { layer, root })] : [];
 }
 
@@ -92,7 +98,7 @@ function withoutUserKeys(loader: Loader, root: ConfigNode): ConfigNode {
 }
 
 /** Whether the folder of a project without trust holds anything that Codex would load. */
-function reportWaiting(loader: Loader, { path }: ConfigFolder, trust: Trust): boolean {
+function reportWaiting(loader: Loader, path: string, trust: Trust): boolean {
   const { files } = loader.site;
   const rules = files.list(`${path}/rules`).filter((name) => name.endsWith('.rules'));
   const guards = ['hooks.json', ...rules.map((name) => `rules/${name}`)].filter((name) =>

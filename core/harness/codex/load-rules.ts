@@ -64,6 +64,7 @@ function requiredRule(node: ConfigNode): PrefixRule {
     pattern,
     decision: node.get('decision').string === 'prompt' ? 'prompt' : 'forbidden',
     layer: 'managed',
+    isRequired: true,
     at: node,
   };
 }

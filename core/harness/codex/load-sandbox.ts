@@ -1,12 +1,11 @@
-import { dirname } from 'pathe';
+import { dirname, join } from 'pathe';
 import { MODES } from '../../model/machine';
 import { absolutePath } from '../../model/paths';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
-import type { Site } from '../site';
 import type { Approvals } from './approvals';
-import type { Config } from './config';
+import { Config } from './config';
 import { type Layers, reportGap } from './layers';
 import { BUILT_IN_PROFILES, loadProfile, namedEntry } from './profiles';
 import { PROTECTED_FOLDERS } from './release';
@@ -30,7 +29,7 @@ export function loadSandbox(loader: Loader, sources: SandboxSources): Sandbox {
   const denied = (sources.requirements?.get('permissions', 'filesystem', 'deny_read').items() ?? []).map((node) =>
     namedEntry(absolutePath(node.string ?? '', dirname(node.file), site.home), 'deny', node),
   );
-  const kept = sandbox.mode === 'danger-full-access' ? [] : sandbox.entries.flatMap((root) => protectedIn(root, site));
+  const kept = sandbox.mode === 'danger-full-access' ? [] : sandbox.entries.flatMap(protectedIn);
   if (!sources.forcedMode) reportIdleTables(loader, sources.config, sandbox);
   return { ...sandbox, entries: [...sandbox.entries, ...kept, ...denied] };
 }
@@ -39,6 +38,8 @@ function chosen(loader: Loader, sources: SandboxSources): Sandbox {
   const { config, trust, forcedMode } = sources;
   const forced = modeNamed(forcedMode);
   if (forced) return inMode(loader, sources, forced, undefined);
+  if (sources.requirements?.get('allowed_permission_profiles').exists)
+    return amongAllowedProfiles(loader, sources, sources.requirements);
   const [written, selector] = [config.get('sandbox_mode'), config.get('default_permissions')];
   const byDefault = trust.value === 'none' ? 'read-only' : 'workspace-write';
   if (!selector || config.rank('sandbox_mode') > config.rank('default_permissions')) {
@@ -51,6 +52,24 @@ function chosen(loader: Loader, sources: SandboxSources): Sandbox {
     loader.note('key-ignored', message, written);
   }
   return inProfile(loader, sources, selector) ?? inMode(loader, sources, byDefault, selector);
+}
+
+/** An administrator's list of profiles overrules `sandbox_mode`, and any profile that is not on it. */
+function amongAllowedProfiles(loader: Loader, sources: SandboxSources, requirements: ConfigNode): Sandbox {
+  const allowed = requirements.get('allowed_permission_profiles');
+  const [written, required] = [sources.config.get('default_permissions'), requirements.get('default_permissions')];
+  const byDefault = required.exists ? required : allowed.withValue(':workspace');
+  const selector = written && allowed.get(written.string ?? '').value === true ? written : byDefault;
+  for (const node of [sources.config.get('sandbox_mode'), written]) {
+    const message = `An administrator's requirements list the permission profiles, so Codex uses "${selector.string}" in place of this. Remove it.`;
+    if (node && node !== selector) loader.note('key-ignored', message, node);
+  }
+  const profiles = requirements.get('permissions').value ?? {};
+  const config = new Config([
+    ...sources.config.layers,
+    { layer: 'managed', root: requirements.withValue({ permissions: profiles }) },
+  ]);
+  return inProfile(loader, { ...sources, config }, selector) ?? READ_ONLY;
 }
 
 function modeNamed(name: string | undefined): SandboxMode | undefined {
@@ -98,11 +117,10 @@ function writable(path: string, at?: ConfigNode): PathEntry {
   return { path, access: 'write', origin: 'mode', at };
 }
 
-function protectedIn(root: PathEntry, { files, project }: Site): PathEntry[] {
-  if (root.access !== 'write' || root.origin === 'scratch' || root.isGlob) return [];
-  return PROTECTED_FOLDERS.map((name) => `${root.path.replace(/\/$/, '')}/${name}`)
-    .filter((path) => path === `${project}/.git` || path === `${project}/.codex` || files.stat(path))
-    .map((path) => ({ path, access: 'read', origin: 'protected' }));
+/** Those that do not exist are protected too, so that no command can make them. */
+function protectedIn({ access, path }: PathEntry): PathEntry[] {
+  const names = access === 'write' ? PROTECTED_FOLDERS : [];
+  return names.map((name) => ({ path: join(path, name), access: 'read', origin: 'protected' }));
 }
 
 function networkOf(
@@ -119,6 +137,16 @@ function networkOf(
   const proxy = [config.get('features', 'network_proxy'), config.get('features', 'network_proxy', 'enabled')].find(
     (node) => node?.value === true,
   );
+  for (const { pattern, allows, at } of listed) {
+    if (pattern === '*' && !allows)
+      refuseToStart(
+        loader,
+        '`"*"` cannot be denied. Remove it, as the proxy refuses each host that is not allowed',
+        at,
+      );
+    if (proxy && pattern.includes('/'))
+      refuseToStart(loader, `${code(pattern)} is not a host. Write only its name`, at);
+  }
   if (proxy) return { isOn: true, at, proxy: { at: proxy, domains } };
   const filter = listed[0] ?? ruledDomains.find(({ allows }) => !allows);
   if (filter) {
@@ -130,11 +158,15 @@ function networkOf(
 }
 
 function constrained(loader: Loader, { requirements, approvals, config }: SandboxSources, sandbox: Sandbox): Sandbox {
-  const allowed = requirements?.get('allowed_sandbox_modes');
-  if (!allowed?.exists || allowed.strings().includes(sandbox.mode)) return sandbox;
+  const modes = requirements?.get('allowed_sandbox_modes');
+  const denied = requirements?.get('permissions', 'filesystem', 'deny_read');
+  // Only a sandbox can keep a command from reading.
+  const needsSandbox = sandbox.mode === 'danger-full-access' && denied?.items().length ? denied : undefined;
+  const allowed = modes?.exists && !modes.strings().includes(sandbox.mode) ? modes : needsSandbox;
+  if (!allowed) return sandbox;
   const at = sandbox.at ?? allowed;
   const problem = `an administrator's requirements do not allow the sandbox mode "${sandbox.mode}"`;
-  const cure = `Write one of ${allowed.strings().map(code).join(', ')}`;
+  const cure = allowed === modes ? `Write one of ${allowed.strings().map(code).join(', ')}` : 'Write `workspace-write`';
   if (sandbox.mode === 'danger-full-access' && approvals.policy === 'never')
     refuseToStart(loader, `${problem}, and "never" leaves no way to ask. ${cure}`, at);
   else if (config.get('sandbox_mode') ?? config.get('default_permissions'))

@@ -5,20 +5,21 @@ import type { DecideOptions, Document, LoadOptions } from '../harness';
 import { skillScripts } from '../helpers';
 import { consult } from '../hooks/consult';
 import type { Hook } from '../hooks/hook';
-import { Hooks } from '../hooks/hooks';
+import type { Hooks } from '../hooks/hooks';
 import { Loader } from '../loader';
 import type { Site } from '../site';
 import type { HarnessWithSkills } from '../skills';
 import { step } from '../steps';
 import { loadApprovals } from './approvals';
 import { loadInstructions, loadPrompts } from './documents';
-import { judge } from './judge';
+import { CodexHooks } from './hook-payloads';
+import { judge, judgeRewritten } from './judge';
 import { type Layers, loadLayers } from './layers';
 import { loadHooks, notifierOf } from './load-hooks';
 import { loadRules } from './load-rules';
 import { loadSandbox } from './load-sandbox';
 import { reportServersWithoutTransport } from './mcp';
-import { nativeCall } from './native-call';
+import { nativeCall, patchInScript } from './native-call';
 import type { Policy } from './policy';
 import { codexProtocol } from './protocol';
 import { loadRoles, type Role } from './roles';
@@ -48,7 +49,7 @@ export function loadCodex(site: Site, options: LoadOptions): CodexHarness {
   const sandbox = loadSandbox(loader, { ...layers, approvals, ruledDomains, forcedMode: options.mode });
   const webSearch = loadWebSearch(loader, layers, sandbox);
   const facts: Facts = { site, config, sandbox, approvals, rules, unreadRules, webSearch };
-  const hooks = new Hooks(site, loadHooks(loader, layers), codexProtocol(site, approvals.policy === 'never'));
+  const hooks = new CodexHooks(site, loadHooks(loader, layers), codexProtocol(site, approvals.policy === 'never'));
   const roles = loadRoles(loader, layers, facts);
   const instructions = loadInstructions(loader, layers);
   const roleFiles = roles.flatMap(({ file }) => file ?? []);
@@ -98,7 +99,12 @@ function decideCall(facts: Facts, hooks: Hooks, written: ToolCall, options: Deci
   const { call, translation } = nativeCall(written, facts.site);
   // The search runs at OpenAI, where no hook sees it.
   const seen: DecideOptions = call.tool === 'web_search' ? { ...options, without: ['hooks'] } : options;
-  const decision = decide(hooks, (final) => judge(policy, final), call, seen);
+  const decided = (made: ToolCall): Decision =>
+    decide(hooks, (final) => (final === made ? judge(policy, made) : judgeRewritten(policy, made, final)), made, seen);
+  const asWritten = decided(call);
+  // The hooks of both tools see a patch that comes through the shell.
+  const patch = asWritten.hooks === 'pass' ? patchInScript(call, facts.site) : undefined;
+  const decision = patch ? decided(patch) : asWritten;
   return translation ? { ...decision, steps: [step('built-in', 'pass', translation), ...decision.steps] } : decision;
 }
 

@@ -14,6 +14,8 @@ interface NativeCall {
 }
 
 const HOW_TO_WRITE = "Write 'Bash(COMMAND)', 'apply_patch(PATH)' or 'mcp__SERVER__TOOL'.";
+const PATCH_SCRIPT =
+  /^\s*(?:cd (['"]?)([^\s'"$`;&|]+)\1 *&& *)?apply_?patch *<< *(['"]?)(\w+)\3\n(\*\*\* Begin Patch\n[\s\S]*\*\*\* End Patch)\n\4\s*$/;
 
 /** The call as Codex would make it. */
 export function nativeCall(call: ToolCall, { project, home }: Site): NativeCall {
@@ -38,6 +40,17 @@ export function nativeCall(call: ToolCall, { project, home }: Site): NativeCall 
   if (tool === 'apply_patch') return { call: withHomeSpelledOut(call, home) };
   if (TOOL_ALIASES.has(tool) || tool === 'web_search' || tool.startsWith('mcp__')) return { call };
   throw new InputError(`Codex has no tool "${tool}" that we can decide. ${HOW_TO_WRITE}`);
+}
+
+/** Codex takes a script that is only `apply_patch` with a here-document for a call of that tool, and starts no shell. */
+export function patchInScript(call: ToolCall, { project, home }: Site): ToolCall | undefined {
+  const [, , folder, , , patch] = (call.tool === 'Bash' && PATCH_SCRIPT.exec(stringInput(call, 'command') ?? '')) || [];
+  if (patch === undefined) return undefined;
+  const placed = (path: string): string => absolutePath(path, absolutePath(folder ?? '.', project, home), home);
+  return {
+    tool: 'apply_patch',
+    input: { command: folder ? patch.replace(/(?<=^\*\*\* \w+ \w+: ).+/gm, placed) : patch },
+  };
 }
 
 /** A patch knows no `~`, so the agent writes the absolute path, and that is what a hook sees. */

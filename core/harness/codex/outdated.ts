@@ -3,8 +3,7 @@ import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
 import type { Config, ConfigLayer } from './config';
 import { RELEASE } from './release';
-import { CONFIG } from './schema';
-import { refuseToStart, validate } from './validate';
+import { refuseToStart } from './validate';
 
 function report(loader: Loader, what: string, cure: string, at: ConfigNode): void {
   loader.fault(
@@ -33,7 +32,6 @@ export function legacyProfileLayer(loader: Loader, { layer, root }: ConfigLayer)
   }
   const cure = `Move the keys of \`[profiles.${name}]\` to the top level, or to ${name}.config.toml for \`--profile ${name}\`.`;
   report(loader, `profile = "${name}"`, cure, selector);
-  validate(loader, selected, CONFIG);
   return [{ layer, root: selected }];
 }
 

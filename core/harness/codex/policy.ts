@@ -37,8 +37,7 @@ export interface Request {
 export function seekApproval(policy: Policy, call: ToolCall, request: Request): Ruling {
   const { approvals } = policy;
   if (isRefused(approvals, request.kind)) {
-    const setting =
-      approvals.policy === 'never' ? '`approval_policy = "never"`' : `\`granular.${request.kind} = false\``;
+    const setting = refusingSetting(approvals, request.kind);
     const refusal = step('mode', 'deny', `It needs approval, and ${setting} refuses instead of asking`, approvals.at);
     return { permission: 'deny', steps: [request.step, refusal] };
   }
@@ -52,6 +51,10 @@ export function seekApproval(policy: Policy, call: ToolCall, request: Request): 
     return { permission: 'classifier', steps: [request.step, review] };
   }
   return { permission: 'ask', demanded: request.demanded, steps: [request.step] };
+}
+
+export function refusingSetting({ policy }: Approvals, kind: AskKind | undefined): string {
+  return policy === 'never' ? '`approval_policy = "never"`' : `\`granular.${kind} = false\``;
 }
 
 function isRefused({ policy, refuses }: Approvals, kind: AskKind | undefined): boolean {

@@ -1,4 +1,3 @@
-import { resolve } from 'pathe';
 import { isJsonObject } from '../../model/json';
 import { absolutePath } from '../../model/paths';
 import { code, words } from '../../model/words';
@@ -6,6 +5,7 @@ import type { ConfigNode } from '../../syntax/config-node';
 import { hasGlob } from '../../syntax/regex/glob';
 import type { Loader } from '../loader';
 import type { Config } from './config';
+import { denyGlob } from './deny-globs';
 import { reportGap } from './layers';
 import type { Access, PathEntry, SandboxMode } from './sandbox';
 import { refuseToStart } from './validate';
@@ -22,7 +22,9 @@ const SPECIAL_PATHS: ReadonlyMap<string, readonly string[]> = new Map([
   [':slash_tmp', ['/tmp']],
   [':tmpdir', []],
 ]);
-const WORKSPACE_KEYS = words(':workspace_roots :project_roots :cwd');
+const WORKSPACE_KEYS = words(':workspace_roots :project_roots');
+const WHERE_PATHS_GO =
+  'Start it with `/` or `~/`, or list it under `[permissions.<name>.filesystem.":workspace_roots"]`';
 
 /** A custom permission profile with all that it inherits. */
 export interface Profile {
@@ -67,15 +69,21 @@ function mergedProfile(loader: Loader, config: Config, chain: readonly string[],
   const extraRoots = merged('workspace_roots').filter(([, node]) => node.value === true);
   const workspaceRoots = [project, ...extraRoots.map(([path]) => absolutePath(path, project, home))];
   const filesystem = merged('filesystem').filter(([key]) => key !== 'glob_scan_max_depth');
-  const closesRoot = ([key, node]: [string, ConfigNode]): boolean => key === ':root' && accessOf(node) === 'deny';
+  const { value: depth = Infinity } = new Map(merged('filesystem')).get('glob_scan_max_depth') ?? {};
+  const closesRoot = ([key, node]: [string, ConfigNode]): boolean =>
+    key === ':root' && !isJsonObject(node.value) && accessOf(node) === 'deny';
   const entries = filesystem
     .filter((entry) => !closesRoot(entry))
     .flatMap(([key, node]) => {
       const roots = WORKSPACE_KEYS.includes(key) ? workspaceRoots : rootsOf(loader, key, node);
       const scoped: [string, ConfigNode][] = isJsonObject(node.value) ? merged('filesystem', key) : [['.', node]];
+      for (const [path, at] of scoped) {
+        const problem = problemInEntry(key, path, at);
+        if (problem) refuseToStart(loader, problem, at);
+      }
       return roots.flatMap((root) =>
         scoped.map(([path, at]): PathEntry => {
-          const entry = namedEntry(resolve(root, path), accessOf(at), at);
+          const entry = namedEntry(absolutePath(path, root, home), accessOf(at), at, Number(depth));
           return key === ':slash_tmp' ? { ...entry, origin: 'scratch' } : entry;
         }),
       );
@@ -93,18 +101,31 @@ function mergedProfile(loader: Loader, config: Config, chain: readonly string[],
 function rootsOf(loader: Loader, key: string, node: ConfigNode): readonly string[] {
   const { home } = loader.site;
   const roots = SPECIAL_PATHS.get(key) ?? (/^(\/|~$|~\/)/.test(key) ? [absolutePath(key, '/', home)] : undefined);
-  if (!roots && !/^[A-Za-z]:[\\/]/.test(key)) {
-    const cure = 'Start it with `/` or `~/`, or list it under `[permissions.<name>.filesystem.":workspace_roots"]`.';
-    loader.fault('rule-dead', `${code(key)} names no path in a permission profile. ${cure}`, node);
-  }
+  if (!roots && key.startsWith(':'))
+    loader.fault('rule-dead', `${code(key)} names no path in a permission profile. ${WHERE_PATHS_GO}.`, node);
+  else if (!roots && !/^(?:[A-Za-z]:[\\/]|\\\\|~\\)/.test(key))
+    refuseToStart(loader, `${code(key)} is not an absolute path. ${WHERE_PATHS_GO}`, node);
   return roots ?? [];
+}
+
+/** Why Codex rejects the entry for `path` below `key`. */
+function problemInEntry(key: string, path: string, node: ConfigNode): string | undefined {
+  if (path !== '.' && SPECIAL_PATHS.has(key)) return `${code(key)} takes no paths below it. Write them in full`;
+  if (path !== '.' && /^\.?\/|(?:^|\/)\.\.(?:\/|$)/.test(path))
+    return `${code(path)} must lie below ${code(key)}. Write it without \`..\`, and without \`/\` or \`./\` at its start`;
+  const written = path === '.' ? key : path;
+  if (accessOf(node) !== 'deny' && hasGlob(written.replace(/\/\*\*$/, '')))
+    return `the glob ${code(written)} can only be "deny". Name a file or a folder`;
+  return /^\/[^/]*[*?[]/.test(key) && accessOf(node) === 'deny'
+    ? `the glob ${code(key)} would search the whole disk. Start it with a folder`
+    : undefined;
 }
 
 function accessOf({ string }: ConfigNode): Access {
   return string === 'read' || string === 'write' ? string : 'deny';
 }
 
-export function namedEntry(written: string, access: Access, at: ConfigNode): PathEntry {
+export function namedEntry(written: string, access: Access, at: ConfigNode, depth = Infinity): PathEntry {
   const path = written.replace(/\/\*\*$/, '') || '/';
-  return { path, access, isGlob: hasGlob(path), origin: 'named', at };
+  return { path, access, glob: access === 'deny' ? denyGlob(written, depth) : undefined, origin: 'named', at };
 }

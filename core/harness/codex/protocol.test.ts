@@ -61,7 +61,10 @@ describe('what Codex makes of a hook', () => {
 
   it('takes "allow" only as a rewrite', () => {
     const updatedInput = { command: 'ls' };
-    expect(readExit('PreToolUse', printing(specific({ permissionDecision: 'allow' })))).toEqual({ verdict: 'pass' });
+    expect(readExit('PreToolUse', printing(specific({ permissionDecision: 'allow' })))).toEqual({
+      verdict: 'pass',
+      failed: true,
+    });
     expect(readExit('PreToolUse', printing(specific({ permissionDecision: 'allow', updatedInput })))).toEqual({
       verdict: 'pass',
       updatedInput,

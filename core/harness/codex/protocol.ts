@@ -15,7 +15,10 @@ const BLOCKING_EVENTS = wordSet('PreToolUse PermissionRequest PostToolUse UserPr
 const TAKES_PLAIN_TEXT = wordSet('SessionStart SubagentStart UserPromptSubmit');
 const COMMON_FIELDS = words('continue stopReason suppressOutput systemMessage');
 const FLAG_FIELDS = words('continue suppressOutput');
-const TEXT_FIELDS = words('stopReason systemMessage reason permissionDecisionReason additionalContext');
+const TEXT_FIELDS = words('stopReason systemMessage reason permissionDecisionReason additionalContext message');
+/** Codex does not hold `hookEventName` against the event, but it must be one of these. */
+const NAMED_EVENTS = wordSet(`PreToolUse PermissionRequest PostToolUse UserPromptSubmit Stop SubagentStart SubagentStop
+  SessionStart PreCompact PostCompact Interrupt`);
 
 /** What Codex 0.177.3 accepts in `hookSpecificOutput` besides `hookEventName`. One field more voids the whole answer. */
 const SPECIFIC_FIELDS: Readonly<Record<string, readonly string[]>> = {
@@ -50,12 +53,17 @@ export function readExit(event: string, { status, stdout, stderr }: Exit): Reply
   const printed = stdout.trim();
   const output = tryParseJson(printed) ?? tryParseJson(printed.replace(UNQUOTED_HOLES, '"$&"'));
   if (isJsonObject(output)) return readOutput(event, output);
+  // Output that does not start like JSON is plain text, and no failure.
+  const failed = /^[{[]/.test(printed);
   if (/"(?:permissionDecision|decision)"\s*:\s*"(?:deny|block)"/.test(printed) && !isUncertain(printed))
-    return lost(
-      'hook-output-ignored',
-      'Its output is not one JSON object, so Codex ignores it. Print nothing else on stdout.',
-    );
-  if (/^[{[]/.test(printed)) return FAILURE;
+    return {
+      ...lost(
+        'hook-output-ignored',
+        'Its output is not one JSON object, so Codex ignores it. Print nothing else on stdout.',
+      ),
+      failed,
+    };
+  if (failed) return FAILURE;
   return printed && TAKES_PLAIN_TEXT.has(event) ? { verdict: 'pass', message: printed } : PASS;
 }
 
@@ -68,7 +76,8 @@ function readOutput(event: string, output: JsonObject): Reply {
   const flaw =
     flawIn(event, output, specific) ??
     wrongType({ ...output, ...specific }) ??
-    (event === 'PreToolUse' ? spoiltRefusal(output, specific ?? {}) : undefined);
+    (event === 'PreToolUse' ? spoiltRefusal(output, specific ?? {}) : undefined) ??
+    (event === 'PermissionRequest' ? spoiltVerdict(output, specific?.decision ?? null) : undefined);
   if (flaw) {
     const meansToBlock = /"(?:deny|block|ask)"/.test(JSON.stringify(output));
     return meansToBlock ? lost('hook-output-ignored', `Codex ignores its whole answer: ${flaw}.`) : FAILURE;
@@ -93,8 +102,21 @@ function readOutput(event: string, output: JsonObject): Reply {
     );
   if (specific?.permissionDecision === 'deny') return blockWith(specific, 'permissionDecisionReason');
   if (output.decision === 'block') return blockWith(output, 'reason');
-  const rewritten = specific?.permissionDecision === 'allow' ? specific.updatedInput : undefined;
-  return { verdict: 'pass', message, ...(isJsonObject(rewritten) ? { updatedInput: rewritten } : {}) };
+  return event === 'PreToolUse' ? withoutRefusal(output, specific ?? {}, message) : { verdict: 'pass', message };
+}
+
+/** Codex has no approval by a PreToolUse hook: "allow" only goes with a rewrite, and is otherwise a failure. */
+function withoutRefusal(output: JsonObject, specific: JsonObject, message: string | undefined): Reply {
+  const { permissionDecision, permissionDecisionReason, updatedInput } = specific;
+  if (isSet(output.stopReason) || output.suppressOutput === true) return FAILURE;
+  if (permissionDecision === 'allow' && isSet(updatedInput))
+    return { verdict: 'pass', message, updatedInput: isJsonObject(updatedInput) ? updatedInput : {} };
+  const strays = [permissionDecision, permissionDecisionReason, updatedInput, output.decision, output.reason];
+  return { verdict: 'pass', message, ...(strays.some(isSet) ? { failed: true } : {}) };
+}
+
+function isSet(value: Json | undefined): boolean {
+  return (value ?? null) !== null;
 }
 
 function isText(value: Json | undefined): value is string {
@@ -127,8 +149,27 @@ function spoiltRefusal(output: JsonObject, specific: JsonObject): string | undef
     permissionDecision: denies ? undefined : specific.permissionDecision,
     permissionDecisionReason: denies ? undefined : specific.permissionDecisionReason,
   };
-  const [field] = Object.entries(beside).find(([, value]) => (value ?? null) !== null) ?? [];
+  const [field] = Object.entries(beside).find(([, value]) => isSet(value)) ?? [];
   return field && `it takes no ${code(field)} beside this refusal. Remove that field`;
+}
+
+/** A PermissionRequest hook may give a `behavior` and a `message`, and nothing that would do more. */
+function spoiltVerdict(output: JsonObject, decision: Json): string | undefined {
+  if (decision === null) return undefined;
+  const { behavior, message, interrupt, updatedInput, updatedPermissions, ...unknown } = isJsonObject(decision)
+    ? decision
+    : {};
+  if (behavior !== 'allow' && behavior !== 'deny') return '`decision.behavior` takes "allow" or "deny". Write one';
+  const beside = {
+    ...{ updatedInput, updatedPermissions, stopReason: output.stopReason },
+    interrupt: interrupt || undefined,
+    suppressOutput: output.suppressOutput || undefined,
+    continue: output.continue === false || undefined,
+  };
+  const field = Object.keys(unknown)[0] ?? Object.entries(beside).find(([, value]) => isSet(value))?.[0];
+  return field
+    ? `it takes no ${code(field)} beside this decision. Remove that field`
+    : wrongType({ message: message ?? null });
 }
 
 function flawIn(event: string, output: JsonObject, specific: JsonObject | undefined): string | undefined {
@@ -147,8 +188,10 @@ function flawIn(event: string, output: JsonObject, specific: JsonObject | undefi
   const { decision = null } = output;
   if (decision !== null && decision !== 'block' && decision !== 'approve')
     return '`decision` takes "block". Write that';
-  if (!specific) return undefined;
-  if (specific.hookEventName !== event) return `\`hookSpecificOutput\` needs \`"hookEventName": "${event}"\`. Add it`;
+  if (!specific)
+    return isSet(output.hookSpecificOutput) ? '`hookSpecificOutput` must be an object. Write one' : undefined;
+  if (!NAMED_EVENTS.has(String(specific.hookEventName)))
+    return `\`hookSpecificOutput\` needs \`"hookEventName": "${event}"\`. Add it`;
   const extra = Object.keys(specific).find((key) => key !== 'hookEventName' && !inner?.includes(key));
   if (extra !== undefined)
     return `\`hookSpecificOutput.${extra}\` is not a field that it knows for ${event}. Remove it`;

@@ -6,7 +6,7 @@ import type { Location } from '../../model/location';
 import { code, listOf, words } from '../../model/words';
 import type { RegexRunner } from '../../syntax/regex/runner';
 import { commandLine } from '../shell/command-line';
-import { matches, type PrefixRule, RULE_DECISIONS } from './rules';
+import { matches, type PrefixRule, RULE_DECISIONS, underBareName } from './rules';
 import type { DomainEntry } from './sandbox';
 
 /** The functions of a rules file in Codex 0.177.3, with their parameters in order. */
@@ -15,6 +15,7 @@ const PARAMETERS: Readonly<Record<string, readonly string[]>> = {
   network_rule: words('host protocol decision justification'),
   host_executable: words('name paths'),
 };
+const PROTOCOLS = words('http https socks5_tcp socks5_udp https_connect http-connect');
 
 interface RuleFile {
   readonly kind: 'loaded';
@@ -71,7 +72,12 @@ function wordsIn(value: Json | undefined): string[] | undefined {
     : undefined;
 }
 
-function addPrefixRule({ rules }: RuleFile, given: Arguments, layer: Layer, at: Location): string | undefined {
+function addPrefixRule(
+  { rules, hostPaths }: RuleFile,
+  given: Arguments,
+  layer: Layer,
+  at: Location,
+): string | undefined {
   const items = isJsonArray(given.pattern) ? given.pattern : [];
   const pattern = items
     .map((item) => (typeof item === 'string' ? [item] : wordsIn(item)))
@@ -81,13 +87,15 @@ function addPrefixRule({ rules }: RuleFile, given: Arguments, layer: Layer, at: 
   const { decision: written = 'allow' } = given;
   const decision = RULE_DECISIONS.find((known) => known === written);
   if (!decision) return `${JSON.stringify(written)} is not a decision. Write "forbidden", "prompt" or "allow"`;
-  const problem = problemInExamples(pattern, given, 'match') ?? problemInExamples(pattern, given, 'not_match');
+  const isMatch = (argv: readonly string[]): boolean =>
+    matches({ pattern }, argv) || matches({ pattern }, underBareName(argv, '/', new Map(hostPaths)) ?? []);
+  const problem = problemInExamples(isMatch, given, 'match') ?? problemInExamples(isMatch, given, 'not_match');
   if (!problem) rules.push({ pattern, decision, layer, at });
   return problem;
 }
 
 function problemInExamples(
-  pattern: PrefixRule['pattern'],
+  fits: (argv: readonly string[]) => boolean,
   given: Arguments,
   key: 'match' | 'not_match',
 ): string | undefined {
@@ -95,18 +103,20 @@ function problemInExamples(
   if (!isJsonArray(examples)) return `${code(key)} must be a list of example commands`;
   for (const example of examples) {
     const argv = typeof example === 'string' ? exampleWords(example) : wordsIn(example);
-    if (!argv?.length) return `each example in ${code(key)} must be a command, as a string or a list of words`;
-    const [program = '', ...rest] = argv;
-    const isMatch = matches({ pattern }, argv) || matches({ pattern }, [basename(program), ...rest]);
+    if (!argv?.length)
+      return `each example in ${code(key)} must be a command, as a list of words or as a string with its quotes closed`;
+    const isMatch = fits(argv);
     if (isMatch !== (key === 'match'))
       return `the ${code(key)} example ${code(argv.join(' '))} ${isMatch ? 'matches' : 'does not match'} its rule. Mend the example or the pattern`;
   }
   return undefined;
 }
 
-/** Examples are split at spaces and quotes only, so operators are words like any other. */
-function exampleWords(example: string): string[] {
-  const pieces = example.match(/(?:[^\s'"\\]|\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*")+/g) ?? [];
+/** Examples are split at spaces and quotes only, so operators are words like any other. A `#` starts a comment. */
+function exampleWords(example: string): string[] | undefined {
+  const tokens = example.match(/#.*|(?:[^\s'"\\]|\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*")+|\S/g) ?? [];
+  const pieces = tokens.filter((token) => !token.startsWith('#'));
+  if (pieces.some((piece) => /^['"\\]$/.test(piece))) return undefined;
   return pieces.map(
     (piece) => (/['"\\]/.test(piece) && commandLine(`: ${piece}`).commands.at(-1)?.words[1]?.text) || piece,
   );
@@ -119,7 +129,8 @@ function addNetworkRule(
 ): string | undefined {
   if (typeof host !== 'string' || !/^[^\s/*]+$/.test(host))
     return '`host` must be one host name, without a scheme, a path or wildcards';
-  if (typeof protocol !== 'string') return '`network_rule` needs a `protocol`, such as "https"';
+  if (!PROTOCOLS.some((known) => known === protocol))
+    return '`protocol` must be "http", "https", "socks5_tcp" or "socks5_udp"';
   if (![...RULE_DECISIONS, 'deny'].some((known) => known === decision))
     return '`network_rule` needs a `decision`, such as "allow" or "deny"';
   if (decision !== 'prompt') domains.push({ pattern: host, allows: decision === 'allow', at });
@@ -130,6 +141,9 @@ function addHostExecutable({ hostPaths }: RuleFile, { name, paths }: Arguments):
   const listed = isJsonArray(paths) && paths.length === 0 ? [] : wordsIn(paths);
   if (typeof name !== 'string' || !listed?.every((path) => /^(\/|[A-Za-z]:)/.test(path)))
     return "`host_executable` needs a program's `name` and a list of absolute `paths`";
+  const other = listed.find((path) => path.startsWith('/') && basename(path) !== name);
+  if (other)
+    return `${code(other)} is not a program named ${code(name)}. Give its bare name, and only paths that end in it`;
   hostPaths.push([name, listed]);
   return undefined;
 }

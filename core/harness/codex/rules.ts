@@ -13,6 +13,8 @@ export interface PrefixRule {
   readonly decision: RuleDecision;
   readonly layer: Layer;
   readonly at: Location;
+  /** From requirements.toml, which a broken rules file does not take down. */
+  readonly isRequired?: boolean;
   /** Codex deletes this line when it next starts. */
   readonly isDoomed?: boolean;
 }
@@ -60,15 +62,24 @@ export class Rules {
   }
 
   strictestFor(argv: readonly string[], cwd: string): PrefixRule | undefined {
-    const [program = '', ...rest] = argv;
-    const name = basename(program);
-    const standsForName = program.includes('/') && (this.hostPaths.get(name)?.includes(resolve(cwd, program)) ?? true);
-    return this.strictestExact(argv) ?? (standsForName ? this.strictestExact([name, ...rest]) : undefined);
+    const byName = underBareName(argv, cwd, this.hostPaths);
+    return this.strictestExact(argv) ?? (byName && this.strictestExact(byName));
   }
 
   private strictestExact(argv: readonly string[]): PrefixRule | undefined {
     return strictest((this.byProgram.get(argv[0] ?? '') ?? []).filter((rule) => matches(rule, argv)));
   }
+}
+
+/** A command that starts with a path, as the rules for its program's name see it. */
+export function underBareName(
+  [program = '', ...rest]: readonly string[],
+  cwd: string,
+  hostPaths: Rules['hostPaths'],
+): string[] | undefined {
+  const name = basename(program);
+  const standsForName = program.includes('/') && (hostPaths.get(name)?.includes(resolve(cwd, program)) ?? true);
+  return standsForName ? [name, ...rest] : undefined;
 }
 
 export function matches({ pattern }: Pick<PrefixRule, 'pattern'>, argv: readonly string[]): boolean {

@@ -3,9 +3,9 @@ import type { Location } from '../../model/location';
 import type { MODES } from '../../model/machine';
 import { perObject, remembered } from '../../model/memo';
 import { isInside } from '../../model/paths';
-import { pathGlob } from '../../syntax/regex/glob';
 import { matchesWildcard } from '../../syntax/wildcard';
 import type { Site } from '../site';
+import { type DenyGlob, hides } from './deny-globs';
 
 export type SandboxMode = (typeof MODES.codex)[number];
 export type Access = 'read' | 'write' | 'deny';
@@ -15,7 +15,7 @@ export interface PathEntry {
   /** Absolute. */
   readonly path: string;
   readonly access: Access;
-  readonly isGlob?: boolean;
+  readonly glob?: DenyGlob | undefined;
   /** `named` by a permission profile or by requirements; a `protected` folder of a writable root; `scratch` is /tmp. */
   readonly origin: 'mode' | 'named' | 'protected' | 'scratch';
   readonly at?: Location | undefined;
@@ -64,39 +64,35 @@ export function holdsAllowedCommands({ entries }: Sandbox): boolean {
 /** What is left of the sandbox for a command that was approved to run outside it. */
 export function onlyDenials(sandbox: Sandbox): Sandbox {
   const entries = sandbox.entries.filter(({ access }) => access !== 'read');
-  return { ...FULL_ACCESS, at: sandbox.at, entries: [...FULL_ACCESS.entries, ...entries] };
+  return { ...FULL_ACCESS, at: sandbox.at, network: sandbox.network, entries: [...FULL_ACCESS.entries, ...entries] };
 }
 
 /** The entry that governs a path. Undefined where a profile grants nothing. */
-export function entryFor(sandbox: Sandbox, path: string, site: Site): PathEntry | undefined {
+export function entryFor(sandbox: Sandbox, path: string, site: Site, need: Access = 'read'): PathEntry | undefined {
   const real = resolved(path, site);
+  const globs = sandbox.entries.filter((entry) => entry.glob && covers(entry, path, real, site));
+  // A glob hides the files that are there when a command starts, and lets it make new ones.
+  if (globs[0] && (need !== 'write' || site.files.stat(path))) return globs[0];
   const covering = sandbox.entries
-    .filter((entry) => covers(entry, path, real, site))
-    .map((entry) => ({ entry, depth: entry.isGlob ? entry.path.length : resolved(entry.path, site).length }))
+    .filter((entry) => !entry.glob && covers(entry, path, real, site))
+    .map((entry) => ({ entry, depth: resolved(entry.path, site).length }))
     .sort((one, other) => one.depth - other.depth || TIE_ORDER[one.entry.origin] - TIE_ORDER[other.entry.origin])
     .map(({ entry }) => entry);
   // A narrower `write` reopens part of a denied folder; a narrower `read` does not.
   const lastChange = covering.findLast(({ access }) => access !== 'read');
-  return (
-    covering.find(({ access, isGlob }) => access === 'deny' && isGlob) ??
-    (lastChange?.access === 'deny' ? lastChange : covering.at(-1))
-  );
+  return lastChange?.access === 'deny' ? lastChange : covering.at(-1);
 }
 
 /** Of entries for the same path the highest wins, so naming a protected folder opens it. */
 const TIE_ORDER: Readonly<Record<PathEntry['origin'], number>> = { protected: 0, scratch: 1, mode: 1, named: 2 };
 
 function covers(entry: PathEntry, path: string, real: string, site: Site): boolean {
-  if (entry.isGlob) return [entry.path, `${entry.path}/**`].some((glob) => matchesGlob(glob, path, real, site));
+  if (entry.glob) return hides({ ...entry.glob, root: resolved(entry.glob.root, site) }, real, site.regexes);
   // Where the home folder happens to lie says nothing about a harness that is graded by itself.
   const standsAlone = site.isMadeUpProject || !site.effective;
   const ownFolders = [site.home, site.project, site.userFolder];
   if (entry.origin === 'scratch' && standsAlone && ownFolders.some((folder) => isInside(path, folder))) return false;
   return isInside(real, resolved(entry.path, site));
-}
-
-function matchesGlob(glob: string, path: string, real: string, { regexes }: Site): boolean {
-  return [...new Set([path, real])].some((spelling) => regexes.exec(pathGlob(glob), spelling) !== null);
 }
 
 const resolvedAt = perObject<Site, Map<string, string>>(() => new Map());
@@ -115,7 +111,7 @@ function resolved(path: string, site: Site): string {
 /** The entry that decides a host: any denial first. */
 export function domainFor(domains: readonly DomainEntry[], host: string): DomainEntry | undefined {
   const matching = domains.filter(({ pattern }) => {
-    const lower = pattern.toLowerCase();
+    const lower = pattern.toLowerCase().replace(/(?<=^[^:]*):\d+$/, '');
     return matchesWildcard(lower, host) || lower === `**.${host}`;
   });
   return matching.find(({ allows }) => !allows) ?? matching[0];

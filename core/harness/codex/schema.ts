@@ -44,12 +44,12 @@ const unexamined: Shape = (node) =>
         .map((stray): Misfit => ({ kind: 'unknown-key', node: stray, meant: undefined }))
     : anyTable(node);
 
-function tableOr(asTable: Shape, otherwise: Shape): Shape {
+export function tableOr(asTable: Shape, otherwise: Shape): Shape {
   return (node) => (isJsonObject(node.value) ? asTable(node) : otherwise(node));
 }
 
 /** Checks the keys given and lets the others be. */
-function including(keys: Readonly<Record<string, Shape>>, required: readonly string[] = []): Shape {
+export function including(keys: Readonly<Record<string, Shape>>, required: readonly string[] = []): Shape {
   return (node) => table(keys, required)(node).filter(({ kind }) => kind === 'bad-value');
 }
 
@@ -57,19 +57,29 @@ const HANDLER_FIELDS = {
   type: oneOf('command', 'mcp_tool', 'prompt', 'agent'),
   timeout: wholeNumber(0),
   async: flag,
-  ...keysOf('command statusMessage onFailure', text),
-  ...keysOf('commandWindows command_windows additionalContextLimit server tool input prompt', anything),
+  onFailure: oneOf('continue', 'block'),
+  additionalContextLimit: wholeNumber(0),
+  ...keysOf('command statusMessage commandWindows command_windows server tool', text),
+  ...keysOf('input prompt', anything),
 };
 export const HANDLER_KEYS = Object.keys(HANDLER_FIELDS);
 
-const handler: Shape = (node) =>
-  including(HANDLER_FIELDS, node.get('type').string === 'command' ? ['command'] : ['type'])(node);
+const handler: Shape = (node) => {
+  const type = node.get('type').string;
+  if (type === 'prompt' || type === 'agent') return [];
+  return including(
+    HANDLER_FIELDS,
+    type === 'command' ? ['command'] : type === 'mcp_tool' ? ['server', 'tool'] : ['type'],
+  )(node);
+};
 
 const hookGroups = listOfShape(including({ matcher: text, hooks: listOfShape(handler) }));
 
-const hookEvents: Shape = tableOr(
+const EVENTS = keysOf(HOOK_EVENTS.join(' '), hookGroups);
+
+export const hookEvents: Shape = tableOr(
   including({
-    ...keysOf(HOOK_EVENTS.join(' '), hookGroups),
+    ...EVENTS,
     state: tableOf(including({ enabled: flag, trusted_hash: text })),
   }),
   satisfying(
@@ -81,7 +91,7 @@ const hookEvents: Shape = tableOr(
 
 export const HOOKS_FILE: Shape = table({
   description: text,
-  hooks: tableOr(hookEvents, satisfying('an object of events, such as { "PreToolUse": [...] }', isJsonObject)),
+  hooks: tableOr(including(EVENTS), satisfying('an object of events, such as { "PreToolUse": [...] }', isJsonObject)),
 });
 
 const GRANULAR_KEYS = keysOf('sandbox_approval rules mcp_elicitations skill_approval request_permissions', flag);
@@ -118,6 +128,17 @@ const profile = table({
   }),
 });
 
+const besideFilters = satisfying('left out where `filters` is set. Move its names there', () => false);
+
+const environmentPolicy: Shape = (node) =>
+  table({
+    inherit: oneOf('all', 'core', 'none'),
+    ...keysOf('ignore_default_excludes experimental_use_profile', flag),
+    ...keysOf('exclude include_only', node.get('filters').exists ? besideFilters : texts),
+    filters: tableOf(oneOf('include', 'exclude')),
+    set: tableOf(text),
+  })(node);
+
 const mcpApproval = oneOf('auto', 'prompt', 'writes', 'approve');
 
 const mcpServer = table({
@@ -137,7 +158,7 @@ const mcpServer = table({
 
 const AGENT_LIMITS: Readonly<Record<string, Shape>> = {
   ...keysOf('max_threads max_concurrent_threads_per_session job_max_runtime_seconds', wholeNumber(1)),
-  max_depth: wholeNumber(0),
+  max_depth: satisfying('a whole number', Number.isInteger),
   ...keysOf('enabled interrupt_message', flag),
   ...keysOf('default_subagent_model default_subagent_reasoning_effort', text),
 };
@@ -173,13 +194,7 @@ export const CONFIG_KEYS: Readonly<Record<string, Shape>> = {
     writable_roots: texts,
     ...keysOf('network_access exclude_slash_tmp exclude_tmpdir_env_var', flag),
   }),
-  shell_environment_policy: table({
-    inherit: oneOf('all', 'core', 'none'),
-    ...keysOf('ignore_default_excludes experimental_use_profile', flag),
-    ...keysOf('exclude include_only', texts),
-    filters: tableOf(oneOf('include', 'exclude')),
-    set: tableOf(text),
-  }),
+  shell_environment_policy: environmentPolicy,
   permissions: tableOf(tableOr(profile, satisfying('a profile, written `[permissions.<name>]`', isJsonObject))),
   projects: tableOf(table({ trust_level: oneOf('trusted', 'untrusted') })),
   history: table({ persistence: oneOf('save-all', 'none'), max_bytes: wholeNumber(0) }),
@@ -224,20 +239,3 @@ export const CONFIG_KEYS: Readonly<Record<string, Shape>> = {
 };
 
 export const CONFIG: Shape = table(CONFIG_KEYS);
-
-const requiredRule = including(
-  {
-    pattern: listOfShape(including({ token: text, any_of: texts })),
-    decision: oneOf('prompt', 'forbidden'),
-    justification: text,
-  },
-  ['pattern', 'decision'],
-);
-
-export const REQUIREMENTS: Shape = including({
-  ...keysOf('allowed_sandbox_modes allowed_approval_policies allowed_web_search_modes', texts),
-  allow_managed_hooks_only: flag,
-  rules: including({ prefix_rules: listOfShape(requiredRule) }),
-  permissions: including({ filesystem: including({ deny_read: texts }) }),
-  hooks: hookEvents,
-});

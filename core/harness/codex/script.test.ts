@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { forcesRemoval, splitScript } from './script';
+import { forcesRemoval } from './forced-removal';
+import { splitScript } from './script';
 
 describe('splitScript', () => {
   it.each([
@@ -20,7 +21,6 @@ describe('splitScript', () => {
     'ls [ab]',
     'git push &',
     '! git push',
-    'time git push',
     'cat <<EOF\na\nEOF',
     'export A=1; git push',
     'echo "$(date)"',

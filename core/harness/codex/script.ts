@@ -1,11 +1,10 @@
 import { wordSet } from '../../model/words';
-import { commandLine } from '../shell/command-line';
-import type { ShellWord } from '../shell/words';
-import { inlineScript, innermost, programOf } from '../shell/wrappers';
 
-const MAX_SCRIPT_DEPTH = 8;
-const TOKEN = /[ \t]+|&&|\|\||[;|\n]|(?:[^\s'"\\~#^{}[\]&!*?$`()<>;|]|'[^']*'|"[^"\\$`]*")+/y;
-const KEYWORDS = wordSet(`if then elif else fi for while until do done case esac select function time coproc
+/** A bare part may not start with `=`, and within double quotes a backslash must escape nothing. */
+const PART = /(?!=)[^ \t\r\n'"\\~#^{}[\]&*?$`()<>;|]+|'[^']*'|"(?:[^"\\$`]|\\[^"\\$`\n])*"/g;
+const BLANK = /(?:[ \t\r]|\\\n(?=[ \t])|(?<=[ \t])\\\n)+/;
+const TOKEN = new RegExp(String.raw`(${BLANK.source})|&&|\|\||[;|\n]|(?:${PART.source})+`, 'y');
+const KEYWORDS = wordSet(`if then elif else fi for while until do done case esac select function
   export declare local readonly typeset unset`);
 
 /** The commands of a script that is only literal words joined by `&&`, `||`, `;`, `|` or newlines; else undefined. */
@@ -14,15 +13,15 @@ export function splitScript(script: string): string[][] | undefined {
   let current: string[] | undefined;
   let needsCommand = true;
   for (TOKEN.lastIndex = 0; TOKEN.lastIndex < script.length; ) {
-    const token = TOKEN.exec(script)?.[0];
+    const [token, blank] = TOKEN.exec(script) ?? [];
     if (token === undefined) return undefined;
-    if (/^[ \t]/.test(token) || (token === '\n' && !current)) continue;
+    if (blank || (token === '\n' && !current)) continue;
     if (/^[&|;\n]/.test(token)) {
       if (!current) return undefined;
       current = undefined;
       needsCommand = token !== ';' && token !== '\n';
-    } else if (current) current.push(token.replace(/'([^']*)'|"([^"]*)"/g, '$1$2'));
-    else if (KEYWORDS.has(token) || /^\w+\+?=|['"]/.test(token)) return undefined;
+    } else if (current) current.push(unquoted(token));
+    else if (KEYWORDS.has(token) || /^\w+\+?=|^!$|['"]/.test(token)) return undefined;
     else {
       current = [token];
       commands.push(current);
@@ -32,21 +31,13 @@ export function splitScript(script: string): string[][] | undefined {
   return needsCommand ? undefined : commands;
 }
 
-/** The built-in check: `rm -f`, seen through `sudo` without options, `env`, `bash -c` and substitutions. */
-export function forcesRemoval(script: string, depth = 0): boolean {
-  return commandLine(script).commands.some((command) => {
-    const words = innermost(command.words, isSeenThrough);
-    const inner = programOf(words) === 'eval' ? undefined : inlineScript(words);
-    if (inner !== undefined) return depth < MAX_SCRIPT_DEPTH && forcesRemoval(inner, depth + 1);
-    const texts = words.map((word) => word.text);
-    const options = texts.includes('--') ? texts.slice(0, texts.indexOf('--')) : texts;
-    return programOf(words) === 'rm' && options.some((option) => /^(--force$|-[a-zA-Z]*f)/.test(option));
-  });
+/** What a word stands for, if Codex can tell without a shell. */
+export function plainWord(raw: string): string | undefined {
+  return raw.replace(PART, '') === '' ? unquoted(raw) : undefined;
 }
 
-function isSeenThrough(wrapper: readonly ShellWord[], inner: readonly ShellWord[]): boolean {
-  const program = programOf(wrapper);
-  return program === 'env' || (program === 'sudo' && inner.length === wrapper.length - 1);
+function unquoted(word: string): string {
+  return word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2');
 }
 
 const READING_PROGRAMS = wordSet(`base64 cat cd cut echo expr false grep head id ls nl paste pwd rev rg seq stat tail tr

@@ -9,21 +9,32 @@ import type { Chosen, Config } from './config';
 /** `none`: the user's config has no entry for the project. */
 export type Trust = Chosen<'trusted' | 'untrusted' | 'none'>;
 
-/** The folders from the repository's root down to the working directory. A plain scan sees only the last. */
-export function projectFolders({ files, project, effective, isMadeUpProject }: Site): string[] {
+/** The folders from the project's root down to the working directory. A plain scan sees only the last. */
+export function projectFolders({ files, project, effective, isMadeUpProject }: Site, markers = ['.git']): string[] {
   if (!effective || isMadeUpProject) return [project];
   const folders = [project];
-  for (let folder = project; !files.stat(`${folder}/.git`); folder = dirname(folder)) {
+  for (let folder = project; !markers.some((name) => files.stat(`${folder}/${name}`)); folder = dirname(folder)) {
     if (dirname(folder) === folder) return [project];
     folders.unshift(dirname(folder));
   }
   return folders;
 }
 
-export function projectTrust(site: Site, userConfig: Config, { trustProject }: LoadOptions): Trust {
+export function rootMarkers(config: Config): string[] | undefined {
+  return config.get('project_root_markers')?.strings();
+}
+
+/** Each folder on the way down has a trust of its own: its entry, or else that of the root. */
+export function projectTrust(
+  site: Site,
+  userConfig: Config,
+  { trustProject }: LoadOptions,
+  start = site.project,
+): Trust {
   if (site.isMadeUpProject || !site.usesRecordedTrust || trustProject) return { value: 'trusted' };
   const [root = site.project] = projectFolders(site);
-  const at = [site.project, root, ...mainCheckoutOf(site, root)]
+  const [marked = root] = projectFolders(site, rootMarkers(userConfig));
+  const at = [start, marked, root, ...mainCheckoutOf(site, root)]
     .flatMap((folder) => [folder, site.files.stat(folder)?.realPath ?? folder])
     .map((folder) => userConfig.get('projects', folder, 'trust_level'))
     .find(Boolean);

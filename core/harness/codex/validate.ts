@@ -4,6 +4,7 @@ import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
 import { type Misfit, nearest, type Shape } from '../shapes';
+import type { Config } from './config';
 import { RELEASE } from './release';
 import { SAFETY_KEYS } from './schema';
 
@@ -52,11 +53,24 @@ function described(value: Json): string {
 }
 
 /** A value of the wrong kind is fatal to Codex; an unknown key is only ignored. */
-export function validate(loader: Loader, root: ConfigNode, shape: Shape): void {
+export function validate(loader: Loader, root: ConfigNode, shape: Shape, config?: Config): void {
   for (const misfit of shape(root)) {
-    if (misfit.kind === 'bad-value') refuseToStart(loader, describeBadValue(misfit), misfit.node);
-    else reportUnknownKey(loader, misfit.node, misfit.meant);
+    const { node } = misfit;
+    if (misfit.kind === 'unknown-key') reportUnknownKey(loader, node, misfit.meant);
+    else if (!config || !isSuperseded(node, config)) refuseToStart(loader, describeBadValue(misfit), node);
+    else if (node.exists)
+      loader.note(
+        'key-ignored',
+        `${describeBadValue(misfit)}. Codex starts only where another layer overrides it.`,
+        node,
+      );
   }
+}
+
+/** Codex checks the layers once they are merged, so one may mend or complete another. Hooks are not merged. */
+export function isSuperseded({ path, file }: ConfigNode, config: Config): boolean {
+  const inForce = path[0] === 'hooks' ? undefined : config.get(...path.map(String));
+  return inForce !== undefined && inForce.file !== file;
 }
 
 function reportUnknownKey(loader: Loader, node: ConfigNode, meant: string | undefined): void {
