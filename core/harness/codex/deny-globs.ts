@@ -1,6 +1,6 @@
 import { below } from '../../model/paths';
 import { pathGlob } from '../../syntax/regex/glob';
-import type { RegexRunner } from '../../syntax/regex/runner';
+import type { Site } from '../site';
 
 /** A `deny` entry with a wildcard. Before each command Codex searches `root`, and hides the files that it finds. */
 export interface DenyGlob {
@@ -22,12 +22,14 @@ export function denyGlob(path: string, depth: number): DenyGlob | undefined {
 }
 
 /** A folder that matches hides nothing inside it. One whose every file is hidden counts as hidden itself. */
-export function hides({ root, pattern, depth }: DenyGlob, path: string, regexes: RegexRunner): boolean {
+export function hides({ root, pattern, depth }: DenyGlob, path: string, { files, regexes }: Site): boolean {
   const rest = below(path, root);
   if (rest === undefined || rest.split('/').length > depth) return false;
-  return spellingsOf(pattern)
-    .flatMap((glob) => (glob.endsWith('/**') ? [glob, glob.slice(0, -'/**'.length)] : glob))
-    .some((glob) => regexes.exec(pathGlob(glob), rest) !== null);
+  const fits = (glob: string): boolean => regexes.exec(pathGlob(glob), rest) !== null;
+  const isFile = (): boolean => rest !== '' && files.stat(path)?.kind !== 'directory';
+  return spellingsOf(pattern).some((glob) =>
+    /(?:^|\/)\*\*$/.test(glob) ? fits(glob) || fits(glob.slice(0, -'/**'.length)) : fits(glob) && isFile(),
+  );
 }
 
 function spellingsOf(pattern: string): string[] {

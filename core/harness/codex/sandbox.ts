@@ -87,7 +87,7 @@ export function entryFor(sandbox: Sandbox, path: string, site: Site, need: Acces
 const TIE_ORDER: Readonly<Record<PathEntry['origin'], number>> = { protected: 0, scratch: 1, mode: 1, named: 2 };
 
 function covers(entry: PathEntry, path: string, real: string, site: Site): boolean {
-  if (entry.glob) return hides({ ...entry.glob, root: resolved(entry.glob.root, site) }, real, site.regexes);
+  if (entry.glob) return hides({ ...entry.glob, root: resolved(entry.glob.root, site) }, real, site);
   // Where the home folder happens to lie says nothing about a harness that is graded by itself.
   const standsAlone = site.isMadeUpProject || !site.effective;
   const ownFolders = [site.home, site.project, site.userFolder];
