@@ -16,6 +16,14 @@ const DOUBTFUL_NAMES = wordSet(`
   abs breakpoint call_stack chr debug dir enum eval_type field filter float getattr hasattr hash isinstance json load
   map namespace ord partial pprint prepr print pstr record repr set struct type typing`);
 
+/** Between tokens, a tab may stand only in a comment, or between statements on a line with no code. */
+function strayTab(text: string, before: Token | undefined, to: number): number | undefined {
+  const from = before ? (before.literal?.end ?? before.offset + before.text.length) : 0;
+  const start = !before || before.type === 'newline' ? Math.max(from, text.lastIndexOf('\n', to - 1)) : from;
+  const found = /^[^#\n]*\t/m.exec(text.slice(start, to));
+  return found ? start + found.index : undefined;
+}
+
 function checkTokens(text: string, tokens: readonly Token[]): void {
   for (let index = 0; index < tokens.length; index++) {
     const { type, text: word, offset, literal } = tokens[index] as Token;
@@ -27,8 +35,10 @@ function checkTokens(text: string, tokens: readonly Token[]): void {
       ? literal.prefix !== '' && !/^(r|f|fr)$/.test(text.slice(offset, offset + literal.prefix.length))
       : type === 'number' && word.includes('_');
     if (isDoubtful) throw new SyntaxProblem('this way of writing a value is not modelled', offset, true);
-    if (text[offset - 1] === '\t')
-      throw new SyntaxProblem('whether a tab is accepted here is not modelled', offset, true);
+    if (word === ',' && tokens[index + 1]?.type === 'newline')
+      throw new SyntaxProblem('a statement cannot end with a comma; remove it', offset);
+    const tab = strayTab(text, tokens[index - 1], offset);
+    if (tab !== undefined) throw new SyntaxProblem('Starlark takes no tabs; write spaces', tab);
   }
 }
 

@@ -45,6 +45,9 @@ describe('runStarlark', { timeout: 30_000 }, () => {
   it.each([
     ['\uFEFFprefix_rule(["a"])', 1, 'byte order mark'],
     ['\noops(', 2, '`(` is never closed'],
+    ['prefix_rule(\n\t["a"])', 2, 'no tabs'],
+    ['\t# fine\nprefix_rule(["a"])\t# not', 2, 'no tabs'],
+    ['prefix_rule(["a"]),\n', 1, 'end with a comma'],
     ['import os', 1, 'no `import`'],
     ['class A:\n  pass', 1, 'no `class`'],
     ['try:\n  pass\nexcept:\n  pass', 1, 'no `try`'],

@@ -11,7 +11,7 @@ const WAIT_MS = 20_000;
 const ITEM_WAIT_MS = 2000;
 const EXIT = /^(?:Process exited with code|Exit code:) (\d+)$[\s\S]*?^Output:\n([\s\S]*)/m;
 const BAD_CONFIG = /(?:error loading|failed to (?:load|parse)|invalid) [\w ]*config|is no longer supported/i;
-const REFUSAL = /^[^\n]{0,40}(?:blocked by PreToolUse hook|\bRejected\(|patch rejected)|` rejected: /;
+const REFUSAL = /^[^\n]{0,60}(?:blocked by PreToolUse hook|\bRejected\(|patch rejected)|` rejected: /;
 
 export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session {
   const { project, repository, userFolder, trusts } = stage;
