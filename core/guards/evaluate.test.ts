@@ -83,7 +83,7 @@ describe('bad input is unknown, quickly, with the reason', () => {
     ['a huge brace expansion', 'echo {1..9999}{1..9999}{1..9999}', /too many steps/],
     ['a runaway regex', `echo ${'a'.repeat(60)}b | grep -P '^(a+)+$'`, /runs away/],
     ['a binary', '\x7fELF\0\0\x01', /binary/],
-    ['syntax that we cannot parse', 'echo ok\necho a | | b', /cannot parse/],
+    ['syntax that we cannot parse', 'echo ok\necho @(a', /cannot parse/],
     ['endless recursion', 'f() { f; }; f', /nest too deeply/],
     ['endless jq recursion', `jq -n 'def f: f; f'`, /nest too deeply/],
     ['a script that sources itself', '. ./guard.sh', /nest too deeply/],
