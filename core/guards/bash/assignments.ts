@@ -1,13 +1,23 @@
 import type { ArrayValue, Assignment, Word } from 'unbash';
-import { complain } from '../process';
 import { isUncertain, type Status } from '../unknown';
 import { arithmeticOfText } from './arithmetic';
 import { expandList } from './fields';
-import { isOpen } from './lists';
+import { badSubscript, isOpen } from './lists';
 import { parseShell } from './parse';
 import type { Shell } from './shell';
-import { elementsOf, isList, isTable, type ShellValue, scalarOf, UNSET } from './variables';
+import { elementsOf, isList, isName, isTable, type ShellValue, scalarOf, UNSET, type Variable } from './variables';
 import { expandAssigned, expandText } from './words';
+
+/** Variables that mean something to the shell itself. */
+const SPECIAL: ReadonlyMap<string, 'path' | 'readonly' | 'computed'> = new Map([
+  ['PATH', 'path'],
+  ...['UID', 'EUID', 'PPID', 'SHELLOPTS', 'BASHOPTS'].map((name) => [name, 'readonly'] as const),
+  ...['BASH_COMMAND', 'GROUPS', 'LINENO', 'RANDOM'].map((name) => [name, 'computed'] as const),
+]);
+
+export function isReadOnly(shell: Shell, name: string): boolean {
+  return shell.variables.variable(name).attribute === 'readonly' || SPECIAL.get(name) === 'readonly';
+}
 
 export function setVariable(shell: Shell, name: string, given: ShellValue): void {
   const { variables, run } = shell;
@@ -16,36 +26,71 @@ export function setVariable(shell: Shell, name: string, given: ShellValue): void
     run.within(run.source, () => setVariable(shell, scalarOf(old) ?? '', given));
     return;
   }
-  if (attribute === 'readonly') run.unsupported(`a change to the read-only \`${name}\``);
-  if (
-    name === 'PATH' &&
-    !scalarOf(given)?.includes('/usr/bin') &&
-    !isUncertain(scalarOf(given) ?? '') &&
-    old !== undefined
-  )
-    run.cloud('it changes `PATH`, so that its tools may not be found');
-  const value = attribute === 'integer' && typeof given === 'string' ? `${arithmeticOfText(shell, given)}` : given;
+  const special = SPECIAL.get(name);
+  if (attribute === 'readonly' || special === 'readonly') run.unsupported(`a change to the read-only \`${name}\``);
+  if (special === 'computed') run.giveUp(`it assigns to \`${name}\`, which bash keeps for a value of its own`);
+  if (special === 'path' && exported) notePath(shell, scalarOf(given) ?? '');
+  let value = given;
+  if (typeof value === 'string') {
+    if (attribute) value = converted(shell, value, attribute);
+    if (isList(old)) value = [value, ...old.slice(1)];
+  } else if (attribute && elementsOf(value).some((text) => converted(shell, text, attribute) !== text))
+    run.unsupported('an array that converts its elements');
   variables.put(name, { value, exported: exported || shell.options.has('allexport'), attribute });
 }
 
+function notePath({ run }: Shell, path: string): void {
+  if (path.split(':').includes('/usr/bin')) return;
+  if (isUncertain(path)) run.inexact = true;
+  else run.cloud('it changes `PATH`, so that its tools may not be found');
+}
+
+function converted(shell: Shell, text: string, attribute: Variable['attribute']): string {
+  if (attribute === 'integer') return `${arithmeticOfText(shell, text)}`;
+  if (isUncertain(text)) return shell.run.derived(text);
+  return attribute === 'lower' ? text.toLowerCase() : text.toUpperCase();
+}
+
+/** An assignment that is a command of its own. */
+export function assignAlone(shell: Shell, assignment: Assignment): void {
+  const { name } = assignment;
+  if (isReadOnly(shell, name)) shell.dropCommand(`\`${name}\` is read-only`, 'Use another name.');
+  assign(shell, assignment);
+}
+
 export function assign(shell: Shell, assignment: Assignment): void {
-  const { name, append, value } = assignment;
-  if (append && value.type === 'Word' && shell.variables.variable(name).attribute === 'integer')
-    setVariable(shell, name, `${name} + (${expandText(shell, value)})`);
-  else setVariable(shell, name, assignedValue(shell, assignment, shell.variables.get(name)));
+  const { name } = assignment;
+  setVariable(shell, name, assignedValue(shell, assignment, shell.variables.get(name)));
+}
+
+function isInteger({ variables }: Shell, name: string): boolean {
+  const { attribute, value } = variables.variable(name);
+  return (attribute === 'reference' ? variables.variable(scalarOf(value) ?? '').attribute : attribute) === 'integer';
 }
 
 export function assignedValue(
   shell: Shell,
-  { value, append, index }: Assignment,
+  { name, value, append, index }: Assignment,
   old: ShellValue | undefined,
 ): ShellValue {
   const { run } = shell;
   if (append || index || value.type === 'ArrayValue') shell.needsBash(append ? '`+=`' : 'An array');
   if (value.type === 'ArrayValue') return arrayValue(shell, value, old, append === true);
   const text = expandAssigned(shell, value);
+  if (append && !index && isInteger(shell, name)) return `${scalarOf(old) || 0} + (${text || 0})`;
   if (!index && (old === undefined || typeof old === 'string')) return append ? run.bounded((old ?? '') + text) : text;
-  const key = index ? expandText(shell, index) : '0';
+  return withElement(shell, old, index ? expandText(shell, index) : '0', text, append);
+}
+
+export function withElement(
+  shell: Shell,
+  old: ShellValue | undefined,
+  key: string,
+  text: string,
+  append = false,
+): ShellValue {
+  const { run } = shell;
+  if (key === '' && isTable(old)) badSubscript(shell);
   if (isUncertain(key)) run.unsupported('an assignment at an unknown index');
   run.step((isTable(old) ? old.size : elementsOf(old).length) / 10);
   if (isTable(old)) return new Map(old).set(key, run.bounded((append ? (old.get(key) ?? '') : '') + text));
@@ -85,8 +130,10 @@ export function unset(shell: Shell, args: readonly string[]): Status {
   for (const argument of args.filter((each) => !each.startsWith('-'))) {
     const [, name = argument, key] = /^(\w+)\[(.*)\]$/s.exec(argument) ?? [];
     const { value, attribute } = variables.variable(name);
-    if (attribute === 'readonly') return complain(shell);
+    if (isReadOnly(shell, name)) return shell.failSpecially();
     if (isUncertain(argument) || attribute === 'reference') run.unsupported('this `unset`');
+    if (!isName(name) && (shell.posix || args[0] === '-v')) return shell.failSpecially();
+    if (name === 'PATH') notePath(shell, '');
     if (key !== undefined) setVariable(shell, name, withoutElement(shell, value, key));
     else if (args[0] === '-f' || (value === undefined && shell.functions.has(name)))
       shell.functions = new Map([...shell.functions].filter(([other]) => other !== name));

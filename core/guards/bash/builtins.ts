@@ -1,35 +1,29 @@
 import { complain } from '../process';
-import { locateProgram } from '../programs/installed';
 import { echoText, formatText } from '../programs/printing';
 import { isUncertain, type Status, UnknownStatus } from '../unknown';
 import { arithmeticOfText, isNonZero } from './arithmetic';
 import { setVariable, unset } from './assignments';
-import { runProgram } from './commands';
 import { testStatus } from './conditions';
 import { changeDirectory, popDirectory, pushDirectory } from './folders';
 import { withoutFirst } from './lists';
+import { builtin, command, hash, type } from './lookup';
 import { mapfile, read } from './read';
 import { runText, sourceFile } from './script';
+import { applyOptions, shopt } from './settings';
 import type { Shell } from './shell';
+import { isName } from './variables';
 
 type Builtin = (shell: Shell, args: readonly string[]) => Status;
 
-const SHORT_OPTIONS: Readonly<Record<string, string>> = {
-  e: 'errexit',
-  u: 'nounset',
-  f: 'noglob',
-  a: 'allexport',
-  E: 'errtrace',
-  x: 'xtrace',
-};
-const KNOWN_OPTIONS = /^(errexit|nounset|noglob|allexport|errtrace|xtrace|pipefail|[cslmhvT])$/;
-const HARMLESS_SHELL_OPTIONS = /^(nocasematch|nullglob|inherit_errexit|extglob|expand_aliases)$/;
 const USAGE_ERROR = 2;
+const SIGNAL =
+  /^(?:EXIT|ERR|RETURN|[1-6]?\d|(?:SIG)?(?:HUP|INT|QUIT|ILL|TRAP|ABRT|BUS|FPE|KILL|USR[12]|SEGV|PIPE|ALRM|TERM|CHLD|CONT|STOP|TSTP|TTIN|TTOU|XCPU|XFSZ|WINCH))$/;
 
 function givenStatus(shell: Shell, text: string | undefined): Status {
   if (text === undefined) return shell.status;
   if (isUncertain(text)) return new UnknownStatus(text);
-  return /^-?\d+$/.test(text) ? Number(text) & 0xff : USAGE_ERROR;
+  if (shell.posix && !/^\d+$/.test(text)) return shell.failSpecially();
+  return /^\s*[-+]?\d+[ \t]*$/.test(text) ? Number(text) & 0xff : USAGE_ERROR;
 }
 
 function exit(shell: Shell, args: readonly string[]): Status {
@@ -51,38 +45,12 @@ function leaveLoop(kind: 'break' | 'continue'): Builtin {
   };
 }
 
-/** Also reads the options that a shell is started with. Returns the arguments after the options. */
-export function applyOptions(shell: Shell, args: readonly string[]): readonly string[] | undefined {
-  for (let index = 0; index < args.length; index++) {
-    const argument = args[index] ?? '';
-    if (argument === '--') return args.slice(index + 1);
-    if (!/^[-+]./.test(argument)) return args.slice(index);
-    for (const letter of argument.slice(1)) {
-      const option = letter === 'o' ? (args[++index] ?? '') : (SHORT_OPTIONS[letter] ?? letter);
-      if (!KNOWN_OPTIONS.test(option)) shell.run.unsupported(`the shell option ${JSON.stringify(option)}`);
-      if (option === 'pipefail') shell.needsBash('`pipefail`');
-      shell.setOption(option, argument.startsWith('-'));
-    }
-  }
-  return undefined;
-}
-
-function shopt(shell: Shell, [flag, ...names]: readonly string[]): Status {
-  shell.needsBash('`shopt`');
-  for (const name of names) {
-    if ((flag !== '-s' && flag !== '-u') || !HARMLESS_SHELL_OPTIONS.test(name))
-      shell.run.unsupported(`\`shopt ${flag} ${name}\``);
-    shell.setOption(name, flag === '-s');
-  }
-  return 0;
-}
-
 function trap(shell: Shell, args: readonly string[]): Status {
   const [action = '', ...signals] = args[0] === '--' ? args.slice(1) : args;
   if (signals.length === 0) shell.run.unsupported('`trap` without an action');
   for (const signal of signals.map((name) => (name === '0' ? 'EXIT' : name.toUpperCase()))) {
-    if (signal === 'DEBUG') shell.run.unsupported('`trap DEBUG`');
-    if (signal === 'ERR') shell.needsBash('`trap ERR`');
+    if (!SIGNAL.test(signal)) shell.run.unsupported(`a trap on \`${signal}\``);
+    if (/^(?:ERR|RETURN|SIG)/.test(signal)) shell.needsBash(`\`trap ${signal}\``);
     shell.setTrap(signal, action === '-' ? undefined : action);
   }
   return 0;
@@ -94,18 +62,10 @@ function printf(shell: Shell, args: readonly string[]): Status {
   if (rest.length === 0 || (rest[0]?.startsWith('-') && rest[0] !== '-' && rest[0] !== '--'))
     return complain(shell, USAGE_ERROR);
   if (name === undefined) return print(shell, formatText(shell.run, rest));
-  if (!/^\w+$/.test(name)) shell.run.unsupported('`printf -v` into this name');
+  shell.needsBash('`printf -v`');
+  if (!isName(name)) shell.run.unsupported('`printf -v` into this name');
   setVariable(shell, name, formatText(shell.run, rest));
   return 0;
-}
-
-/** `command -v` and `type` */
-function describe(shell: Shell, args: readonly string[], inProse: boolean): Status {
-  const name = args.find((argument) => !argument.startsWith('-')) ?? '';
-  const kind = shell.functions.has(name) ? 'function' : BUILTINS.has(name) ? 'builtin' : 'file';
-  const path = kind === 'file' ? locateProgram(shell, name) : name;
-  if (path === undefined) return 1;
-  return print(shell, `${args.includes('-t') ? kind : inProse ? shell.run.unknown('what `type` prints') : path}\n`);
 }
 
 function wait({ run, jobStatuses = [] }: Shell, args: readonly string[]): Status {
@@ -114,6 +74,13 @@ function wait({ run, jobStatuses = [] }: Shell, args: readonly string[]): Status
   return only !== undefined && jobStatuses.length === 1
     ? only
     : new UnknownStatus(run.unknown('how a background job ends'));
+}
+
+function kill(shell: Shell, args: readonly string[]): Status {
+  const { run } = shell;
+  const isOwnId = (text: string): boolean => isUncertain(text) && run.doubtAbout(text).reason === 'the value of $$';
+  if (args[0] !== '-0' && (args.some(isOwnId) || args.at(-1) === '0')) run.unsupported('a signal to the script itself');
+  return run.spawn(shell.process(['kill', ...args]));
 }
 
 function calculate(shell: Shell, args: readonly string[]): Status {
@@ -126,7 +93,10 @@ function print(shell: Shell, text: string): Status {
   return 0;
 }
 
-function source(shell: Shell, [file = '', ...args]: readonly string[]): Status {
+function source(shell: Shell, [file, ...args]: readonly string[]): Status {
+  if (file === undefined) return shell.failSpecially(USAGE_ERROR);
+  // `sh` looks for a bare name only along `PATH`.
+  if (!file.includes('/') && !isUncertain(file)) shell.needsBash(`\`. ${file}\` without \`./\``);
   return sourceFile(shell, file, args);
 }
 
@@ -154,14 +124,11 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['read', (shell, args) => read(shell, args)],
   ['mapfile', (shell, args) => mapfile(shell, args)],
   ['readarray', (shell, args) => mapfile(shell, args)],
-  ['type', (shell, args) => describe(shell, args, true)],
-  ['hash', (shell, [name = '']) => Number(locateProgram(shell, name) === undefined)],
-  [
-    'command',
-    (shell, args) =>
-      /^-[vV]$/.test(args[0] ?? '') ? describe(shell, args, args[0] === '-V') : runProgram(shell, args),
-  ],
-  ['builtin', (shell, args) => runProgram(shell, args)],
+  ['type', (shell, args) => type(shell, args)],
+  ['hash', (shell, args) => hash(shell, args)],
+  ['command', (shell, args) => command(shell, args)],
+  ['builtin', (shell, args) => builtin(shell, args)],
+  ['kill', kill],
   ['eval', (shell, args) => runText(shell, args.join(' '))],
   ['let', calculate],
   ['.', source],
@@ -174,7 +141,8 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ],
   [
     'return',
-    (shell, [code]) => {
+    (shell, [code, extra]) => {
+      if (extra !== undefined) shell.run.unsupported('`return` with several arguments');
       if (!shell.hidden && !shell.sourcing && !shell.posix) return complain(shell, USAGE_ERROR);
       shell.jump = { kind: 'return' };
       return givenStatus(shell, code);
@@ -193,12 +161,13 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
       if (!/^\d+$/.test(count)) shell.run.unsupported('`shift` by this amount');
       const rest = withoutFirst(shell.run, shell.args, Number(count));
       shell.args = rest ?? shell.args;
-      return Number(rest === undefined);
+      return rest ? 0 : shell.posix ? shell.failSpecially() : 1;
     },
   ],
   [
     'exec',
     (shell, args) => {
+      if (args.length === 0) return 0;
       const status = shell.run.spawn(shell.process(args));
       shell.traps = new Map();
       shell.jump = { kind: 'exit' };
@@ -206,7 +175,8 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
     },
   ],
   ['false', () => 1],
-  ...[':', 'true', 'umask', 'ulimit', 'disown'].map((name): [string, Builtin] => [name, () => 0]),
+  ['disown', (shell) => (shell.jobStatuses && !shell.posix ? 0 : complain(shell))],
+  ...[':', 'true', 'umask', 'ulimit'].map((name): [string, Builtin] => [name, () => 0]),
   ...['getopts', 'alias', 'compgen', 'enable', 'local', 'declare', 'typeset', 'export', 'readonly'].map(unsupported),
 ]);
 

@@ -3,7 +3,7 @@ import { perObject } from '../../model/memo';
 import type { Input, Output } from '../process';
 import { echoText } from '../programs/printing';
 import type { Status } from '../unknown';
-import { assign } from './assignments';
+import { assign, assignAlone } from './assignments';
 import { BUILTINS } from './builtins';
 import { declare, isDeclaration } from './declarations';
 import { runNode } from './execute';
@@ -56,13 +56,19 @@ export function runCommand(shell: Shell, command: Command): Status {
   const argv = shape.argv ?? expandArguments(shell, shape);
   shell.run.offset = command.pos;
   if (argv.length === 0) {
-    for (const assignment of assignments) assign(shell, assignment);
+    for (const assignment of assignments) assignAlone(shell, assignment);
     const status = shell.substitutionStatus;
     return redirects.length === 0 ? status : withRedirects(shell, redirects, () => status);
   }
   if (assignments.length === 0 && redirects.length === 0) return dispatch(shell, argv);
-  if (argv.length === 1 && argv[0] === 'exec') return Number(!applyRedirects(shell, redirects));
+  if (argv.length === 1 && argv[0] === 'exec') return applyRedirects(shell, redirects) ? 0 : shell.failSpecially();
+  if (shell.posix && argv[0] === ':') return touchUnderSh(shell, redirects);
   return withRedirects(shell, redirects, () => withAssignments(shell, assignments, () => dispatch(shell, argv)));
+}
+
+/** `: > file` */
+function touchUnderSh(shell: Shell, redirects: readonly Redirection[]): Status {
+  return withRedirects(shell, redirects, () => 0) === 0 ? 0 : shell.failSpecially();
 }
 
 /**

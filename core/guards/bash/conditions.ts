@@ -6,11 +6,13 @@ import { compile, matches, requireAscii, search } from '../patterns';
 import type { Process } from '../process';
 import type { Run } from '../run';
 import { isUncertain } from '../unknown';
-import { arithmeticOfText, type Quantity } from './arithmetic';
+import { arithmeticOfText, arithmeticStatus, type Quantity } from './arithmetic';
 import { hasElement, openItem } from './lists';
 import type { Shell } from './shell';
 import { UNSET } from './variables';
 import { expandPattern, expandRegex, expandText } from './words';
+
+type Place = Pick<Process, 'run' | 'cwd'>;
 
 /** What `test` returns for arguments that make no sense. */
 const MALFORMED = 2;
@@ -57,6 +59,7 @@ export function conditionStatus(shell: Shell, node: TestExpression): number {
     }
     case 'TestUnary': {
       const operand = expandText(shell, node.operand);
+      if (node.operator === '-o') return Number(!shell.options.has(operand));
       return Number(!(node.operator === '-v' ? isSet(shell, operand) : unary(shell, node.operator, operand)));
     }
     case 'TestBinary': {
@@ -67,7 +70,9 @@ export function conditionStatus(shell: Shell, node: TestExpression): number {
         return Number(matchesPattern(shell, left, expandPattern(shell, node.right)) === (operator === '!='));
       const right = expandText(shell, node.right);
       if (NUMERIC[operator])
-        return Number(!compare(shell.run, operator, arithmeticOfText(shell, left), arithmeticOfText(shell, right)));
+        return arithmeticStatus(shell, () =>
+          compare(shell.run, operator, arithmeticOfText(shell, left), arithmeticOfText(shell, right)),
+        );
       return binaryStatus(shell.run, left, operator, right);
     }
   }
@@ -106,12 +111,12 @@ function binaryStatus(run: Run, left: string, operator: string, right: string): 
   if (operator.endsWith('=')) return Number(run.equal(left, right) === (operator === '!='));
   if (!NUMERIC[operator]) return Number(!run.choose(run.unknown(`the outcome of \`${operator}\``, left + right)));
   const [first, second] = [left, right].map((text) =>
-    isUncertain(text) ? text : /^\s*[-+]?\d+\s*$/.test(text) ? Number(text) : undefined,
+    isUncertain(text) ? text : /^\s*[-+]?\d{1,19}\s*$/.test(text) ? Number(text) : undefined,
   );
   return first === undefined || second === undefined ? MALFORMED : Number(!compare(run, operator, first, second));
 }
 
-function unary({ run, cwd }: Pick<Process, 'run' | 'cwd'>, operator: string, operand: string): boolean {
+function unary({ run, cwd }: Place, operator: string, operand: string): boolean {
   if (operator === '-z' || operator === '-n') return run.isEmpty(operand) === (operator === '-z');
   if (operator === '-v') run.unsupported('`-v` in `[ ]`');
   if (operator === '-t' || operand === '') return false;
@@ -147,26 +152,48 @@ function unary({ run, cwd }: Pick<Process, 'run' | 'cwd'>, operator: string, ope
   }
 }
 
-/** `test` and `[`, which read their arguments by how many there are. */
-export function testStatus(process: Pick<Process, 'run' | 'cwd'>, args: readonly string[]): number {
+/** `test` and `[`, which read up to four arguments by how many there are. */
+export function testStatus(place: Place, args: readonly string[]): number {
   const [first = '', second = '', third = ''] = args;
-  if (args.length <= 1) return Number(process.run.isEmpty(first));
-  if (args.length === 3 && BINARY_OPERATOR.test(second)) return binaryStatus(process.run, first, second, third);
-  for (const connective of ['-o', '-a']) {
-    const at =
-      args.length === 3 && first === '!'
-        ? -1
-        : args.indexOf(connective, UNARY_OPERATOR.test(first) && args.length > 3 ? 2 : 1);
-    if (at < 0 || at === args.length - 1) continue;
-    if (args.includes('(')) process.run.unsupported('parentheses in `test`');
-    const sides = [testStatus(process, args.slice(0, at)), testStatus(process, args.slice(at + 1))];
-    if (sides.includes(MALFORMED)) return MALFORMED;
-    return connective === '-o' ? Math.min(...sides) : Math.max(...sides);
+  if (args.length <= 1) return Number(place.run.isEmpty(first));
+  if (args.length === 3 && BINARY_OPERATOR.test(second)) return binaryStatus(place.run, first, second, third);
+  if (args.length === 3 && (second === '-a' || second === '-o'))
+    return joinStatuses(second, testStatus(place, [first]), testStatus(place, [third]));
+  if (args.length <= 4 && first === '!') return negated(testStatus(place, args.slice(1)));
+  if (args.length === 2) return UNARY_OPERATOR.test(first) ? Number(!unary(place, first, second)) : MALFORMED;
+  if (args.length <= 4 && first === '(' && args.at(-1) === ')') return testStatus(place, args.slice(1, -1));
+  const rest = [...args];
+  const status = args.length === 3 ? MALFORMED : takeJoined(place, rest, '-o');
+  return rest.length > 0 ? MALFORMED : status;
+}
+
+function negated(status: number): number {
+  return status === MALFORMED ? status : 1 - status;
+}
+
+function joinStatuses(connective: string, left: number, right: number): number {
+  return connective === '-o' && left !== MALFORMED && right !== MALFORMED
+    ? Math.min(left, right)
+    : Math.max(left, right);
+}
+
+function takeJoined(place: Place, rest: string[], connective: '-a' | '-o'): number {
+  const left = connective === '-o' ? takeJoined(place, rest, '-a') : takeTerm(place, rest);
+  if (rest[0] !== connective) return left;
+  rest.shift();
+  return joinStatuses(connective, left, takeJoined(place, rest, connective));
+}
+
+function takeTerm(place: Place, rest: string[]): number {
+  const first = rest.shift();
+  if (first === undefined) return MALFORMED;
+  // Known text in its place might be `!` or `(`.
+  place.run.inexact ||= first.length === 1 && isUncertain(first);
+  if (first === '!') return negated(takeTerm(place, rest));
+  if (first === '(') {
+    const status = takeJoined(place, rest, '-o');
+    return rest.shift() === ')' ? status : MALFORMED;
   }
-  if (first === '!') {
-    const status = testStatus(process, args.slice(1));
-    return status === MALFORMED ? status : 1 - status;
-  }
-  if (first === '(' && args.at(-1) === ')') return testStatus(process, args.slice(1, -1));
-  return args.length === 2 && UNARY_OPERATOR.test(first) ? Number(!unary(process, first, second)) : MALFORMED;
+  const operands = rest.length > 1 && BINARY_OPERATOR.test(rest[0] ?? '') ? 2 : Number(UNARY_OPERATOR.test(first));
+  return testStatus(place, [first, ...rest.splice(0, operands)]);
 }

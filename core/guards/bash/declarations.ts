@@ -1,10 +1,9 @@
 import type { CommandArgument } from 'unbash';
-import { complain } from '../process';
 import { isUncertain, type Status } from '../unknown';
-import { assignedValue, setVariable } from './assignments';
+import { assignedValue, isReadOnly, setVariable } from './assignments';
 import { expandFields } from './fields';
 import type { Shell } from './shell';
-import { type ShellValue, UNSET, type Variable } from './variables';
+import { BARE_LIST, BARE_TABLE, isList, isName, type ShellValue, UNSET, type Variable } from './variables';
 import { shapeOf } from './word-shapes';
 import { expandText } from './words';
 
@@ -25,36 +24,44 @@ export function declare(shell: Shell, builtin: string, args: readonly CommandArg
   for (; args[first]?.text.startsWith('-'); first++) flags += args[first]?.text.slice(1);
   const operands = first === 0 ? args : args.slice(first);
   if (builtin === 'declare' || builtin === 'typeset') shell.needsBash(`\`${builtin}\``);
-  if (builtin === 'local' && !shell.hidden) return complain(shell);
-  if (flags !== '' && /[fF]/.test(flags)) return builtin === 'export' ? 0 : listFunctions(shell, operands, flags);
-  if (operands.length === 0 || (flags !== '' && /[^aAginrx-]|xg.*n/.test(flags)))
+  if (first > 0) shell.needsBash(`\`${builtin} ${args[0]?.text}\``);
+  if (builtin === 'local' && !shell.hidden) return shell.failSpecially();
+  if (flags !== '' && /[fF]/.test(flags)) return listFunctions(shell, operands, flags);
+  if (operands.length === 0 || (flags !== '' && /[^aAgilnrux-]|xg.*n/.test(flags)))
     run.unsupported(`this form of \`${builtin}\``);
   const isLocal = !flags.includes('g');
   const hides = (name: string): boolean => isLocal && shell.hidden?.has(name) === false;
-  const empty = flags.includes('A') ? new Map<string, string>() : flags.includes('a') ? [] : undefined;
+  const empty = flags.includes('A') ? BARE_TABLE : flags.includes('a') ? BARE_LIST : undefined;
 
-  // All values are expanded before any is assigned: `local a=1 b=$a` sees the outer `a`.
   const declared: Declared[] = [];
-  for (const operand of operands) {
-    if (operand.type === 'Word') declared.push(...declaredByWord(shell, operand));
-    else {
-      const old = (hides(operand.name) ? undefined : variables.get(operand.name)) ?? empty;
-      declared.push({ name: operand.name, value: assignedValue(shell, operand, old) });
-    }
-  }
   let status: Status = 0;
-  for (const { name, value } of declared) {
+  const settle = ({ name, value }: Declared): void => {
     const outer = variables.variable(name);
-    if (outer.attribute === 'readonly' && (value !== undefined || hides(name))) {
-      status = complain(shell);
-      continue;
+    const refused = hides(name)
+      ? isReadOnly(shell, name) && !outer.hidable
+      : (value !== undefined && isReadOnly(shell, name)) || (empty === BARE_TABLE && isList(outer.value));
+    if (refused) {
+      status = shell.failSpecially();
+      return;
     }
     if (hides(name)) {
       shell.hidden = new Map(shell.hidden).set(name, outer);
       variables.put(name, outer.exported ? { ...UNSET, exported: true } : UNSET);
     }
     define(shell, name, value ?? (variables.get(name) === undefined ? empty : undefined), flags);
+  };
+
+  // Arrays are assigned at once. Other values are all expanded first: `local a=1 b=$a` sees the outer `a`.
+  for (const operand of operands) {
+    if (operand.type === 'Word') declared.push(...declaredByWord(shell, operand));
+    else {
+      const old = (hides(operand.name) ? undefined : variables.get(operand.name)) ?? empty;
+      const item = { name: operand.name, value: assignedValue(shell, operand, old) };
+      if (operand.value.type === 'ArrayValue') settle(item);
+      else declared.push(item);
+    }
   }
+  declared.forEach(settle);
   return status;
 }
 
@@ -64,7 +71,7 @@ function define(shell: Shell, name: string, value: ShellValue | undefined, flags
   if (flags.includes('n')) {
     if (
       typeof value !== 'string' ||
-      !/^[A-Za-z_]\w*$/.test(value) ||
+      !isName(value) ||
       value === name ||
       variables.variable(value).attribute === 'reference'
     )
@@ -73,9 +80,12 @@ function define(shell: Shell, name: string, value: ShellValue | undefined, flags
     return;
   }
   if (flags.includes('i')) change({ attribute: 'integer' });
+  if (flags.includes('l')) change({ attribute: 'lower' });
+  if (flags.includes('u')) change({ attribute: 'upper' });
   if (value !== undefined) setVariable(shell, name, value);
+  if (name === 'SHELLOPTS') shell.run.unsupported('an exported `SHELLOPTS`');
   if (flags.includes('x')) change({ exported: true });
-  if (flags.includes('r')) change({ attribute: 'readonly' });
+  if (flags.includes('r')) change({ attribute: 'readonly', hidable: shell.hidden?.has(name) === true });
 }
 
 function declaredByWord(shell: Shell, word: Extract<CommandArgument, { type: 'Word' }>): Declared[] {
@@ -84,15 +94,16 @@ function declaredByWord(shell: Shell, word: Extract<CommandArgument, { type: 'Wo
   return fields.map((field) => {
     const [name = '', ...value] = field.split('=');
     if (isUncertain(name)) shell.run.cloud(`it sets variables from ${shell.run.doubtAbout(name).reason}`);
-    else if (!/^[A-Za-z_]\w*$/.test(name)) shell.run.unsupported('a declaration of something that is no name');
+    else if (!isName(name)) shell.run.unsupported('a declaration of something that is no name');
     return { name, value: value.length > 0 ? value.join('=') : undefined };
   });
 }
 
-/** `declare -f` and `declare -F` */
+/** `declare -f`, `declare -F` and `export -f` */
 function listFunctions(shell: Shell, operands: readonly CommandArgument[], flags: string): Status {
   const names = operands.map((operand) => (operand.type === 'Word' ? expandText(shell, operand) : ''));
   const defined = names.filter((name) => shell.functions.has(name));
+  if (/[xr]/.test(flags)) return Number(defined.length < names.length);
   if (flags.includes('F') && names.length > 0) shell.stdout.write(defined.map((name) => `${name}\n`).join(''));
   else if (defined.length > 0 || names.length === 0) shell.stdout.write(shell.run.unknown('the text of a function'));
   return Number(defined.length < names.length);

@@ -1,7 +1,7 @@
 import type { AndOr, Case, CompoundList, If, Pipeline, PipelineNode, Statement } from 'unbash';
 import { Capture, Input } from '../process';
 import type { Status } from '../unknown';
-import { arithmetic, isNonZero } from './arithmetic';
+import { arithmetic, arithmeticStatus, isNonZero } from './arithmetic';
 import { runCommand, runPlainStage } from './commands';
 import { conditionStatus, matchesPattern } from './conditions';
 import { runFor, runWhile } from './loops';
@@ -37,6 +37,8 @@ export function runToEnd(shell: Shell, work: (shell: Shell) => Status): Status {
   } catch (error) {
     if (!(error instanceof ShellAbort)) throw error;
     status = error.status;
+    // In the EXIT trap, this replaces the status that the shell was leaving with.
+    if (shell.posix || shell.options.has('errexit')) shell.jump = { kind: 'exit' };
     if (run.source !== source) [run.source, run.offset] = [source, offset];
   }
   const trap = shell.traps.size === 0 ? undefined : shell.traps.get('EXIT');
@@ -89,9 +91,16 @@ export function runNode(shell: Shell, node: PipelineNode | AndOr | CompoundList)
       return finished(shell, conditionStatus(shell, node.expression));
     case 'ArithmeticCommand':
       shell.needsBash('`(( ))`');
-      return finished(shell, Number(!isNonZero(shell, arithmetic(shell, node.expression))));
+      return finished(
+        shell,
+        arithmeticStatus(shell, () =>
+          isNonZero(
+            shell,
+            shell.untested(() => arithmetic(shell, node.expression)),
+          ),
+        ),
+      );
     case 'Function':
-      if (node.name.pos > node.pos) shell.needsBash('The `function` keyword');
       shell.functions = new Map(shell.functions).set(node.name.value, { body: node.body, source: shell.source });
       return 0;
     default:
@@ -150,6 +159,7 @@ function runPipeline(shell: Shell, pipeline: Pipeline): Status {
   if (negated) shell.conditions -= 1;
   shell.run.offset = pipeline.pos;
   if (shell.jump) return status;
+  if (negated && only) shell.pipeStatuses ??= [status];
   if (negated) return Number(shell.run.succeeds(status));
   return only ? status : checked(shell, status);
 }
@@ -171,13 +181,18 @@ function runStages(shell: Shell, { commands, operators }: Pipeline): Status {
     const pipe = index < commands.length - 1 ? new Capture(shell.run) : undefined;
     const stdout = pipe ?? shell.stdout;
     const joinsStderr = operators[index] === '|&';
+    if (!pipe && shell.options.has('lastpipe')) {
+      last = runLastStage(shell, command, stdin);
+      statuses.push(last);
+      break;
+    }
     const plain = command.type === 'Command' && !joinsStderr ? runPlainStage(shell, command, stdin, stdout) : undefined;
     last = plain ?? runStage(shell.fork(stdin, stdout), command, joinsStderr);
     statuses.push(last);
     if (pipe) stdin = new Input(pipe.text);
   }
   shell.pipeStatuses = statuses;
-  if (!shell.options.has('pipefail') || (last !== 0 && typeof last === 'number')) return last;
+  if (shell.jump || !shell.options.has('pipefail') || (last !== 0 && typeof last === 'number')) return last;
   const doubtful = statuses.filter((status) => status !== 0);
   return (doubtful.length <= 1 ? doubtful[0] : doubtful.findLast((status) => !shell.run.succeeds(status))) ?? 0;
 }
@@ -186,6 +201,15 @@ function runStage(stage: Shell, command: PipelineNode, joinsStderr: boolean): St
   if (joinsStderr) stage.stderr = stage.stdout;
   // A simple command's own status needs no `set -e`; deferring it spares a branch.
   return runToEnd(stage, () => (command.type === 'Command' ? runCommand(stage, command) : runNode(stage, command)));
+}
+
+/** Under `shopt -s lastpipe`, the last stage needs no subshell. */
+function runLastStage(shell: Shell, command: PipelineNode, pipe: Input): Status {
+  const { stdin } = shell;
+  shell.stdin = pipe;
+  const status = runNode(shell, command);
+  shell.stdin = stdin;
+  return status;
 }
 
 function runIf(shell: Shell, node: If): Status {
@@ -198,7 +222,7 @@ function runIf(shell: Shell, node: If): Status {
 }
 
 function runCase(shell: Shell, node: Case): Status {
-  const subject = expandText(shell, node.word);
+  const subject = shell.untested(() => expandText(shell, node.word));
   let status: Status = 0;
   let fallingThrough = false;
   for (const item of node.items) {

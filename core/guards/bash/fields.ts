@@ -120,6 +120,8 @@ function addGlobbed(shell: Shell, field: readonly Piece[], fields: string[], mar
     fields.push(text);
     return;
   }
+  if (options.has('dotglob') || options.has('failglob') || (options.has('globstar') && text.includes('**')))
+    run.unsupported('a glob under this `shopt`');
   const pattern = joined(
     field.map((piece) => (piece.kind === 'quoted' ? { ...piece, text: piece.text.replace(/[*?[]/g, '[$&]') } : piece)),
   );

@@ -6,7 +6,8 @@ import type { Shell } from './shell';
 import { scalarOf } from './variables';
 
 export function changeDirectory(shell: Shell, args: readonly string[]): Status {
-  const given = args.find((argument) => !/^-[-LP]$/.test(argument)) ?? shell.run.world.home;
+  const [given = shell.run.world.home, extra] = args.filter((argument) => !/^-[-LP]$/.test(argument));
+  if (extra !== undefined) return shell.failSpecially();
   const target = given === '-' ? scalarOf(shell.variables.get('OLDPWD')) : given;
   if (target === undefined) return complain(shell);
   const path = Disk.resolve(shell.cwd, target);

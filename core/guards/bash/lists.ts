@@ -42,11 +42,24 @@ export function withoutFirst(run: Run, items: readonly string[], count: number):
   return count > items.length ? undefined : items.slice(count);
 }
 
-export function elementAt(shell: Shell, value: ShellValue | undefined, key: string): string | undefined {
+export function elementAt(
+  shell: Shell,
+  value: ShellValue | undefined,
+  key: string,
+  expanding = false,
+): string | undefined {
   const { run } = shell;
-  if (isTable(value)) return isUncertain(key) ? run.derived(key) : value.get(key);
-  const position = arithmeticOfText(shell, key);
-  return typeof position === 'string' ? run.derived(position) : itemAt(run, elementsOf(value), position);
+  if (isTable(value) && isUncertain(key)) return run.derived(key);
+  const position = isTable(value) ? 0 : arithmeticOfText(shell, key);
+  if (typeof position === 'string') return run.derived(position);
+  const element = isTable(value) ? value.get(key) : itemAt(run, elementsOf(value), position);
+  const isBad = element === undefined && (isTable(value) ? key === '' : position < 0);
+  if (isBad && expanding && shell.options.has('errexit')) badSubscript(shell);
+  return element;
+}
+
+export function badSubscript(shell: Shell): never {
+  return shell.dropCommand('An array is given an empty key or an index before its start', 'Test for that first.');
 }
 
 export function hasElement(shell: Shell, value: ShellValue | undefined, key: string): boolean {

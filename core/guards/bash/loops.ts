@@ -5,6 +5,7 @@ import { setVariable } from './assignments';
 import { runStatements, tested } from './execute';
 import { expandList } from './fields';
 import type { Shell } from './shell';
+import { isName } from './variables';
 
 /** How often a loop's test may branch on something unknown before the path looks for the way out. */
 const PATIENCE_WITH_TEST = 2;
@@ -47,8 +48,11 @@ function leavesLoop(shell: Shell): boolean {
 
 export function runFor(shell: Shell, node: For): Status {
   const { run } = shell;
-  const items = node.wordlist ? expandList(shell, node.wordlist) : shell.args;
+  const { wordlist } = node;
+  const items = wordlist ? shell.untested(() => expandList(shell, wordlist)) : shell.args;
   const name = node.name.value;
+  if (!isName(node.name.text)) run.giveUp(`\`${node.name.text}\` cannot be the name of a loop's variable`);
+  if (shell.variables.variable(name).attribute === 'reference') run.unsupported('a loop over a name reference');
   let index = 0;
   const advance = (): boolean => {
     run.offset = node.pos;

@@ -5,7 +5,16 @@ import { fieldSeparators } from './fields';
 import { countOf, elementAt, isOpen, itemAt, openItem } from './lists';
 import type { Shell } from './shell';
 import { certain, sliceBounds, transform } from './transforms';
-import { elementsOf, isTable, keysInOrder, type ShellValue, scalarOf } from './variables';
+import {
+  BARE_LIST,
+  BARE_TABLE,
+  elementsOf,
+  isName,
+  isTable,
+  keysInOrder,
+  type ShellValue,
+  scalarOf,
+} from './variables';
 import { joined, type Piece } from './word-shapes';
 import { expandText, piecesOf, quotedPiecesOf } from './words';
 
@@ -17,9 +26,9 @@ function statusText(shell: Shell, status: Status): string {
   return `${shell.run.settle(status) ?? tamed(typeof status === 'number' ? '' : status.text)}`;
 }
 
-function parameterValue(shell: Shell, name: string): ShellValue | undefined {
+export function parameterValue(shell: Shell, name: string): ShellValue | undefined {
   const value = shell.variables.get(name);
-  if (value !== undefined) return value;
+  if (value !== undefined && name !== '_') return value;
   const { run, args } = shell;
   if (/^[1-9]\d*$/.test(name)) {
     if (name === '1' && args.length === 0 && !shell.hidden && !shell.sourcing) run.payload.noteUnsetVariable(name);
@@ -35,6 +44,8 @@ function parameterValue(shell: Shell, name: string): ShellValue | undefined {
       return statusText(shell, shell.status);
     case '0':
       return shell.name;
+    case 'OPTIND':
+      return '1';
     case 'PWD':
       return shell.cwd;
     case 'IFS':
@@ -49,6 +60,7 @@ function parameterValue(shell: Shell, name: string): ShellValue | undefined {
     case 'PIPESTATUS':
       return (shell.pipeStatuses ?? [shell.status]).map((status) => statusText(shell, status));
     default:
+      if (name === '!' && !shell.jobStatuses) return undefined;
       if (name === '!' || name === '_') return run.unknown(`the value of $${name}`);
       if (UNKNOWABLE.test(name)) return run.unknownToken(`the value of $${name}`);
       run.payload.noteUnsetVariable(name);
@@ -109,8 +121,11 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
     (index || prefix === '!' || (operation && operation.type !== 'Default' && operation.type !== 'Remove'))
   )
     shell.needsBash(`\`${part.text}\``);
+  if (isBadSubstitution(part)) shell.dropCommand(`\`${part.text}\` is a bad substitution`, 'Mend it.');
   const symbol = index?.text ?? parameter;
   const isWhole = symbol === '@' || symbol === '*';
+  if (prefix === '!' && !isWhole && shell.variables.variable(parameter).attribute === 'reference')
+    run.unsupported(`\`${part.text}\` of a name reference`);
   const name =
     prefix === '!' && !isWhole ? certain(shell, scalarOf(parameterValue(shell, parameter)) ?? '') : parameter;
   if (!/^(\w+|[@*#?$!-])$/.test(name) || operation?.type === 'Names' || operation?.type === 'Unknown')
@@ -124,10 +139,15 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
   )
     run.unsupported(`\`${part.text}\` with a changed \`IFS\``);
   const value = parameterValue(shell, name);
+  if (prefix === '#' && index && shell.options.has('nounset') && !isAssignedArray(value))
+    shell.dropCommand(
+      `\`${part.text}\` counts an array that \`set -u\` takes for unset`,
+      `Start it as \`${name}=()\`.`,
+    );
   const single = isWhole
     ? undefined
     : index
-      ? elementAt(shell, value, expandText(shell, index))
+      ? elementAt(shell, value, expandText(shell, index), true)
       : firstOf(shell, value);
   let items = isWhole
     ? prefix === '!'
@@ -141,11 +161,11 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
     const { operator } = operation;
     const absent = items.length === 0 || (operator.startsWith(':') && run.isEmpty(items.join(' ')));
     if (absent !== operator.endsWith('+')) {
-      if (operator.endsWith('=') && index) run.unsupported(`\`${part.text}\``);
+      if (operator.endsWith('=') && (index || !isName(name))) run.unsupported(`\`${part.text}\``);
       pieces.push(...fallbackPieces(shell, name, operation, quoted));
       return;
     }
-    if (operator.endsWith('+')) items = isWhole ? [] : [''];
+    if (operator.endsWith('+')) items = isWhole && items.length === 0 ? [] : [''];
   } else if (!isWhole) items = [required(shell, name, single)];
 
   if (prefix === '#')
@@ -157,6 +177,17 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
       items = items.map((text) => (run.openItems.has(text) ? openItem(run, text) : transform(shell, text, operation)));
     addList(shell, items, isWhole ? symbol : '@', quoted, pieces);
   }
+}
+
+function isBadSubstitution({ operation, prefix, text }: ParameterExpansionPart): boolean {
+  if (!text.endsWith('}')) return true;
+  if (operation?.type === 'Slice') return operation.offset.text === '' && !operation.length;
+  // `${name~}` swaps the case.
+  return operation?.type === 'Unknown' && (prefix === '#' || !operation.operator.startsWith('~'));
+}
+
+export function isAssignedArray(value: ShellValue | undefined): boolean {
+  return typeof value === 'object' && value !== BARE_LIST && value !== BARE_TABLE;
 }
 
 function fallbackPieces(
@@ -183,6 +214,7 @@ function lengthOf({ run }: Shell, text: string): string {
 
 function sliceOfList(shell: Shell, items: readonly string[], operation: ParameterSliceOperation): readonly string[] {
   if (isOpen(shell.run, items)) return [openItem(shell.run, items.join(' '))];
+  if (operation.length?.text.trim().startsWith('-')) shell.run.unsupported('a negative length in a list');
   return items.slice(...sliceBounds(shell, operation, items.length));
 }
 

@@ -1,9 +1,13 @@
-import { Input } from '../process';
+import { isAscii } from '../patterns';
+import { complain, Input } from '../process';
 import { hasWildHole, isUncertain, type Status } from '../unknown';
 import { setVariable } from './assignments';
 import { fieldSeparators, separatorPattern, splitAtSeparators } from './fields';
 import { openItem } from './lists';
 import type { Shell } from './shell';
+import { isName } from './variables';
+
+const USAGE_ERROR = 2;
 
 interface ReadOptions {
   readonly flags: ReadonlyMap<string, string>;
@@ -34,12 +38,17 @@ export function read(shell: Shell, args: readonly string[]): Status {
   const listName = flags.get('a');
   const names = listName ? [listName] : options.names.length > 0 ? options.names : ['REPLY'];
   const stdin = flags.has('u') ? shell.descriptors.get(Number(flags.get('u'))) : shell.stdin;
-  if (!(stdin instanceof Input) || flags.has('n') || flags.has('N') || flags.get('t') === '0')
+  if (!(stdin instanceof Input) || flags.has('N') || !/^[\d.]*[1-9][\d.]*$/.test(flags.get('t') ?? '1'))
     return run.unsupported('`read` with these options');
-  if (listName || flags.has('d') || flags.has('t') || options.names.length === 0)
+  if (options.names.length === 0 || flags.size > Number(flags.has('r')) + Number(flags.has('p')))
     shell.needsBash('This form of `read`');
+  if (flags.size > 0 && /[^adenprstu]/.test([...flags.keys()].join(''))) return complain(shell, USAGE_ERROR);
+  if (!names.every(isName)) run.unsupported('`read` into this name');
   const delimiter = delimiterOf(options);
-  const end = stdin.remaining.indexOf(delimiter);
+  const stop = stdin.remaining.indexOf(delimiter);
+  const limit = flags.has('n') ? limitOf(shell, options, stdin) : Number.POSITIVE_INFINITY;
+  const isCut = limit <= (stop < 0 ? stdin.remaining.length : stop);
+  const end = isCut ? limit : stop;
   const pending = end < 0 ? stdin.remaining : stdin.remaining.slice(0, end);
   const separators = options.names.length === 0 && !listName ? '' : fieldSeparators(shell);
   const splits = listName !== undefined || names.length > 1;
@@ -53,13 +62,20 @@ export function read(shell: Shell, args: readonly string[]): Status {
     return Number(!more && end < 0);
   }
 
-  stdin.readUntil(delimiter);
+  stdin.take(pending.length + Number(!isCut));
   if (!flags.has('r') && (pending.endsWith('\\') || /\\[ \t]/.test(pending) || (splits && pending.includes('\\'))))
     run.unsupported('an escaped separator in `read`');
   const line = trimBlanks(flags.has('r') ? pending : pending.replace(/\\(.)/gs, '$1'), separators);
   if (listName) setVariable(shell, listName, wordsOf(line, separators));
   else distribute(shell, line, names, separators);
   return Number(end < 0);
+}
+
+/** The count of `read -n`, where it is plain what a character is. */
+function limitOf({ run }: Shell, { flags }: ReadOptions, stdin: Input): number {
+  const limit = Number(flags.get('n'));
+  const isPlain = Number.isInteger(limit) && limit > 0 && flags.has('r') && isAscii(stdin.remaining.slice(0, limit));
+  return isPlain ? limit : run.unsupported('`read -n` on this text');
 }
 
 function wordsOf(line: string, separators: string): string[] {

@@ -13,7 +13,7 @@ type Stream = Input | Output;
 export function withRedirects(shell: Shell, redirects: readonly Redirection[], work: () => Status): Status {
   if (redirects.length === 0) return work();
   const { stdin, stdout, stderr, descriptors } = shell;
-  const applied = applyRedirects(shell, redirects);
+  const applied = shell.untested(() => applyRedirects(shell, redirects));
   const changed = { stdin: shell.stdin, stdout: shell.stdout, stderr: shell.stderr, descriptors: shell.descriptors };
   const status = applied ? work() : complain(shell);
   // The EXIT trap runs with the redirections still in place.
@@ -31,10 +31,18 @@ export function applyRedirects(shell: Shell, redirects: readonly Redirection[]):
   for (const redirect of redirects) {
     const { descriptor, operator } = redirect;
     if (descriptor?.type === 'FileDescriptorVariable') shell.run.unsupported('`{name}>`');
-    const stream = streamOf(shell, redirect);
+    const number = descriptor?.value ?? (operator.startsWith('<') ? 0 : 1);
+    const duplicated = redirect.type === 'Redirect' && operator.endsWith('&') ? redirect.target?.text : undefined;
+    if (duplicated === '-' && number === 1) shell.run.unsupported('writing to a closed standard output');
+    if (duplicated === '-' && number > 2) {
+      shell.descriptors = new Map([...shell.descriptors].filter(([other]) => other !== number));
+      continue;
+    }
+    const joinsBoth = duplicated === '/dev/null' && operator === '>&' && !descriptor;
+    const stream = joinsBoth ? DISCARD : streamOf(shell, redirect);
     if (!stream) return false;
-    attach(shell, descriptor?.value ?? (operator.startsWith('<') ? 0 : 1), stream);
-    if (operator.startsWith('&')) {
+    attach(shell, number, stream);
+    if (joinsBoth || operator.startsWith('&')) {
       shell.needsBash('`&>`');
       attach(shell, 2, stream);
     }

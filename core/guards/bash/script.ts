@@ -1,4 +1,4 @@
-import type { Statement } from 'unbash';
+import type { ParseError, Statement } from 'unbash';
 import { memoize } from '../../model/memo';
 import { Disk } from '../disk';
 import { complain, DISCARD, type Process } from '../process';
@@ -7,17 +7,15 @@ import { isKnownCode, loadScript, runScript } from '../programs/scripts';
 import { runUnmodelled } from '../programs/unmodelled';
 import type { Run } from '../run';
 import type { Status } from '../unknown';
-import { applyOptions } from './builtins';
 import { runStatements, runToEnd } from './execute';
 import { CACHED_SCRIPTS, parseShell } from './parse';
+import { applyOptions } from './settings';
 import { type ScriptSource, Shell, ShellAbort } from './shell';
+import { firstBashSyntax, firstError, firstExtendedGlob, isCertainError, isInsideCondition } from './syntax';
 import { Variables } from './variables';
 
 const SYNTAX_ERROR = 2;
 const NOT_FOUND = 127;
-/** Constructs left open, which every shell rejects. Any other complaint may be a limit of the parser. */
-const PLAIN_SYNTAX_ERROR =
-  /^expected (?:command after )?'(then|else|fi|do|done|esac|\})'|^unterminated (single|double)/;
 
 const firstCarriageReturn = memoize((text) => text.indexOf('\r\n'), CACHED_SCRIPTS);
 
@@ -36,10 +34,12 @@ export function runShell(process: Process): Status {
     if (options.length > 1 || letters !== '-c') applyOptions(shell, options);
     return shell;
   };
+  if (letters.includes('O')) run.unsupported('`bash -O`');
   if (letters.includes('n') || argv[1] === '--version') return runUnmodelled(process);
   if (letters.includes('c')) {
+    if (first === undefined) return complain(process, SYNTAX_ERROR);
     const shell = start(inlineSource(run, ''), argv[end + 1] ?? program, end + 2);
-    return runToEnd(shell, () => runText(shell, first ?? ''));
+    return runToEnd(shell, () => runText(shell, first));
   }
   if (letters.includes('s') || first === undefined) {
     const shell = start(inlineSource(run, ''), program, end);
@@ -76,6 +76,7 @@ export function runText(shell: Shell, text: string): Status {
 
 export function sourceFile(shell: Shell, file: string, args: readonly string[]): Status {
   const { run, source, sourcing, args: outerArgs } = shell;
+  if (file === '/dev/null') return 0;
   // A script that hides the complaint takes the file to be optional.
   const optional = shell.stderr === DISCARD || shell.conditions > 0;
   const absent = optional && run.disk.presence(Disk.resolve(shell.cwd, file), run.scriptDepth === 0) === 'missing';
@@ -98,7 +99,7 @@ export function sourceFile(shell: Shell, file: string, args: readonly string[]):
 
 function runCode(shell: Shell, text: string): Status {
   const { run } = shell;
-  const { commands, errors } = parseShell(text);
+  const { commands } = parseShell(text);
   const carriageReturn = firstCarriageReturn(text);
   if (carriageReturn >= 0) {
     run.offset = carriageReturn;
@@ -107,24 +108,44 @@ function runCode(shell: Shell, text: string): Status {
       'This shell script has CRLF line endings, so each line ends in a stray character. Save it with LF endings.',
     );
   }
-  const error = errors?.[0];
-  if (!error) return runStatements(shell, commands);
+  const error = firstError(text);
+  const optional = shell.posix ? firstBashSyntax(text) : firstExtendedGlob(text);
+  if (!error && !optional) return runStatements(shell, commands);
 
-  // A shell runs the commands before the faulty one.
-  const faulty = commands.findLastIndex((command) => command.pos <= error.pos);
-  const status = runStatements(shell, wholeLinesBefore(commands, faulty, text));
-  if (shell.jump) return status;
-  run.offset = Math.min(error.pos, text.trimEnd().length);
-  if (!PLAIN_SYNTAX_ERROR.test(error.message)) run.giveUp(`we cannot parse this shell code (${error.message})`);
-  shell.stderr.write('syntax error\n');
-  run.fault(
-    'hook-syntax-error',
-    `Shell syntax error (${error.message}): the script stops here with exit 2. Mend it, and check with \`bash -n\`.`,
-  );
-  throw new ShellAbort(SYNTAX_ERROR);
+  // A shell runs the lines before the faulty one.
+  const runnable = error ? wholeLinesBefore(commands, error.pos, text) : commands;
+  const first = optional ? wholeLinesBefore(runnable, optional.pos, text) : runnable;
+  let status = runStatements(shell, first);
+  if (optional && !shell.jump && first.length < runnable.length) {
+    run.offset = optional.pos;
+    if (shell.posix) shell.needsBash(optional.message);
+    else if (!shell.options.has('extglob') && !run.clouded) return reject(shell, optional, text);
+    status = runStatements(shell, runnable.slice(first.length));
+  }
+  return error && !shell.jump ? reject(shell, error, text) : status;
 }
 
-function wholeLinesBefore(commands: readonly Statement[], index: number, text: string): readonly Statement[] {
-  const lineStart = text.lastIndexOf('\n', commands[index]?.pos ?? 0);
+function reject(shell: Shell, error: ParseError, text: string): Status {
+  const { run } = shell;
+  run.offset = Math.min(error.pos, text.trimEnd().length);
+  if (!isCertainError(error)) run.giveUp(`we cannot parse this shell code (${error.message})`);
+  shell.stderr.write('syntax error\n');
+  // After an error in `[[ ]]`, some versions of bash exit with the status of the command before, which is mostly 0.
+  const inCondition = isInsideCondition(text, error);
+  const ending = inCondition ? '' : ' with exit 2';
+  run.fault(
+    'hook-syntax-error',
+    `Shell syntax error (${error.message}): the script stops here${ending}. Mend it, and check with \`bash -n\`.`,
+  );
+  if (inCondition) run.giveUp('the status after a syntax error in `[[ ]]` depends on the version of bash');
+  // In bash, a script outlives an error in what it sources or evaluates.
+  if (shell.posix) throw new ShellAbort(SYNTAX_ERROR);
+  return SYNTAX_ERROR;
+}
+
+/** The commands that end before the line on which the one at `offset` starts. */
+function wholeLinesBefore(commands: readonly Statement[], offset: number, text: string): readonly Statement[] {
+  const around = commands.findLast((command) => command.pos <= offset);
+  const lineStart = text.lastIndexOf('\n', around?.pos ?? 0);
   return commands.filter((command) => command.end <= lineStart);
 }

@@ -1,6 +1,6 @@
 import type { Function as FunctionNode } from 'unbash';
 import { type Diagnostic, note } from '../../model/diagnostic';
-import type { Input, Output, Process, Streams } from '../process';
+import { complain, type Input, type Output, type Process, type Streams } from '../process';
 import { fatalStatusOfSh } from '../programs/installed';
 import type { Locator, Run } from '../run';
 import type { Status } from '../unknown';
@@ -109,9 +109,33 @@ export class Shell implements Streams {
     this.traps = traps;
   }
 
+  /** Substitutions in a redirection, a `for` list or a `case` subject obey `set -e` even while a status is being tested. */
+  untested<T>(expand: () => T): T {
+    const { conditions } = this;
+    this.conditions = 0;
+    try {
+      return expand();
+    } finally {
+      this.conditions = conditions;
+    }
+  }
+
   /** Ends the shell, as an error in an expansion does. */
   abort(): never {
     throw new ShellAbort(this.posix ? fatalStatusOfSh(this.run, 1) : 1);
+  }
+
+  /** An error that makes bash drop the rest of the top-level command. Only `set -e` makes it end the shell. */
+  dropCommand(problem: string, cure: string): never {
+    if (this.posix || !this.options.has('errexit')) this.run.giveUp(`${problem}, so the shell skips what follows it`);
+    this.stderr.write(`${problem}\n`);
+    this.run.faultIfCertain('hook-crashes', `${problem}, and \`set -e\` ends the script here. ${cure}`);
+    return this.abort();
+  }
+
+  /** A failure of `shift`, `.` or another special builtin, which dash does not survive. */
+  failSpecially(status = 1): Status {
+    return this.posix ? this.run.unsupported('what `sh` does after this error') : complain(this, status);
   }
 
   /** Under `sh`, what a bash extension does depends on the system, so the hook's answer does too. */

@@ -12,11 +12,20 @@ function captured(shell: Shell, script: ParsedScript | undefined, offset: number
   const child = shell.fork(shell.stdin, output);
   if (!inheritsErrexit) child.setOption('errexit', false);
   run.offset = offset;
+  // dash forgets that the status of the substitution is being tested.
+  const isDisputed = shell.posix && shell.conditions > 0 && shell.options.has('errexit') && !isOneStep(shell, script);
+  if (isDisputed && run.assume('whether `sh` is dash', true)) child.conditions = 0;
   const source = script.source === undefined ? run.source : run.inline();
   shell.substitutionStatus = run.within(source, () =>
     runToEnd(child, () => copyLoneInput(child, script) ?? runStatements(child, script.commands)),
   );
   return output.text;
+}
+
+function isOneStep({ functions }: Shell, { commands }: ParsedScript): boolean {
+  const command = commands.length === 1 ? commands[0]?.command : undefined;
+  const stages = command?.type === 'Pipeline' ? command.commands : [command];
+  return stages.every((stage) => stage?.type === 'Command' && !functions.has(stage.name?.value ?? ''));
 }
 
 /** `$(< file)` */

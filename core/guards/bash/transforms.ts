@@ -67,8 +67,10 @@ function replace(
   const anchored = operator === '/#' || operator === '/%';
   const pattern = expandPlainPattern(shell, word, !anchored);
   if (isUncertain(pattern)) return run.derived(pattern + text);
-  if (shell.options.has('nocasematch')) run.unsupported('a replacement under `nocasematch`');
-  const regex = searchPatterns(operator)(pattern) ?? run.unsupported('this extended glob');
+  const exact = searchPatterns(operator)(pattern) ?? run.unsupported('this extended glob');
+  const folds = shell.options.has('nocasematch');
+  if (folds && /\[:(?:upp|low)er:/.test(pattern)) run.unsupported('a class of letters under `nocasematch`');
+  const regex = folds ? new RegExp(exact, 'i') : exact;
   const pieces = piecesOf(shell, replacement);
   const first = search(run, regex, text, { longest: true });
   if (!first || (pattern === '' && !anchored)) return text;

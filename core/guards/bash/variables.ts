@@ -7,10 +7,20 @@ export interface Variable {
   readonly value: ShellValue | undefined;
   readonly exported: boolean;
   /** A `reference` holds the name of the variable that it stands for. */
-  readonly attribute: 'readonly' | 'integer' | 'reference' | undefined;
+  readonly attribute: 'readonly' | 'integer' | 'reference' | 'lower' | 'upper' | undefined;
+  /** Set on a function's own read-only variable, which the functions that it calls may hide. */
+  readonly hidable?: boolean;
 }
 
 export const UNSET: Variable = { value: undefined, exported: false, attribute: undefined };
+
+/** What `declare -a` and `declare -A` leave without a value: empty, and to `set -u` still unset. */
+export const BARE_LIST: ShellValue = [];
+export const BARE_TABLE: ShellValue = new Map();
+
+export function isName(text: string): boolean {
+  return /^[A-Za-z_]\w*$/.test(text);
+}
 
 /** A shell's variables. A subshell's set holds only what it changed, and asks the outer shell for the rest. */
 export class Variables implements Environment {

@@ -1,7 +1,7 @@
 import type { HereDoc, Word, WordPart } from 'unbash';
 import { escapeRegex } from '../../syntax/regex/dialects';
 import { escapeGlob } from '../../syntax/regex/glob';
-import { arithmetic } from './arithmetic';
+import { expandArithmetic } from './arithmetic';
 import { expandParameter, scalarParameter, simpleParameter } from './parameters';
 import type { Shell } from './shell';
 import { substitute, substituteProcess } from './substitution';
@@ -136,10 +136,11 @@ function addPart(shell: Shell, part: WordPart, quoted: boolean, pieces: Piece[])
       expandParameter(shell, part, quoted, pieces);
       return;
     case 'CommandExpansion':
+      if (part.text.startsWith('${')) shell.run.giveUp(`\`${part.text}\` is a bad substitution before bash 5.3`);
       pieces.push({ text: substitute(shell, part.script, part.pos), kind });
       return;
     case 'ArithmeticExpansion':
-      pieces.push({ text: `${arithmetic(shell, part.expression)}`, kind: 'quoted' });
+      pieces.push({ text: expandArithmetic(shell, part.expression), kind: 'quoted' });
       return;
     case 'ProcessSubstitution':
       if (part.operator === '>') shell.run.unsupported('`>(...)`');
