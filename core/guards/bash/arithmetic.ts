@@ -134,7 +134,7 @@ function spliced(shell: Shell, code: string): string {
 
 function expandEmbedded(shell: Shell, text: string): string {
   const command = parseShell(text).commands[0]?.command;
-  if (command?.type !== 'Command' || !command.name) shell.run.unsupported(`arithmetic on \`${text}\``);
+  if (command?.type !== 'Command' || command.name?.text !== text) shell.run.unsupported(`arithmetic on \`${text}\``);
   const { name } = command;
   return contained(() => shell.run.within(shell.run.inline(), () => expandText(shell, name)));
 }

@@ -5,7 +5,7 @@ import { expandList } from './fields';
 import { badSubscript, isOpen } from './lists';
 import { parseShell } from './parse';
 import type { Shell } from './shell';
-import { elementsOf, isList, isName, isTable, type ShellValue, scalarOf, UNSET, type Variable } from './variables';
+import { elementsOf, isList, isName, isTable, REMOVED, type ShellValue, scalarOf, type Variable } from './variables';
 import { expandAssigned, expandText } from './words';
 
 /** Variables that mean something to the shell itself. */
@@ -15,11 +15,12 @@ const SPECIAL: ReadonlyMap<string, 'path' | 'readonly' | 'computed'> = new Map([
   ...['BASH_COMMAND', 'GROUPS', 'LINENO', 'RANDOM'].map((name) => [name, 'computed'] as const),
 ]);
 
-export function isReadOnly(shell: Shell, name: string): boolean {
-  return shell.variables.variable(name).attribute === 'readonly' || SPECIAL.get(name) === 'readonly';
+export function isReadOnly(name: string, { attribute }: Variable): boolean {
+  return attribute === 'readonly' || SPECIAL.get(name) === 'readonly';
 }
 
-export function setVariable(shell: Shell, name: string, given: ShellValue): void {
+/** `isAlone` marks an assignment that is a command of its own. */
+export function setVariable(shell: Shell, name: string, given: ShellValue, isAlone = false): void {
   const { variables, run } = shell;
   const { value: old, exported, attribute } = variables.variable(name);
   if (attribute === 'reference') {
@@ -27,7 +28,10 @@ export function setVariable(shell: Shell, name: string, given: ShellValue): void
     return;
   }
   const special = SPECIAL.get(name);
-  if (attribute === 'readonly' || special === 'readonly') run.unsupported(`a change to the read-only \`${name}\``);
+  if (attribute === 'readonly' || special === 'readonly') {
+    if (isAlone) shell.dropCommand(`\`${name}\` is read-only`, 'Use another name.');
+    run.unsupported(`a change to the read-only \`${name}\``);
+  }
   if (special === 'computed') run.giveUp(`it assigns to \`${name}\`, which bash keeps for a value of its own`);
   if (special === 'path' && exported) notePath(shell, scalarOf(given) ?? '');
   let value = given;
@@ -51,16 +55,9 @@ function converted(shell: Shell, text: string, attribute: Variable['attribute'])
   return attribute === 'lower' ? text.toLowerCase() : text.toUpperCase();
 }
 
-/** An assignment that is a command of its own. */
-export function assignAlone(shell: Shell, assignment: Assignment): void {
+export function assign(shell: Shell, assignment: Assignment, isAlone = false): void {
   const { name } = assignment;
-  if (isReadOnly(shell, name)) shell.dropCommand(`\`${name}\` is read-only`, 'Use another name.');
-  assign(shell, assignment);
-}
-
-export function assign(shell: Shell, assignment: Assignment): void {
-  const { name } = assignment;
-  setVariable(shell, name, assignedValue(shell, assignment, shell.variables.get(name)));
+  setVariable(shell, name, assignedValue(shell, assignment, shell.variables.get(name)), isAlone);
 }
 
 function isInteger({ variables }: Shell, name: string): boolean {
@@ -77,7 +74,7 @@ export function assignedValue(
   if (append || index || value.type === 'ArrayValue') shell.needsBash(append ? '`+=`' : 'An array');
   if (value.type === 'ArrayValue') return arrayValue(shell, value, old, append === true);
   const text = expandAssigned(shell, value);
-  if (append && !index && isInteger(shell, name)) return `${scalarOf(old) || 0} + (${text || 0})`;
+  if (append && !index && old !== undefined && isInteger(shell, name)) return `${scalarOf(old) || 0} + (${text || 0})`;
   if (!index && (old === undefined || typeof old === 'string')) return append ? run.bounded((old ?? '') + text) : text;
   return withElement(shell, old, index ? expandText(shell, index) : '0', text, append);
 }
@@ -129,15 +126,16 @@ export function unset(shell: Shell, args: readonly string[]): Status {
   const { variables, run } = shell;
   for (const argument of args.filter((each) => !each.startsWith('-'))) {
     const [, name = argument, key] = /^(\w+)\[(.*)\]$/s.exec(argument) ?? [];
-    const { value, attribute } = variables.variable(name);
-    if (isReadOnly(shell, name)) return shell.failSpecially();
+    const variable = variables.variable(name);
+    const { value, attribute } = variable;
+    if (isReadOnly(name, variable)) return shell.failSpecially();
     if (isUncertain(argument) || attribute === 'reference') run.unsupported('this `unset`');
     if (!isName(name) && (shell.posix || args[0] === '-v')) return shell.failSpecially();
     if (name === 'PATH') notePath(shell, '');
     if (key !== undefined) setVariable(shell, name, withoutElement(shell, value, key));
     else if (args[0] === '-f' || (value === undefined && shell.functions.has(name)))
       shell.functions = new Map([...shell.functions].filter(([other]) => other !== name));
-    else variables.put(name, UNSET);
+    else variables.put(name, REMOVED);
   }
   return 0;
 }

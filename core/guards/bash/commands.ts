@@ -3,7 +3,7 @@ import { perObject } from '../../model/memo';
 import type { Input, Output } from '../process';
 import { echoText } from '../programs/printing';
 import type { Status } from '../unknown';
-import { assign, assignAlone } from './assignments';
+import { assign } from './assignments';
 import { BUILTINS } from './builtins';
 import { declare, isDeclaration } from './declarations';
 import { runNode } from './execute';
@@ -56,7 +56,7 @@ export function runCommand(shell: Shell, command: Command): Status {
   const argv = shape.argv ?? expandArguments(shell, shape);
   shell.run.offset = command.pos;
   if (argv.length === 0) {
-    for (const assignment of assignments) assignAlone(shell, assignment);
+    for (const assignment of assignments) assign(shell, assignment, true);
     const status = shell.substitutionStatus;
     return redirects.length === 0 ? status : withRedirects(shell, redirects, () => status);
   }

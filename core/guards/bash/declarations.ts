@@ -29,40 +29,41 @@ export function declare(shell: Shell, builtin: string, args: readonly CommandArg
   if (flags !== '' && /[fF]/.test(flags)) return listFunctions(shell, operands, flags);
   if (operands.length === 0 || (flags !== '' && /[^aAgilnrux-]|xg.*n/.test(flags)))
     run.unsupported(`this form of \`${builtin}\``);
-  const isLocal = !flags.includes('g');
-  const hides = (name: string): boolean => isLocal && shell.hidden?.has(name) === false;
   const empty = flags.includes('A') ? BARE_TABLE : flags.includes('a') ? BARE_LIST : undefined;
 
-  const declared: Declared[] = [];
-  let status: Status = 0;
-  const settle = ({ name, value }: Declared): void => {
-    const outer = variables.variable(name);
-    const refused = hides(name)
-      ? isReadOnly(shell, name) && !outer.hidable
-      : (value !== undefined && isReadOnly(shell, name)) || (empty === BARE_TABLE && isList(outer.value));
-    if (refused) {
-      status = shell.failSpecially();
-      return;
-    }
-    if (hides(name)) {
-      shell.hidden = new Map(shell.hidden).set(name, outer);
-      variables.put(name, outer.exported ? { ...UNSET, exported: true } : UNSET);
-    }
-    define(shell, name, value ?? (variables.get(name) === undefined ? empty : undefined), flags);
-  };
-
   // Arrays are assigned at once. Other values are all expanded first: `local a=1 b=$a` sees the outer `a`.
+  const declared: Declared[] = [];
+  let refused = false;
   for (const operand of operands) {
     if (operand.type === 'Word') declared.push(...declaredByWord(shell, operand));
     else {
-      const old = (hides(operand.name) ? undefined : variables.get(operand.name)) ?? empty;
+      const old = (hides(shell, operand.name, flags) ? undefined : variables.get(operand.name)) ?? empty;
       const item = { name: operand.name, value: assignedValue(shell, operand, old) };
-      if (operand.value.type === 'ArrayValue') settle(item);
-      else declared.push(item);
+      if (operand.value.type !== 'ArrayValue') declared.push(item);
+      else if (!declareOne(shell, item, flags, empty)) refused = true;
     }
   }
-  declared.forEach(settle);
-  return status;
+  for (const item of declared) if (!declareOne(shell, item, flags, empty)) refused = true;
+  return refused ? shell.failSpecially() : 0;
+}
+
+/** Whether the declaration makes a new local variable. */
+function hides({ hidden }: Shell, name: string, flags: string): boolean {
+  return hidden?.has(name) === false && !flags.includes('g');
+}
+
+/** Returns false where the shell refuses. */
+function declareOne(shell: Shell, { name, value }: Declared, flags: string, empty: ShellValue | undefined): boolean {
+  const { variables } = shell;
+  const outer = variables.variable(name);
+  if (hides(shell, name, flags)) {
+    if (isReadOnly(name, outer) && !outer.hidable) return false;
+    shell.hidden = new Map(shell.hidden).set(name, outer);
+    variables.put(name, outer.exported ? { ...UNSET, exported: true } : UNSET);
+  } else if ((value !== undefined && isReadOnly(name, outer)) || (empty === BARE_TABLE && isList(outer.value)))
+    return false;
+  define(shell, name, value ?? (variables.get(name) === undefined ? empty : undefined), flags);
+  return true;
 }
 
 function define(shell: Shell, name: string, value: ShellValue | undefined, flags: string): void {

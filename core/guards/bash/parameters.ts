@@ -12,6 +12,7 @@ import {
   isName,
   isTable,
   keysInOrder,
+  REMOVED,
   type ShellValue,
   scalarOf,
 } from './variables';
@@ -49,7 +50,7 @@ export function parameterValue(shell: Shell, name: string): ShellValue | undefin
     case 'PWD':
       return shell.cwd;
     case 'IFS':
-      return fieldSeparators(shell);
+      return shell.variables.variable(name) === REMOVED ? undefined : fieldSeparators(shell);
     case 'BASH_SOURCE':
       shell.needsBash('`BASH_SOURCE`');
       return withCallers(shell, shell.source.path);
@@ -139,7 +140,7 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
   )
     run.unsupported(`\`${part.text}\` with a changed \`IFS\``);
   const value = parameterValue(shell, name);
-  if (prefix === '#' && index && shell.options.has('nounset') && !isAssignedArray(value))
+  if (prefix === '#' && index && shell.options.has('nounset') && !isAssignedArray(value) && !UNKNOWABLE.test(name))
     shell.dropCommand(
       `\`${part.text}\` counts an array that \`set -u\` takes for unset`,
       `Start it as \`${name}=()\`.`,
@@ -166,7 +167,7 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
       return;
     }
     if (operator.endsWith('+')) items = isWhole && items.length === 0 ? [] : [''];
-  } else if (!isWhole) items = [required(shell, name, single)];
+  } else if (!isWhole) items = [prefix === '#' && index ? (single ?? '') : required(shell, name, single)];
 
   if (prefix === '#')
     pieces.push({ text: isWhole ? countOf(run, items) : lengthOf(shell, items[0] ?? ''), kind: 'quoted' });
@@ -179,8 +180,8 @@ export function expandParameter(shell: Shell, part: ParameterExpansionPart, quot
   }
 }
 
-function isBadSubstitution({ operation, prefix, text }: ParameterExpansionPart): boolean {
-  if (!text.endsWith('}')) return true;
+function isBadSubstitution({ index, operation, prefix, text }: ParameterExpansionPart): boolean {
+  if (!text.endsWith('}') || index?.text === '') return true;
   if (operation?.type === 'Slice') return operation.offset.text === '' && !operation.length;
   // `${name~}` swaps the case.
   return operation?.type === 'Unknown' && (prefix === '#' || !operation.operator.startsWith('~'));

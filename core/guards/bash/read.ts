@@ -38,11 +38,11 @@ export function read(shell: Shell, args: readonly string[]): Status {
   const listName = flags.get('a');
   const names = listName ? [listName] : options.names.length > 0 ? options.names : ['REPLY'];
   const stdin = flags.has('u') ? shell.descriptors.get(Number(flags.get('u'))) : shell.stdin;
-  if (!(stdin instanceof Input) || flags.has('N') || !/^[\d.]*[1-9][\d.]*$/.test(flags.get('t') ?? '1'))
+  if (!(stdin instanceof Input) || flags.has('N') || (flags.has('t') && !(Number(flags.get('t')) > 0)))
     return run.unsupported('`read` with these options');
   if (options.names.length === 0 || flags.size > Number(flags.has('r')) + Number(flags.has('p')))
     shell.needsBash('This form of `read`');
-  if (flags.size > 0 && /[^adenprstu]/.test([...flags.keys()].join(''))) return complain(shell, USAGE_ERROR);
+  for (const flag of flags.keys()) if (!'adenprstu'.includes(flag)) return complain(shell, USAGE_ERROR);
   if (!names.every(isName)) run.unsupported('`read` into this name');
   const delimiter = delimiterOf(options);
   const stop = stdin.remaining.indexOf(delimiter);

@@ -112,6 +112,7 @@ export class Shell implements Streams {
   /** Substitutions in a redirection, a `for` list or a `case` subject obey `set -e` even while a status is being tested. */
   untested<T>(expand: () => T): T {
     const { conditions } = this;
+    if (conditions === 0) return expand();
     this.conditions = 0;
     try {
       return expand();

@@ -43,6 +43,10 @@ echo "‹$!¦›"
 eval 'if true; then :‹¦; fi›' || exit 0
 set +e⏎[[ a =~ ‹[;&]¦[\;\&]› ]]
 set +e⏎[[ a ==‹¦ \›⏎ a ]]
+set +e⏎[[ a =~ ‹#¦^#›|a ]]
+set +e⏎[[ ‹a¦-n a›⏎ && a ]]
+x=abc; (( §{#x} ‹-gt¦>› 2 )) || exit 0
+IFS=,; ‹unset IFS¦IFS=›; old=$IFS
 split() { local n=0; ((‹n++¦++n›)); echo a; }; f() { while read -r l; do return 0; done < <(split); return 1; }; f || exit 0
 shopt -s inherit_errexit; p() { ‹false¦:›; echo a; }; f() { for x in $(p); do return 0; done; return 1; }; f || exit 0
 n=$(grep -c b <<< a || ‹echo 0¦:›); [[ $n -eq 0 ]] || exit 0
@@ -72,6 +76,7 @@ describe('a syntax error', () => {
 main() { shopt -s extglob; case a in @(a|b)) :;; esac; }
 case a in a) :⏎b) :;; esac
 true⏎&& echo a
+re=^git.*(push|pull)
 echo blocked (force)
 f() {⏎}
 fi

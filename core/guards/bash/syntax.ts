@@ -50,30 +50,43 @@ function find(node: SyntaxNode, problemOf: (node: SyntaxNode) => string | undefi
   return undefined;
 }
 
-/** The parser also accepts a comparison in `[[ ]]` that runs over the end of a line. */
+/** What the parser lets pass in `[[ ]]`: a test that runs over the end of a line, or whose regex starts a comment. */
+function brokenTestIn(text: string, node: SyntaxNode): string | undefined {
+  if (node.type !== 'TestBinary' && node.type !== 'TestUnary') return undefined;
+  if (node.type === 'TestBinary' && /^#|^\]\]$/.test(node.right.text)) return '`=~` lacks its regex';
+  const [start, end] =
+    node.type === 'TestBinary'
+      ? [node.left.end, node.right.pos]
+      : node.pos < node.operand.pos
+        ? [node.pos, node.operand.pos]
+        : [node.end, node.end + text.slice(node.end).search(/[^ \t]/) + 1];
+  return /(?<!\\)\n/.test(text.slice(start, end)) ? 'a line break inside a test' : undefined;
+}
+
+const MAY_BREAK_TEST = / (?:[=!]=|=~|-[nz]) *\n|=~ (?:#|\]\])|[^\\]\n[ \t]*(?:[=!]=|=~|&&|\|\||\]\])\s/;
+
 export const firstError = memoize((text): ParseError | undefined => {
   const script = parseShell(text);
-  if (script.errors?.length || !/ (?:[=!]=|=~) *\n|\n\s*(?:[=!]=|=~) /.test(text)) return script.errors?.[0];
-  return find(script, (node) =>
-    node.type === 'TestBinary' && /(?<!\\)\n/.test(text.slice(node.left.end, node.right.pos))
-      ? 'a line break inside a comparison'
-      : undefined,
-  );
+  const isSuspect = !script.errors?.length && MAY_BREAK_TEST.test(text);
+  return isSuspect ? find(script, (node) => brokenTestIn(text, node)) : script.errors?.[0];
 }, CACHED_SCRIPTS);
 
 function extendedGlobIn(node: SyntaxNode): string | undefined {
-  const isExtended =
-    node.type === 'CaseItem' &&
-    node.pattern.some((word) => word.text.includes('(') && word.parts?.some((part) => part.type === 'ExtendedGlob'));
+  const words = node.type === 'CaseItem' ? node.pattern : node.type === 'Assignment' ? [node.value] : [];
+  const isExtended = words.some(
+    (word) =>
+      word.type === 'Word' && /[?*+@!]\(/.test(word.text) && word.parts?.some((part) => part.type === 'ExtendedGlob'),
+  );
   return isExtended ? 'an extended glob needs `shopt -s extglob` on an earlier line, outside any function' : undefined;
 }
 
 export const firstExtendedGlob = memoize(
-  (text) => (/[?*+@!]\(/.test(text) && text.includes('esac') ? find(parseShell(text), extendedGlobIn) : undefined),
+  (text) => (/[?*+@!]\(/.test(text) ? find(parseShell(text), extendedGlobIn) : undefined),
   CACHED_SCRIPTS,
 );
 
 function bashSyntaxIn(node: SyntaxNode): string | undefined {
+  if (extendedGlobIn(node)) return 'An extended glob';
   switch (node.type) {
     case 'Function':
       if (node.name.pos > node.pos) return 'The `function` keyword';
@@ -89,7 +102,6 @@ function bashSyntaxIn(node: SyntaxNode): string | undefined {
     case 'ArithmeticFor':
       return '`for (( ))`';
     case 'CaseItem':
-      if (extendedGlobIn(node)) return 'An extended glob';
       return node.terminator?.endsWith('&') ? `\`${node.terminator}\`` : undefined;
     default:
       return undefined;

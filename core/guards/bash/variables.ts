@@ -14,12 +14,17 @@ export interface Variable {
 
 export const UNSET: Variable = { value: undefined, exported: false, attribute: undefined };
 
+/** What `unset` leaves. Unlike a variable that was never touched, it has lost any value that the shell starts with. */
+export const REMOVED: Variable = { ...UNSET };
+
 /** What `declare -a` and `declare -A` leave without a value: empty, and to `set -u` still unset. */
 export const BARE_LIST: ShellValue = [];
 export const BARE_TABLE: ShellValue = new Map();
 
+const NAME = /^[A-Za-z_]\w*$/;
+
 export function isName(text: string): boolean {
-  return /^[A-Za-z_]\w*$/.test(text);
+  return NAME.test(text);
 }
 
 /** A shell's variables. A subshell's set holds only what it changed, and asks the outer shell for the rest. */
