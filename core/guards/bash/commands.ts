@@ -11,7 +11,6 @@ import { expandFields } from './fields';
 import { applyRedirects, withRedirects } from './redirects';
 import { runText } from './script';
 import type { Shell, ShellFunction } from './shell';
-import type { Variable } from './variables';
 import { shapeOf, type WordShape } from './word-shapes';
 import { expandText } from './words';
 
@@ -29,7 +28,7 @@ interface CommandShape {
   readonly argv: readonly string[] | undefined;
 }
 
-const NO_LOCALS: ReadonlyMap<string, Variable> = new Map();
+const NO_LOCALS: NonNullable<Shell['hidden']> = [];
 
 const commandShape = perObject(({ name, args, prefix, redirects }: Command): CommandShape => {
   const written: readonly CommandArgument[] = name ? [name, ...args] : [];

@@ -48,8 +48,12 @@ export function declare(shell: Shell, builtin: string, args: readonly CommandArg
 }
 
 /** Whether the declaration makes a new local variable. */
-function hides({ hidden }: Shell, name: string, flags: string): boolean {
-  return hidden?.has(name) === false && !flags.includes('g');
+function hides(shell: Shell, name: string, flags: string): boolean {
+  return shell.hidden !== undefined && !flags.includes('g') && !isLocal(shell, name);
+}
+
+function isLocal({ hidden = [] }: Shell, name: string): boolean {
+  return hidden.some((entry) => entry[0] === name);
 }
 
 /** Returns false where the shell refuses. */
@@ -58,7 +62,7 @@ function declareOne(shell: Shell, { name, value }: Declared, flags: string, empt
   const outer = variables.variable(name);
   if (hides(shell, name, flags)) {
     if (isReadOnly(name, outer) && !outer.hidable) return false;
-    shell.hidden = new Map(shell.hidden).set(name, outer);
+    shell.hidden = [...(shell.hidden ?? []), [name, outer]];
     variables.put(name, outer.exported ? { ...UNSET, exported: true } : UNSET);
   } else if ((value !== undefined && isReadOnly(name, outer)) || (empty === BARE_TABLE && isList(outer.value)))
     return false;
@@ -86,7 +90,7 @@ function define(shell: Shell, name: string, value: ShellValue | undefined, flags
   if (value !== undefined) setVariable(shell, name, value);
   if (name === 'SHELLOPTS') shell.run.unsupported('an exported `SHELLOPTS`');
   if (flags.includes('x')) change({ exported: true });
-  if (flags.includes('r')) change({ attribute: 'readonly', hidable: shell.hidden?.has(name) === true });
+  if (flags.includes('r')) change({ attribute: 'readonly', hidable: isLocal(shell, name) });
 }
 
 function declaredByWord(shell: Shell, word: Extract<CommandArgument, { type: 'Word' }>): Declared[] {

@@ -45,7 +45,7 @@ export class Shell implements Streams {
   conditions = 0;
   loops = 0;
   /** For the running function, what its `local` variables hid. */
-  hidden: ReadonlyMap<string, Variable> | undefined;
+  hidden: readonly (readonly [name: string, outer: Variable])[] | undefined;
   functionName: string | undefined;
   /** Whether a sourced file is running, which `return` may leave. */
   sourcing = false;
