@@ -13,7 +13,7 @@ const SECRET_NAME = /(?:^|_)(?:API_?KEY|SECRET|TOKEN|PASSWORD)$|_(?:SECRET|ACCES
 const EXCLUDED = ['*_KEY', '*SECRET*', '*TOKEN*', '*PASSWORD*', 'DATABASE_URL'];
 const FILTER: Candidate = {
   summary: 'Keep keys, tokens and passwords out of the environment of commands',
-  cost: 'A tool that signs in from such a variable, as `gh` can, needs its own login.',
+  cost: 'A tool that signs in from such a variable, as `gh` can, needs its own login. In a project, this list can replace the one in your user config.',
   edits: codexConfig({ shell_environment_policy: { exclude: EXCLUDED } }),
 };
 
