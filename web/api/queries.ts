@@ -1,6 +1,7 @@
 import {
   keepPreviousData,
   QueryClient,
+  queryOptions,
   type UseQueryOptions,
   type UseQueryResult,
   useQuery,
@@ -28,13 +29,15 @@ export function createQueryClient(): QueryClient {
   });
 }
 
+export const FLEET_QUERY = queryOptions({
+  queryKey: [FLEET_KEY],
+  queryFn: () => request<LiveFleet>('GET', '/fleet'),
+  // Comparing a thousand rows costs more than drawing a page of them, so the rows on screen compare themselves.
+  structuralSharing: false,
+});
+
 export function useFleet(): UseQueryResult<LiveFleet> {
-  return useQuery({
-    queryKey: [FLEET_KEY],
-    queryFn: () => request<LiveFleet>('GET', '/fleet'),
-    // Comparing a thousand rows costs more than drawing a page of them, so the rows on screen compare themselves.
-    structuralSharing: false,
-  });
+  return useQuery(FLEET_QUERY);
 }
 
 export function useRubric(): UseQueryResult<Rubric> {
