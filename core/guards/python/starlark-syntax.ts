@@ -5,16 +5,20 @@ import { SyntaxProblem } from '../../syntax/python/problem';
 import type { Token } from '../../syntax/python/tokens';
 import { BYTE_ORDER_MARK } from '../../syntax/source';
 
-const PYTHON_ONLY = wordSet('as class del except finally from global import is nonlocal raise try while with yield');
-const DOUBTFUL_TOKENS = wordSet('assert async await := ... @ -> / /= **=');
+const PYTHON_ONLY = wordSet(
+  'as assert async await class del except finally from global import is nonlocal raise try while with yield := @',
+);
+const DOUBTFUL_TOKENS = wordSet('... -> / /= **=');
+const NESTING: Readonly<Record<string, number>> = { '(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1 };
+const TAKES_BARE_TUPLE = /^(?:[-+*%|&^]?=|return|lambda)$/;
+/** Python's own formats have widths and names, and Starlark's have none. */
+const RICH_FORMAT = { '%': /^(?:[^%]|%[sd%])*%(?![sd%])/, format: /\{[^{}]*[:!.[]/ };
 /** Methods that mean the same in both languages. */
 const SHARED_METHODS = wordSet(`
   append endswith extend format get insert items join keys lower lstrip partition removeprefix removesuffix replace
   rstrip setdefault split splitlines startswith strip update upper values`);
-/** Built into some builds of Starlark, or with a meaning that we do not model. */
-const DOUBTFUL_NAMES = wordSet(`
-  abs breakpoint call_stack chr debug dir enum eval_type field filter float getattr hasattr hash isinstance json load
-  map namespace ord partial pprint prepr print pstr record repr set struct type typing`);
+/** Built into the Starlark of Codex, with a meaning that we do not model. */
+const DOUBTFUL_NAMES = wordSet('abs bytes chr dir float getattr hasattr hash ord repr type');
 
 /** Between tokens, a tab may stand only in a comment, or between statements on a line with no code. */
 function strayTab(text: string, before: Token | undefined, to: number): number | undefined {
@@ -24,10 +28,33 @@ function strayTab(text: string, before: Token | undefined, to: number): number |
   return found ? start + found.index : undefined;
 }
 
+/** Outside brackets, a comma may stand only in an assignment, a `return`, or among the names of a loop. */
+function checkCommas(tokens: readonly Token[]): void {
+  let depth = 0;
+  let isAllowed = false;
+  let stray: number | undefined;
+  for (const { type, text: word, offset } of tokens) {
+    if (type === 'operator') depth += NESTING[word] ?? 0;
+    if (depth > 0) continue;
+    if (word === ',' && !isAllowed) stray ??= offset;
+    isAllowed ||= TAKES_BARE_TUPLE.test(word);
+    if (isAllowed || word === 'in') stray = undefined;
+    const endsStatement = type === 'newline' || word === ';';
+    if (stray !== undefined && (endsStatement || word === ':'))
+      throw new SyntaxProblem(
+        'a comma cannot stand here; write one call to a line, or a list in square brackets',
+        stray,
+      );
+    if (endsStatement) isAllowed = false;
+  }
+}
+
 function checkTokens(text: string, tokens: readonly Token[]): void {
   for (let index = 0; index < tokens.length; index++) {
     const { type, text: word, offset, literal } = tokens[index] as Token;
     if (PYTHON_ONLY.has(word)) throw new SyntaxProblem(`Starlark has no \`${word}\``, offset);
+    if (word === 'load') throw new SyntaxProblem('Codex has no `load`; each rules file stands alone', offset);
+    if (type === 'name' && /\W/.test(word)) throw new SyntaxProblem(`the name \`${word}\` is not ASCII`, offset);
     if (DOUBTFUL_TOKENS.has(word)) throw new SyntaxProblem(`\`${word}\` is not modelled`, offset, true);
     if (literal && tokens[index - 1]?.literal)
       throw new SyntaxProblem('two strings follow each other; put a comma or a `+` between them', offset);
@@ -40,6 +67,7 @@ function checkTokens(text: string, tokens: readonly Token[]): void {
     const tab = strayTab(text, tokens[index - 1], offset);
     if (tab !== undefined) throw new SyntaxProblem('Starlark takes no tabs; write spaces', tab);
   }
+  checkCommas(tokens);
 }
 
 /** What Starlark certainly rejects in a node that Python accepts. */
@@ -50,11 +78,24 @@ function errorIn(node: Expression | Statement): string | undefined {
     return 'Starlark has no generator expressions; put it in square brackets';
   if (node.kind === 'compare' && node.operators.length > 1) return 'Starlark cannot chain comparisons; use `and`';
   if (node.kind === 'binary' && node.operator === '**') return 'Starlark has no `**` operator';
+  if (node.kind === 'dict') {
+    const keys = node.entries.flatMap(({ key }) => (key?.kind === 'constant' ? [key.value] : []));
+    if (new Set(keys).size < keys.length) return 'a key stands twice in this dictionary; remove one';
+  }
   return undefined;
 }
 
+function hasRichFormat(template: Expression, way: keyof typeof RICH_FORMAT): boolean {
+  return template.kind === 'constant' && RICH_FORMAT[way].test(String(template.value));
+}
+
 function isDoubtful(node: Expression | Statement): boolean {
-  if (node.kind === 'attribute') return !SHARED_METHODS.has(node.name);
+  if (node.kind === 'attribute')
+    return !SHARED_METHODS.has(node.name) || (node.name === 'format' && hasRichFormat(node.target, 'format'));
+  if (node.kind === 'binary') return node.operator === '%' && hasRichFormat(node.left, '%');
+  // Most methods take their arguments by position alone.
+  if (node.kind === 'call' && node.callee.kind === 'attribute')
+    return node.callee.name !== 'format' && node.args.some(({ name }) => name !== undefined);
   if (node.kind === 'list' || node.kind === 'tuple') return node.items.some((item) => item.kind === 'starred');
   if (node.kind === 'dict') return node.entries.some((entry) => !entry.key);
   if (node.kind === 'assign') return node.targets.length > 1 || node.targets.some((target) => target.kind === 'slice');
@@ -102,6 +143,10 @@ function checkTree({ body, names }: ParsedModule, predefined: ReadonlySet<string
 export function parseStarlark(text: string, predefined: ReadonlySet<string>): ParsedModule | SyntaxProblem {
   if (text.startsWith(BYTE_ORDER_MARK))
     return new SyntaxProblem('it starts with a byte order mark. Save it as UTF-8 without one', 0);
+  // In a comment one hides the rest of the line, and elsewhere it is an error.
+  const oddBreak = text.search(/\r(?!\n)|\f/);
+  if (oddBreak >= 0)
+    return new SyntaxProblem('a line ends with a lone CR or a form feed. Save it with LF', oddBreak, true);
   const parsed = parsePython(text, (tokens) => checkTokens(text, tokens));
   return parsed instanceof SyntaxProblem ? parsed : (checkTree(parsed, predefined) ?? parsed);
 }

@@ -34,6 +34,7 @@ describe('runStarlark', { timeout: 30_000 }, () => {
     'for s in ["a", "b", "c"]:\n  if s != "c":\n    prefix_rule(pattern = ["git", s])',
     'def rule(*words):\r\n  prefix_rule(pattern = list(words))\r\nrule("git", "a")\r\nrule("git", "b")\r\n',
     '[prefix_rule(pattern = f"git {s}".split(" ")) for s in ("a", "b")]',
+    'def two():\n  return "a", "b"\nx, y = two()\nfor i, s in enumerate([x, y]):\n  prefix_rule(["git", "{s}".format(s = s)])',
     'T = {"a": 1, "b": 2}\nfor key in T.keys()[:2]:\n  prefix_rule(**{"pattern": ["git"] + ["%s" % key]})',
   ])('evaluates %j', (text) => {
     expect(patternsIn(text)).toEqual([
@@ -48,6 +49,12 @@ describe('runStarlark', { timeout: 30_000 }, () => {
     ['prefix_rule(\n\t["a"])', 2, 'no tabs'],
     ['\t# fine\nprefix_rule(["a"])\t# not', 2, 'no tabs'],
     ['prefix_rule(["a"]),\n', 1, 'end with a comma'],
+    ['x = 1, 2\nprefix_rule(["a"]), prefix_rule(["b"])', 2, 'one call to a line'],
+    ['for a, b in (1, 2), (3, 4):\n  pass', 1, 'a comma cannot stand here'],
+    ['x = {"a": 1, "a": 2}', 1, 'a key stands twice'],
+    ['größe = 1', 1, 'not ASCII'],
+    ['load("other.rules", "x")', 1, 'no `load`'],
+    ['print("loaded")', 1, '`print` is not defined'],
     ['import os', 1, 'no `import`'],
     ['class A:\n  pass', 1, 'no `class`'],
     ['try:\n  pass\nexcept:\n  pass', 1, 'no `try`'],
@@ -64,7 +71,10 @@ describe('runStarlark', { timeout: 30_000 }, () => {
   });
 
   it.each([
-    'load("other.rules", "x")',
+    '# saved with CR alone\rprefix_rule(["a"])\r',
+    'x = "a b".split(sep = " ")',
+    'x = "%5s" % "a"',
+    'x = "{:>5}".format("a")',
     'x = "a".elems()',
     'prefix_rule([str(["a"])])',
     'def f():\n  f()\nf()',

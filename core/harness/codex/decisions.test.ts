@@ -119,6 +119,27 @@ describe('deciding a call', () => {
       { [RULES]: 'prefix_rule(["git"], "forbidden")\nhost_executable(name="git", paths=["/usr/bin/git"])' },
     ],
     [
+      'a Windows path in host_executable, which costs every rule',
+      FULL,
+      'Bash(git push)',
+      'allow open',
+      { [RULES]: 'prefix_rule(["git"], "forbidden")\nhost_executable(name="git", paths=["C:/Git/git.exe"])' },
+    ],
+    [
+      'an example that a later host_executable keeps from matching',
+      FULL,
+      'Bash(git push)',
+      'allow open',
+      { [RULES]: 'prefix_rule(["git"], "forbidden", match=["/opt/git"])\nhost_executable("git", ["/usr/bin/git"])' },
+    ],
+    [
+      'a network rule whose host has a query',
+      FULL,
+      'Bash(git push)',
+      'allow open',
+      { [RULES]: 'prefix_rule(["git"], "forbidden")\nnetwork_rule("a.example?x", "https", "allow")' },
+    ],
+    [
       'a bare allow that Codex deletes',
       WORKSPACE,
       'Bash(git push)',

@@ -16,6 +16,7 @@ const PARAMETERS: Readonly<Record<string, readonly string[]>> = {
   host_executable: words('name paths'),
 };
 const PROTOCOLS = words('http https socks5_tcp socks5_udp https_connect http-connect');
+const HOST_NAME = /^(?!\.+$)(?:\[[^\s/*?#\]]+\](?::\d+)?|(?!\[)[^\s/*?#]+)$/;
 
 interface RuleFile {
   readonly kind: 'loaded';
@@ -32,7 +33,9 @@ export function readRules(file: string, text: string, layer: Layer, regexes: Reg
   const run = runStarlark(file, text, Object.keys(PARAMETERS), regexes);
   if (run.kind !== 'calls') return run;
   const loaded: RuleFile = { kind: 'loaded', rules: [], domains: [], hostPaths: [] };
-  for (const call of run.calls) {
+  // Codex tries the examples last, when it knows every program's paths.
+  const isHost = ({ name }: StarlarkCall): boolean => name === 'host_executable';
+  for (const call of [...run.calls.filter(isHost), ...run.calls.filter((other) => !isHost(other))]) {
     const problem = problemInArguments(call) ?? add(loaded, call, layer);
     if (problem) return { kind: 'error', problem, at: call.at };
   }
@@ -62,7 +65,7 @@ function add(loaded: RuleFile, { name, args, keywords, at }: StarlarkCall, layer
   if (justification !== undefined && (typeof justification !== 'string' || justification.trim() === ''))
     return '`justification` must be a string that is not empty. Give a reason, or leave it out';
   if (name === 'prefix_rule') return addPrefixRule(loaded, given, layer, at);
-  return name === 'network_rule' ? addNetworkRule(loaded, given, at) : addHostExecutable(loaded, given);
+  return name === 'network_rule' ? addNetworkRule(loaded, given, at) : addHostExecutable(loaded, given, at);
 }
 
 /** A list of strings that is not empty. */
@@ -127,20 +130,24 @@ function addNetworkRule(
   { host, protocol, decision }: Arguments,
   at: Location,
 ): string | undefined {
-  if (typeof host !== 'string' || !/^[^\s/*]+$/.test(host))
-    return '`host` must be one host name, without a scheme, a path or wildcards';
+  const name = typeof host === 'string' ? host.trim() : '';
+  if (!HOST_NAME.test(name)) return '`host` must be one host name, without a scheme, a path or wildcards';
   if (!PROTOCOLS.some((known) => known === protocol))
     return '`protocol` must be "http", "https", "socks5_tcp" or "socks5_udp"';
   if (![...RULE_DECISIONS, 'deny'].some((known) => known === decision))
     return '`network_rule` needs a `decision`, such as "allow" or "deny"';
-  if (decision !== 'prompt') domains.push({ pattern: host, allows: decision === 'allow', at });
+  if (decision !== 'prompt') domains.push({ pattern: name, allows: decision === 'allow', at });
   return undefined;
 }
 
-function addHostExecutable({ hostPaths }: RuleFile, { name, paths }: Arguments): string | undefined {
+function addHostExecutable({ hostPaths }: RuleFile, { name, paths }: Arguments, at: Location): string | undefined {
   const listed = isJsonArray(paths) && paths.length === 0 ? [] : wordsIn(paths);
-  if (typeof name !== 'string' || !listed?.every((path) => /^(\/|[A-Za-z]:)/.test(path)))
-    return "`host_executable` needs a program's `name` and a list of absolute `paths`";
+  if (typeof name !== 'string' || !/^[^/]+$/.test(name) || !listed)
+    return "`host_executable` needs a program's bare `name` and a list of absolute `paths`";
+  const absolute = at.file.startsWith('/') ? /^\// : /^(?:\/|[A-Za-z]:)/;
+  const relative = listed.find((path) => !absolute.test(path));
+  if (relative !== undefined)
+    return `${code(relative)} is not an absolute path on this system. Write it in full, or remove it`;
   const other = listed.find((path) => path.startsWith('/') && basename(path) !== name);
   if (other)
     return `${code(other)} is not a program named ${code(name)}. Give its bare name, and only paths that end in it`;
