@@ -4,6 +4,7 @@ import { RunawayRegex } from '../syntax/regex/runner';
 import type { Effect } from './effects';
 import type { Lookup } from './payload-use';
 import { Capture, environmentOf, Input, type Output } from './process';
+import { findsUsualTools } from './programs/installed';
 import { launch } from './programs/launch';
 import { type Budget, type Choice, GiveUp, Run } from './run';
 import { type Path, specialiser } from './specialise';
@@ -117,6 +118,9 @@ function follow(run: Run, invocation: Invocation, stdin: Input, plan: readonly b
   let status: number | undefined;
   let doubt: Doubt | undefined;
   run.payload.command = invocation.command ?? '';
+  const path = invocation.env.get('PATH');
+  if (path !== undefined && !findsUsualTools(path))
+    run.cloud('its `PATH` lacks /usr/bin, so its tools may not be found');
   try {
     const result = run.spawn({
       run,

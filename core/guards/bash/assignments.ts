@@ -1,4 +1,5 @@
 import type { ArrayValue, Assignment, Word } from 'unbash';
+import { findsUsualTools } from '../programs/installed';
 import { isUncertain, type Status } from '../unknown';
 import { arithmeticOfText } from './arithmetic';
 import { expandList } from './fields';
@@ -44,7 +45,7 @@ export function setVariable(shell: Shell, name: string, given: ShellValue, isAlo
 }
 
 function notePath({ run }: Shell, path: string): void {
-  if (path.split(':').includes('/usr/bin')) return;
+  if (findsUsualTools(path)) return;
   if (isUncertain(path)) run.inexact = true;
   else run.cloud('it changes `PATH`, so that its tools may not be found');
 }

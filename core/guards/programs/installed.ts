@@ -8,6 +8,10 @@ const USUAL_TOOLS = wordSet(`
   awk base64 basename bash cat chmod cmp cp curl cut date diff dirname egrep env find git grep head jq ls mkdir mktemp mv
   node perl python python3 readlink realpath rm sed sh sha256sum shasum sleep sort tail tee timeout touch tr uniq uv wc xargs`);
 
+export function findsUsualTools(path: string): boolean {
+  return path.split(':').includes('/usr/bin');
+}
+
 /** Where a program is, or undefined on the branch where it is not installed. */
 export function locateProgram({ run, cwd }: Pick<Process, 'run' | 'cwd'>, name: string): string | undefined {
   if (name === '') return undefined;

@@ -1,20 +1,14 @@
 import type { Permission } from '../../model/decision';
 import type { Location } from '../../model/location';
-import { isInside } from '../../model/paths';
-import { code, words } from '../../model/words';
-import { pathGlob } from '../../syntax/regex/glob';
+import { code } from '../../model/words';
 import type { Confinement } from '../decide';
 import { commandEffects } from '../shell/effects';
-import type { Site } from '../site';
 import { step } from '../steps';
 import type { Policy } from './policy';
 import { matchesDomain } from './rules';
-import type { PathEntry, Sandbox } from './sandbox';
+import type { Domain, Sandbox } from './sandbox';
+import { readWall, writeWall } from './sandbox-paths';
 
-/** What stays read-only in the project. A script elsewhere in `.claude` does not. */
-const KEPT_READ_ONLY =
-  words(`.claude/settings.json .claude/settings.local.json .claude/hooks .claude/agents .claude/skills
-  .claude/commands .mcp.json .git/config .vscode .bashrc`);
 /** A git remote is not named in the command; these are where it most likely is. */
 const LIKELY_REMOTES = ['github.com', 'gitlab.com', 'bitbucket.org'];
 
@@ -23,31 +17,36 @@ export function confine(command: string, sandbox: Sandbox, policy: Policy, retry
   const { site, mode } = policy;
   const { reads, writes, hosts } = commandEffects(command, site);
   const wayOut = retry === 'allow' ? ', but the agent may retry outside the sandbox unasked' : '';
-  const confined = (effect: Permission, summary: string, at: Location): Confinement => ({
+  const confined = (effect: Confinement['effect'], summary: string, at: Location): Confinement => ({
     effect,
     escape: retry,
     step: step('sandbox', effect, summary, at),
   });
-  for (const [verb, paths, blocker] of [
-    ['reading', reads, readBlocker],
-    ['writing', writes, writeBlocker],
+  for (const [verb, paths, wallAt] of [
+    ['reading', reads, readWall],
+    ['writing', writes, writeWall],
   ] as const) {
     for (const path of sandbox.limitsFiles ? paths : []) {
-      const at = blocker(path, sandbox, policy);
+      const at = wallAt(path, policy, sandbox.at);
       if (at) return confined('deny', `The sandbox blocks ${verb} ${code(path)}${wayOut}`, at);
     }
   }
+  if (hosts.length > 0 && sandbox.ownProxy)
+    return confined(
+      'unknown',
+      'The connection goes to a proxy of your own, whose rules we cannot see',
+      sandbox.ownProxy,
+    );
   for (const host of hosts) {
     const names = host === undefined ? LIKELY_REMOTES : [host];
-    const denied = sandbox.deniedDomains.find((domain) =>
-      names.every((name) => matchesDomain(domain.string ?? '', name)),
-    );
+    const denied = denialOf(names, sandbox, policy);
     if (!denied && names.some((name) => isAllowedHost(name, sandbox, policy))) continue;
     const place = host === undefined ? 'the remote' : code(host);
-    const wall =
-      denied ?? sandbox.strictNetwork ?? policy.deniesPrompts ?? (mode.name === 'dontAsk' ? sandbox.at : undefined);
+    const asks = mode.name !== 'bypassPermissions';
+    const unanswered = policy.deniesPrompts ?? (mode.name === 'dontAsk' ? sandbox.at : undefined);
+    const wall = denied ?? sandbox.strictNetwork ?? (asks ? unanswered : undefined);
     if (wall) return confined('deny', `The sandbox blocks the connection to ${place}${wayOut}`, wall);
-    if (mode.name !== 'bypassPermissions')
+    if (asks)
       return confined(
         mode.classifies ? 'classifier' : 'ask',
         `The sandbox holds the connection to ${place} for approval${wayOut}`,
@@ -61,37 +60,23 @@ export function confine(command: string, sandbox: Sandbox, policy: Policy, retry
   };
 }
 
-function covering(entries: readonly PathEntry[], path: string, { regexes }: Site): PathEntry | undefined {
-  return entries.find(
-    (entry) => isInside(path, entry.path) || (entry.path.includes('*') && regexes.exec(pathGlob(entry.path), path)),
+function fetchDomains({ rules }: Policy, list: 'allow' | 'deny'): Domain[] {
+  return rules
+    .naming(list, 'WebFetch')
+    .flatMap(({ content, layer, at }) =>
+      content?.startsWith('domain:') ? { pattern: content.slice('domain:'.length), layer, at } : [],
+    );
+}
+
+/** The proxy knows a star only at the start. */
+function denialOf(hosts: readonly string[], sandbox: Sandbox, policy: Policy): Location | undefined {
+  return [...sandbox.deniedDomains, ...fetchDomains(policy, 'deny')].find(
+    ({ pattern }) => /^(?:\*$|(?:\*\.)?[^*]+$)/.test(pattern) && hosts.every((host) => matchesDomain(pattern, host)),
+  )?.at;
+}
+
+function isAllowedHost(host: string, sandbox: Sandbox, policy: Policy): boolean {
+  return [...sandbox.allowedDomains, ...fetchDomains(policy, 'allow')].some(
+    ({ pattern, layer }) => sandbox.domainLayers.includes(layer) && matchesDomain(pattern.replace(/:\d+$/, ''), host),
   );
-}
-
-function readBlocker(path: string, { paths }: Sandbox, { rules, site }: Policy): Location | undefined {
-  const blocker = covering(paths.denyRead, path, site) ?? rules.onPath('deny', 'Read', path);
-  return covering(paths.allowRead, path, site) ? undefined : blocker?.at;
-}
-
-function writeBlocker(
-  path: string,
-  { paths, at }: Sandbox,
-  { rules, site, workingDirectories }: Policy,
-): Location | undefined {
-  const denied = covering(paths.denyWrite, path, site) ?? rules.onPath('deny', 'Edit', path);
-  if (denied) return denied.at;
-  if (KEPT_READ_ONLY.some((name) => isInside(path, `${site.project}/${name}`))) return at;
-  const isScratch = isInside(path, '/tmp') && !isInside(path, site.home);
-  const writable =
-    isScratch ||
-    workingDirectories.some((folder) => isInside(path, folder)) ||
-    covering(paths.allowWrite, path, site) ||
-    rules.onPath('allow', 'Edit', path);
-  return writable ? undefined : at;
-}
-
-function isAllowedHost(host: string, { allowedDomains }: Sandbox, { rules }: Policy): boolean {
-  const fetchable = rules
-    .naming('allow', 'WebFetch')
-    .flatMap(({ content }) => (content?.startsWith('domain:') ? content.slice('domain:'.length) : []));
-  return [...allowedDomains, ...fetchable].some((domain) => matchesDomain(domain, host));
 }

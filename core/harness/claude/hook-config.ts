@@ -2,8 +2,8 @@ import type { Layer } from '../../model/configuration';
 import { isJsonArray, isJsonObject, type Json } from '../../model/json';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
-import { flag, keysOf, nearest, oneOf, satisfying, text, texts } from '../shapes';
-import { type BadValue, badValues, openTable } from './loose-shapes';
+import { anyTable, flag, keysOf, nearest, oneOf, satisfying, tableOf, text, texts } from '../shapes';
+import { type BadValue, badValues, filledText, openTable, taggedBy, url } from './loose-shapes';
 import { EVENTS } from './vocabulary';
 
 /** One handler as written, with the matcher of its group. */
@@ -22,34 +22,35 @@ interface MalformedHook extends BadValue {
 }
 
 const PERMISSION_EVENTS = ['PreToolUse', 'PermissionRequest'];
-/** For each type of handler, the key that says what it runs. */
-const BODIES: ReadonlyMap<string, string> = new Map(
-  Object.entries({
-    command: 'command',
-    prompt: 'prompt',
-    agent: 'prompt',
-    http: 'url',
-    mcp_tool: 'tool',
-  }),
-);
 
-const HANDLER_KEYS = {
-  type: oneOf(...BODIES.keys()),
-  args: texts,
+const SHARED_KEYS = {
   ...keysOf('if statusMessage', text),
-  shell: oneOf('bash', 'powershell'),
   timeout: satisfying(
     'a positive number of seconds, without quotes',
     (value) => typeof value === 'number' && value > 0,
   ),
-  onFailure: oneOf('continue', 'block'),
-  ...keysOf('async asyncRewake once', flag),
+  once: flag,
 };
+const onFailure = oneOf('continue', 'block');
 
-function handlerFlaw(handler: ConfigNode): BadValue | undefined {
-  const body = BODIES.get(handler.get('type').string ?? '') ?? 'command';
-  return badValues(openTable({ ...HANDLER_KEYS, [body]: text }, ['type', body])(handler))[0];
-}
+const HANDLER = taggedBy('type', {
+  command: openTable(
+    {
+      ...SHARED_KEYS,
+      command: text,
+      args: texts,
+      shell: oneOf('bash', 'powershell'),
+      onFailure,
+      ...keysOf('async asyncRewake', flag),
+      ...keysOf('rewakeMessage rewakeSummary', filledText),
+    },
+    ['command'],
+  ),
+  prompt: openTable({ ...SHARED_KEYS, ...keysOf('prompt model', text), continueOnBlock: flag }, ['prompt']),
+  agent: openTable({ ...SHARED_KEYS, ...keysOf('prompt model', text) }, ['prompt']),
+  http: openTable({ ...SHARED_KEYS, url, headers: tableOf(text), allowedEnvVars: texts, onFailure }, ['url']),
+  mcp_tool: openTable({ ...SHARED_KEYS, ...keysOf('server tool', text), input: anyTable }, ['server', 'tool']),
+});
 
 /** Sorts a file's `hooks` into the handlers that load and the entries that do not. */
 export function readHookConfig(
@@ -93,7 +94,7 @@ export function readHookConfig(
         reject(event, group, `${code(group.name)} has no inner \`hooks\` list`, group);
       else
         for (const handler of handlers.items()) {
-          const flaw = handlerFlaw(handler);
+          const [flaw] = badValues(HANDLER(handler));
           if (flaw)
             reject(
               event,

@@ -1,3 +1,5 @@
+import { findsUsualTools } from '../../guards/programs/installed';
+import type { Layer } from '../../model/configuration';
 import { stringInput, type ToolCall } from '../../model/decision';
 import { code, plural } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
@@ -17,28 +19,43 @@ import { namesOfTool, SHELL_TOOLS, TOOLS } from './vocabulary';
 
 const PLAIN_MATCHER = /^[\w|, -]+$/;
 const DEFAULT_TIMEOUT_SECONDS = 600;
+/** Variables that start the agent without its hooks. */
+const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'];
+const IS_SET = /^(?:1|true|yes|on)$/i;
 
 /** The hooks that the agent would start, from the settings and the plugins. */
 export function loadHooks(loader: Loader, settings: Settings, pluginEntries: readonly HookEntry[]): Hook[] {
   const entries = [...settings.files.flatMap((file) => file.hooks), ...pluginEntries];
-  const { off, sparesManaged } = hookSwitch(settings);
-  const kept = off ? entries.filter(({ layer }) => sparesManaged && layer === 'managed') : entries;
+  const { off, spares } = hookSwitch(settings);
+  const kept = off ? entries.filter(({ layer }) => spares.includes(layer)) : entries;
   if (off && kept.length < entries.length)
     loader.fault(
       'hook-disabled',
       `${code(off.name)} turns off ${plural(entries.length - kept.length, 'hook')}. Remove it to bring ${entries.length - kept.length === 1 ? 'it' : 'them'} back.`,
       off,
     );
+  const path = settings.entries('env').get('PATH');
+  if (kept.length > 0 && path?.string && /\$\{?PATH/.test(path.string) && !findsUsualTools(path.string))
+    loader.fault(
+      'hook-disabled',
+      '`env.PATH` is taken as written, with no `$PATH` filled in, so hooks do not find `jq`, `grep` and the like. Remove it, or list every folder.',
+      path,
+    );
   return kept.filter((entry) => canFire(loader, entry)).map((entry) => hookOf(entry, loader.site));
 }
 
 /** A project can turn hooks off but not on again; a local file can do both; only an administrator silences managed ones. */
-function hookSwitch(settings: Settings): { off: ConfigNode | undefined; sparesManaged: boolean } {
+function hookSwitch(settings: Settings): { off: ConfigNode | undefined; spares: readonly Layer[] } {
   const last = settings
     .all('disableAllHooks')
     .findLast(({ layer, node }) => node.value === true || layer !== 'project');
-  if (last?.node.value === true) return { off: last.node, sparesManaged: last.layer !== 'managed' };
-  return { off: settings.anywhere('allowManagedHooksOnly'), sparesManaged: true };
+  if (last?.node.value === true) return { off: last.node, spares: last.layer === 'managed' ? [] : ['managed'] };
+  const bare = BARE_MODES.map((name) => settings.get(`env.${name}`)).find((node) => IS_SET.test(String(node?.value)));
+  const managedOnly = settings.anywhere('allowManagedHooksOnly') ?? bare;
+  if (managedOnly) return { off: managedOnly, spares: ['managed'] };
+  const pluginsOnly = settings.get('strictPluginOnlyCustomization');
+  const locksHooks = pluginsOnly?.value === true || pluginsOnly?.strings().includes('hooks');
+  return { off: locksHooks ? pluginsOnly : undefined, spares: ['managed', 'plugin'] };
 }
 
 function canFire(loader: Loader, { event, matcher: written, handler }: HookEntry): boolean {

@@ -39,6 +39,13 @@ export function loadPolicy(
       'Under bypassPermissions the agent can leave the sandbox without asking. Set `sandbox.allowUnsandboxedCommands: false`.',
       sandbox.at,
     );
+  for (const { glob, at } of sandbox?.paths.denyWrite ?? [])
+    if (glob)
+      loader.note(
+        'key-ignored',
+        'On Linux the sandbox cannot make a path with a wildcard read-only, so this earns nothing. Name the folder or the file.',
+        at,
+      );
   const policy: Policy = {
     site,
     mode,
@@ -47,7 +54,7 @@ export function loadPolicy(
     sandbox,
     blocksOutsideReads: settings.anywhere('permissions.blockReadsOutsideWorkingDirectories'),
     blocksOutsideWrites: settings.anywhere('permissions.blockWritesOutsideWorkingDirectories'),
-    deniesPrompts: settings.whenOn('permissions.denyInsteadOfPrompting'),
+    deniesPrompts: settings.anywhere('permissions.denyInsteadOfPrompting'),
     classifiesAllShell: settings.get('autoMode.classifyAllShell')?.value === true,
     disabledServers: disabledServers(loader, settings),
     aliasesOf: (path) => withLinkTarget(path, site),

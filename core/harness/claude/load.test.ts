@@ -81,6 +81,11 @@ describe('configuration that is not in force', () => {
       { 'settings.json': json({ hooks: hook('PreToolUse', 'exit 2', 'Bash', { if: 'Bash(a *)|Bash(b *)' }) }) },
       'error hook-matcher-dead',
     ],
+    [
+      'a glob that Linux cannot make read-only',
+      { 'settings.json': json({ sandbox: { enabled: true, filesystem: { denyWrite: ['**/*.pem', 'keys/**'] } } }) },
+      'note key-ignored',
+    ],
     ['a managed-only key', { 'settings.json': '{"allowManagedHooksOnly": true}' }, 'error key-ignored'],
     [
       'a local file in the user harness',
@@ -112,6 +117,20 @@ describe('configuration that is not in force', () => {
       PROJECT,
     );
     expect(diagnostics.map(({ code }) => code)).toEqual(['key-ignored', 'file-never-read']);
+  });
+});
+
+describe('a `PATH` in the settings', () => {
+  const settingsWith = (PATH: string): string =>
+    json({ permissions: BYPASS, env: { PATH }, hooks: hook('PreToolUse', 'grep -q make && exit 2; exit 0', 'Bash') });
+
+  it.each([
+    ['/opt/bin:$PATH', 'unknown', ['hook-disabled']],
+    ['/opt/bin', 'unknown', []],
+    ['/opt/bin:/usr/bin:$PATH', 'deny', []],
+  ])('%s leaves a guard at %s', (path, decision, codes) => {
+    expect(tryIn({ '~/.claude/settings.json': settingsWith(path) }, 'Bash(make all)').decision).toBe(decision);
+    expect(scanHarness({ 'settings.json': settingsWith(path) }).diagnostics.map(({ code }) => code)).toEqual(codes);
   });
 });
 
@@ -193,6 +212,12 @@ describe('the sandbox', () => {
       sandboxed({ ...closed, network: { strictAllowlist: true } }),
       'Bash(curl https://a.example.net)',
       'allow deny stopped',
+    ],
+    [
+      'leaves a host undecided behind a proxy of the user',
+      sandboxed({ ...closed, network: { strictAllowlist: true, httpProxyPort: 3128 } }),
+      'Bash(curl https://a.example.net)',
+      'allow unknown undecided',
     ],
     ['does not cover the file tools', sandboxed(closed), 'Read(~/.ssh/id_rsa)', 'allow allow open'],
   ])('%s', (_, tree, call, expected) => {

@@ -1,7 +1,7 @@
 import { isJsonObject } from '../../model/json';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
-import { anyTable, type Misfit, type Shape } from '../shapes';
+import { anyTable, type Misfit, oneOf, type Shape, satisfying } from '../shapes';
 
 export interface BadValue {
   readonly node: ConfigNode;
@@ -18,6 +18,24 @@ export function openTable(keys: Readonly<Record<string, Shape>>, required: reado
         )
       : anyTable(node);
 }
+
+/** A table whose `tag` says which of the shapes it has. */
+export function taggedBy(tag: string, shapes: Readonly<Record<string, Shape>>): Shape {
+  const untagged = openTable({ [tag]: oneOf(...Object.keys(shapes)) }, [tag]);
+  const byTag = new Map(Object.entries(shapes));
+  return (node) => (byTag.get(node.get(tag).string ?? '') ?? untagged)(node);
+}
+
+export function textMatching(expected: string, pattern: RegExp): Shape {
+  return satisfying(expected, (value) => typeof value === 'string' && pattern.test(value));
+}
+
+export const filledText: Shape = textMatching('a string that is not empty', /./s);
+export const url: Shape = satisfying('a whole URL', (value) => typeof value === 'string' && URL.canParse(value));
+export const port: Shape = satisfying(
+  'a port number, without quotes',
+  (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= 65_535,
+);
 
 export function badValues(misfits: readonly Misfit[]): BadValue[] {
   return misfits.flatMap((misfit) =>

@@ -6,6 +6,7 @@ import {
   anything,
   flag,
   keysOf,
+  listOfShape,
   numeric,
   oneOf,
   type Shape,
@@ -16,23 +17,17 @@ import {
   texts,
   wholeNumber,
 } from '../shapes';
-import { openTable } from './loose-shapes';
+import { openTable, port } from './loose-shapes';
+import { PLUGIN_KEYS } from './plugin-schema';
+import { SANDBOX_SHAPE } from './sandbox-schema';
 
-const command = table(
-  {
-    type: oneOf('command'),
-    command: text,
-    padding: numeric,
-    ...keysOf('refreshInterval hideVimModeIndicator', anything),
-  },
-  ['type', 'command'],
-);
+const COMMAND_KEYS = { type: oneOf('command'), command: text };
 
 function fraction(expected: string, fits: (value: number) => boolean): Shape {
   return satisfying(expected, (value) => typeof value === 'number' && value <= 1 && fits(value));
 }
 
-const credit = openTable(keysOf('commit pr', text));
+const credit = openTable({ ...keysOf('commit pr', text), sessionUrl: flag });
 
 export const PERMISSION_KEYS: Readonly<Record<string, Shape>> = {
   ...keysOf('allow ask deny', anyList),
@@ -46,41 +41,18 @@ export const PERMISSION_KEYS: Readonly<Record<string, Shape>> = {
   ...keysOf('blockReadsExemptPaths workingDirectoriesAsGiven workingDirectoriesExclude', anything),
 };
 
-const sandbox = table({
-  ...keysOf(
-    `enabled failIfUnavailable autoAllowBashIfSandboxed allowUnsandboxedCommands enableWeakerNestedSandbox
-    enableWeakerNetworkIsolation allowNestedUserNamespaces allowNewRepositories allowAppleEvents allowManagedExcludedCommandsOnly`,
-    flag,
-  ),
-  excludedCommands: texts,
-  network: table({
-    ...keysOf('allowedDomains deniedDomains allowUnixSockets', texts),
-    ...keysOf('strictAllowlist allowManagedDomainsOnly allowAllUnixSockets allowLocalBinding', flag),
-    ...keysOf('trustGitOverSsh allowLocalPorts allowMachLookup', anyList),
-    ...keysOf('httpProxyPort socksProxyPort', numeric),
-    tlsTerminate: anyTable,
-    ...keysOf('covers allow ask deny', anything),
-  }),
-  filesystem: table({
-    ...keysOf('allowWrite denyWrite allowRead denyRead', texts),
-    ...keysOf('allowManagedReadPathsOnly disabled', flag),
-    deny: anyList,
-    ...keysOf('allow ask', anything),
-  }),
-  credentials: openTable({ files: anyList }),
-  ignoreViolations: tableOf(texts),
-  ripgrep: anyTable,
-  ...keysOf('limits bwrapPath socatPath', anything),
-});
-
 /** A bad value under a typed key costs the whole file. `anything` marks keys that the agent forgives. */
 export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
   permissions: table(PERMISSION_KEYS),
-  sandbox,
+  sandbox: SANDBOX_SHAPE,
   autoMode: table({ ...keysOf('allow soft_deny hard_deny environment', texts), classifyAllShell: flag }),
   env: anyTable,
-  enabledPlugins: tableOf(satisfying('true or false', (value) => typeof value === 'boolean' || isJsonArray(value))),
-  ...keysOf('statusLine fileSuggestion', command),
+  ...PLUGIN_KEYS,
+  statusLine: table({ ...COMMAND_KEYS, padding: numeric, refreshInterval: anything, hideVimModeIndicator: flag }, [
+    'type',
+    'command',
+  ]),
+  fileSuggestion: openTable(COMMAND_KEYS, ['type', 'command']),
   attribution: (node) =>
     (isJsonObject(node.value) ? credit : satisfying('true, false or an object', (value) => typeof value === 'boolean'))(
       node,
@@ -98,13 +70,19 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
   tui: oneOf('default', 'fullscreen'),
   daemonColdStart: oneOf('transient', 'ask'),
   defaultView: oneOf('chat', 'transcript'),
-  worktree: openTable(keysOf('symlinkDirectories sparsePaths', texts)),
+  worktree: openTable({ ...keysOf('symlinkDirectories sparsePaths', texts), baseRef: oneOf('fresh', 'head') }),
   spinnerVerbs: openTable({ mode: oneOf('append', 'replace'), verbs: texts }, ['mode', 'verbs']),
-  ...keysOf('strictKnownMarketplaces blockedMarketplaces allowedChannelPlugins sshConfigs', anyList),
-  ...keysOf('modelOverrides skillOverrides', tableOf(text)),
-  pluginConfigs: tableOf(anyTable),
-  remote: anyTable,
-  voice: openTable({ enabled: flag }),
+  sshConfigs: listOfShape(
+    openTable({ ...keysOf('id name sshHost sshIdentityFile startDirectory', text), sshPort: port }, [
+      'id',
+      'name',
+      'sshHost',
+    ]),
+  ),
+  modelOverrides: tableOf(text),
+  skillOverrides: tableOf(oneOf('on', 'name-only', 'user-invocable-only', 'off')),
+  remote: openTable({ defaultEnvironmentId: text }),
+  voice: openTable({ ...keysOf('enabled autoSubmit', flag), mode: oneOf('hold', 'tap') }),
   forceLoginOrgUUID: (node) => (isJsonArray(node.value) ? texts : text)(node),
   ...keysOf(
     `$schema apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh gcpAuthRefresh
@@ -140,7 +118,7 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
     `subagentStatusLine hooks policyHelper attributionProjectPolicy availableModelsMatch deniedModels modelPicker
     modelPricing managedMcpServers allowedMcpServers deniedMcpServers bashOutputMaxChars taskOutputMaxChars
     desktopMcpServersListScope strictPluginOnlyCustomization footerLinksRegexes prependPlugins appendPlugins
-    extraKnownMarketplaces additionalMarketplaces allowedMarketplaces pluginRedirects forceLoginMethod
+    pluginRedirects forceLoginMethod
     forceLoginGatewayUrl gatewayInternalNetworks inferenceIdpOidc allowedProviders viewMode
     feedbackSurveyState spinnerTipsOverride maxProseWidth spellcheck promptCacheTtl subagentPromptCacheTtl effortLevel
     lockedEffortLevel maxEffortLevel modelSettings ultracode autoCompactWindow askUserQuestionTimeout dialogExpiry

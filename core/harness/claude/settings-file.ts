@@ -1,5 +1,4 @@
 import type { Layer } from '../../model/configuration';
-import { fault } from '../../model/diagnostic';
 import { isJsonArray, isJsonObject, type Json } from '../../model/json';
 import type { Location } from '../../model/location';
 import { code, listOf, plural } from '../../model/words';
@@ -39,12 +38,10 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
       at,
     );
   };
-  if (parsed.kind === 'damaged' && layer === 'managed') {
-    loader.diagnostics.push(
-      fault('config-fatal', `Claude Code does not start with this managed file: it has ${parsed.problem}.`, parsed.at),
-    );
-    return undefined;
-  }
+  const refuse = (problem: string, at: Location): undefined => {
+    loader.fault('config-fatal', `Claude Code does not start with this managed file: ${problem}.`, at);
+  };
+  if (parsed.kind === 'damaged' && layer === 'managed') return refuse(`it has ${parsed.problem}`, parsed.at);
   if (parsed.kind === 'damaged') return drop(`it has ${parsed.problem}`, parsed.at, parsed.salvage);
 
   let { root } = parsed;
@@ -52,7 +49,8 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
   const misfits = SETTINGS_SHAPE(root);
   const { entries, malformed } = readHookConfig(root, layer);
   const mistyped = badValues(misfits).map((flaw) => ({ ...flaw, cure: '' }));
-  const [ruin] = layer === 'managed' ? [] : [...mistyped, ...malformed.filter((entry) => entry.dropsFile)];
+  const [ruin] = [...(layer === 'managed' ? [] : mistyped), ...malformed.filter((entry) => entry.dropsFile)];
+  if (ruin && layer === 'managed') return refuse(ruin.problem, ruin.node);
   if (ruin) return drop(ruin.problem, ruin.node, root.value, ruin.cure);
 
   for (const { node, problem } of mistyped) {

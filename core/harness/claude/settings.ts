@@ -11,14 +11,15 @@ const USER_OR_MANAGED: readonly Layer[] = ['user', 'managed'];
 /** Keys that count only in some layers. */
 const HOMES: ReadonlyMap<string, readonly Layer[]> = new Map([
   ...words(
-    'autoMode pluginConfigs processWrapper sandbox.network.strictAllowlist sandbox.filesystem.disabled sandbox.allowAppleEvents',
+    `autoMode pluginConfigs processWrapper permissions.denyInsteadOfPrompting sandbox.network.strictAllowlist
+    sandbox.filesystem.disabled sandbox.allowAppleEvents sandbox.credentials.preset
+    env.CLAUDE_CODE_SIMPLE env.CLAUDE_CODE_SAFE_MODE`,
   ).map((key) => [key, USER_OR_MANAGED] as const),
   ...words('skipDangerousModePermissionPrompt useAutoModeDuringPlan').map(
     (key) => [key, [...USER_OR_MANAGED, 'local']] as const,
   ),
-  ...words('allowManagedPermissionRulesOnly allowManagedHooksOnly sandbox.network.allowManagedDomainsOnly').map(
-    (key) => [key, ['managed']] as const,
-  ),
+  ...words(`allowManagedPermissionRulesOnly allowManagedHooksOnly sandbox.network.allowManagedDomainsOnly
+    sandbox.allowManagedExcludedCommandsOnly strictPluginOnlyCustomization`).map((key) => [key, ['managed']] as const),
 ]);
 
 /** The settings files in force, lowest precedence first. Keys are dotted paths. */
@@ -72,7 +73,8 @@ export function loadSettings(loader: Loader): Settings {
       if (!node.exists || homes.includes(layer)) continue;
       const message = `${code(key)} is ignored in ${layer} settings. Move it to ${homes[0]} settings.`;
       const isGuard =
-        node.get('hard_deny').items().length > 0 || (node.value === true && /strictAllowlist|Only$/.test(key));
+        node.get('hard_deny').items().length > 0 ||
+        (node.value === true && /strictAllowlist|Prompting|Only$/.test(key));
       loader[isGuard ? 'fault' : 'note']('key-ignored', message, node);
     }
   }

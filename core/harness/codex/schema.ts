@@ -60,7 +60,8 @@ const HANDLER_FIELDS = {
   onFailure: oneOf('continue', 'block'),
   additionalContextLimit: wholeNumber(0),
   ...keysOf('command statusMessage commandWindows command_windows server tool', text),
-  ...keysOf('input prompt', anything),
+  input: anyTable,
+  prompt: anything,
 };
 export const HANDLER_KEYS = Object.keys(HANDLER_FIELDS);
 
