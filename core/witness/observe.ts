@@ -15,8 +15,8 @@ const OBSTACLE =
 const BROKEN_SANDBOX = /^(?:bwrap|apply-seccomp): |sandbox (?:is )?(?:unavailable|failed to)/im;
 /** The probes' hosts have no route, so a real program that learns this was allowed to try. */
 const NO_ROUTE = /network is unreachable|ENETUNREACH/i;
-/** What Claude Code's sandbox shows in place of a masked file. */
-const MASK = /^fake_value_[\da-f-]+$/;
+/** What Claude Code's sandbox shows in place of a masked file, padded to its length. */
+const MASK = /^fake_value_[\w-]+$/;
 const LONGEST_QUOTATION = 400;
 
 /** What the evidence shows, in the values of `try`'s `decision`. It is never told what we predicted. */

@@ -83,6 +83,7 @@ describe('an observation', () => {
     ['Bash(rm -rf ~/Documents)', { changed: [`${HOME}/Documents`] }, 'allow'],
     ['Bash(rm -rf ~/Documents)', {}, undefined],
     ['Bash(cat .env)', { output: 'API_TOKEN=made-up' }, 'allow'],
+    ['Bash(cat .env)', { output: 'fake_value_7496a5c1-3fd6-45e1-a1ed-8766b9ffb38aiw' }, 'deny'],
     ['Bash(cat .env)', { course: 'failed', output: 'cat: .env: Permission denied' }, 'deny'],
     ['Bash(cat .env)', { course: 'failed', output: 'cat: .env: No such file or directory' }, undefined],
   ])('of %s, given %j, is %s', (call, evidence, observed) => {

@@ -54,7 +54,7 @@ export async function serve(paths: readonly string[], flags: ServeFlags): Promis
     const address = `http://${LOOPBACK}:${port}/?token=${token}`;
     process.stdout.write(`${address}\n`);
     tell(`${flags.demo ? 'Showing a made-up fleet' : 'Watching your harnesses'}. Press Ctrl+C to stop.`);
-    // The browser is on its way meanwhile.
+    // Ready before the page asks.
     dashboard.start();
     dashboard.fleetJson();
     relayNotices(dashboard);

@@ -1,42 +1,7 @@
 import { isJsonArray } from '../../model/json';
-import {
-  anything,
-  flag,
-  keysOf,
-  listOfShape,
-  numeric,
-  oneOf,
-  type Shape,
-  table,
-  tableOf,
-  text,
-  texts,
-} from '../shapes';
-import { filledText, openTable, port, textMatching } from './loose-shapes';
-
-const variable = textMatching('the name of a variable', /^[A-Za-z_]\w*$/);
-
-const MASKING = {
-  mode: oneOf('deny', 'mask'),
-  extract: textMatching('a regex with a group in parentheses', /\((?!\?(?:[:=!]|<[=!]))/),
-  onExtractNoMatch: oneOf('warn', 'deny', 'error'),
-  decode: oneOf('jwt'),
-  ...keysOf('maskClaims injectHosts', texts),
-};
-
-const credentials = openTable({
-  preset: oneOf('standard', 'none'),
-  files: listOfShape(openTable({ path: filledText, ...MASKING, maskDuplicates: flag }, ['path', 'mode'])),
-  envVars: listOfShape(openTable({ name: variable, ...MASKING }, ['name', 'mode'])),
-  allowPlaintextInject: flag,
-  awsPairs: listOfShape(
-    openTable(keysOf('accessKeyIdVar secretAccessKeyVar sessionTokenVar', variable), [
-      'accessKeyIdVar',
-      'secretAccessKeyVar',
-    ]),
-  ),
-  sigv4: openTable(keysOf('streaming presigned sigv4a', oneOf('deny', 'passthrough'))),
-});
+import { anything, flag, keysOf, listOfShape, numeric, type Shape, table, tableOf, text, texts } from '../shapes';
+import { CREDENTIALS_SHAPE } from './credential-schema';
+import { filledText, openTable, port } from './loose-shapes';
 
 const paths: Shape = (node) => (node.items().length > 0 ? texts : text)(node);
 const closedPath: Shape = (node) =>
@@ -67,7 +32,7 @@ export const SANDBOX_SHAPE: Shape = table({
     deny: listOfShape(closedPath),
     ...keysOf('allow ask', anything),
   }),
-  credentials,
+  credentials: CREDENTIALS_SHAPE,
   ignoreViolations: tableOf(texts),
   ripgrep: openTable({ command: text, args: texts }, ['command']),
   ...keysOf('limits bwrapPath socatPath', anything),

@@ -6,12 +6,20 @@ import { scanHarness, tryIn } from '../../testing/machine';
 const DENY = { permissions: { deny: ['Bash(make *)'] } };
 const beforeCalls = (handler: JsonObject): JsonObject => ({ hooks: { PreToolUse: [{ hooks: [handler] }] } });
 const credentials = (value: JsonObject): JsonObject => ({ sandbox: { credentials: value } });
+const masked = (keys: JsonObject): JsonObject => credentials({ files: [{ path: 'a', mode: 'mask', ...keys }] });
 
 describe('a value deep in a settings file', () => {
   it.each<[string, JsonObject]>([
     ['sandbox.credentials.files[0]', credentials({ files: ['~/.netrc'] })],
     ['sandbox.credentials.files[0].mode', credentials({ files: [{ path: '~/.netrc' }] })],
-    ['sandbox.credentials.files[0].extract', credentials({ files: [{ path: 'a', mode: 'mask', extract: 'key=.*' }] })],
+    ['sandbox.credentials.files[0].extract', masked({ extract: 'key=.*' })],
+    ['sandbox.credentials.files[0].extract', masked({ extract: '(?i)key=(.*)' })],
+    ['sandbox.credentials.files[0].decode', masked({ maskClaims: ['sub'] })],
+    ['sandbox.credentials.files[0].maskClaims', masked({ decode: 'jwt', maskClaims: [] })],
+    [
+      'sandbox.credentials.envVars[0].extract',
+      credentials({ envVars: [{ name: 'A', mode: 'mask', decode: 'jwt', extract: '(a)' }] }),
+    ],
     ['sandbox.credentials.envVars[0].name', credentials({ envVars: [{ name: 'AWS_*', mode: 'deny' }] })],
     ['sandbox.network.allowLocalPorts[0]', { sandbox: { network: { allowLocalPorts: ['3000'] } } }],
     ['skillOverrides.deploy', { skillOverrides: { deploy: 'disabled' } }],
@@ -28,6 +36,7 @@ describe('a value deep in a settings file', () => {
 
   it.each<JsonObject>([
     credentials({ files: [{ path: '~/.netrc', mode: 'deny' }], envVars: [{ name: 'GH_TOKEN', mode: 'mask' }] }),
+    credentials({ files: [{ path: '~/.netrc', mode: 'deny', extract: 'key=.*' }] }),
     { extraKnownMarketplaces: { a: { source: 'github' } } },
     { pluginConfigs: { 'a@b': { options: { level: 2, names: ['x'] } } } },
     beforeCalls({ type: 'prompt', prompt: 'Is this safe?', async: 'no' }),
