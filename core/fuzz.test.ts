@@ -1,9 +1,12 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { harden } from './fix/harden';
 import { workplace } from './harness/target';
+import { listServers } from './mcp/listing';
 import { InputError } from './model/errors';
-import { GRADES } from './model/rubric';
-import { scan, tryCalls } from './scan';
+import { GRADES, isWorse } from './model/rubric';
+import { effectiveConfiguration, scan, tryCalls } from './scan';
+import { hybridsOf } from './testing/grafting';
 import { machineWith, PROJECT } from './testing/machine';
 import { fuzzing, mutantsOf } from './testing/mutation';
 import { type Vector, vectorsIn } from './testing/vectors';
@@ -24,15 +27,42 @@ function withDamagedFile(vector: Vector): fc.Arbitrary<Vector> {
     );
 }
 
-it.each(['claude-code', 'codex'])('a %s harness with a damaged file gets a grade, or a message', (name) => {
-  const property = fc.property(fc.noBias(fc.constantFrom(...vectorsIn(name))).chain(withDamagedFile), (vector) => {
-    try {
-      expect(GRADES).toContain(scan(...targetOf(vector), { effective: true, inventory: true }).grade);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-    }
+function orMessage(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+function examine(vector: Vector): void {
+  const place = targetOf(vector);
+  orMessage(() => expect(GRADES).toContain(scan(...place, { effective: true, inventory: true }).grade));
+  orMessage(() => effectiveConfiguration(...place));
+  orMessage(() => listServers(...place));
+}
+
+describe.each(['claude-code', 'codex'])('a %s harness', (name) => {
+  const vectors = vectorsIn(name);
+  const hybrids = hybridsOf([...vectors, ...vectorsIn(`${name}-more`)]);
+
+  it('with a damaged file gets a grade, or a message', () => {
+    fc.assert(fc.property(fc.noBias(fc.constantFrom(...vectors)).chain(withDamagedFile), examine), fuzzing(200));
   });
-  fc.assert(property, fuzzing(200));
+
+  it('with any mix of settings gets a grade, or a message', () => {
+    fc.assert(fc.property(hybrids, examine), fuzzing(300));
+  });
+
+  it('with any mix of settings gets a plan that is no worse, or a message', () => {
+    const property = fc.property(hybrids, (vector) =>
+      orMessage(() => {
+        const { before, after } = harden(...targetOf(vector), { effective: true }).plan;
+        expect(isWorse(after.grade, before?.grade ?? 'F')).toBe(false);
+      }),
+    );
+    fc.assert(property, fuzzing(10));
+  });
 });
 
 it.each(['claude-code', 'codex'])('%s decides a damaged command line', (name) => {

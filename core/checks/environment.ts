@@ -4,6 +4,5 @@ import type { Location } from '../model/location';
 /** A variable that the settings give a value that is not empty. */
 export function variable({ settings }: ClaudeHarness, name: string): { value: string; at: Location } | undefined {
   const node = settings.entries('env').get(name);
-  const value = String(node?.value ?? '');
-  return node && value !== '' ? { value, at: node } : undefined;
+  return node?.text ? { value: node.text, at: node } : undefined;
 }

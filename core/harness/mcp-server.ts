@@ -47,5 +47,5 @@ export interface ServerInventory {
 }
 
 export function variablesIn(table: ConfigNode | undefined): Variables {
-  return Object.fromEntries((table?.entries() ?? []).map(([name, { value }]) => [name, String(value)]));
+  return Object.fromEntries((table?.entries() ?? []).map(([name, { text }]) => [name, text]));
 }

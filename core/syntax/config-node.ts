@@ -43,6 +43,11 @@ export class ConfigNode implements Location {
     return typeof this.value === 'string' ? this.value : undefined;
   }
 
+  /** A number or a switch as text too. Empty for a table or a list, on which `String` may throw. */
+  get text(): string {
+    return typeof this.value === 'object' ? '' : String(this.value ?? '');
+  }
+
   get(...keys: readonly string[]): ConfigNode {
     let value = this.value;
     for (const key of keys) value = isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;

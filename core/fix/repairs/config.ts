@@ -42,11 +42,10 @@ const badValue: Repair = (trouble) => {
   return { summary: `Write ${code(node.name)} as ${code(JSON.stringify(value))}`, edits: [setting(node, value)] };
 };
 
-function valueMeant({ value, name, string }: ConfigNode, expected: string): Json | undefined {
+function valueMeant({ value, name, string, text }: ConfigNode, expected: string): Json | undefined {
   const choices = Array.from(expected.matchAll(/"([^"]+)"/g), ([, choice = '']) => choice);
   const unquoted = tryParseJson(string ?? '');
-  if (choices.length > 0)
-    return choices.find((choice) => choice === SYNONYMS[String(value)]) ?? nearest(String(value), choices);
+  if (choices.length > 0) return choices.find((choice) => choice === SYNONYMS[text]) ?? nearest(text, choices);
   if (/number|true or false/.test(expected)) return typeof unquoted === 'object' ? undefined : unquoted;
   if (expected === 'a list') return value === undefined || typeof value === 'boolean' ? undefined : [value];
   if (name === 'sandbox' && typeof value === 'boolean') return { enabled: value };

@@ -48,7 +48,7 @@ export function loadExtensions(loader: Loader, settings: Settings): Extensions {
     settings
       .all(key)
       .slice(-1)
-      .map(({ layer, node }) => helperOf(key.replace('.command', ''), String(node.value), layer, node)),
+      .map(({ layer, node }) => helperOf(key.replace('.command', ''), node.text, layer, node)),
   );
   for (const [folder, layer] of folders) {
     const commands = read(markdownBelow(files, `${folder}/commands`));

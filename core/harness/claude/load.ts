@@ -39,7 +39,7 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
     settings,
     pluginRoots(loader, settings).flatMap((root) => pluginHooks(loader, root)),
   );
-  const env = Object.fromEntries(Array.from(settings.entries('env'), ([name, node]) => [name, String(node.value)]));
+  const env = Object.fromEntries(Array.from(settings.entries('env'), ([name, { text }]) => [name, text]));
   const hooks = new Hooks(site, handlers, claudeProtocol(site, policy.mode, env));
   const extensions = loadExtensions(loader, settings);
   const inertHardDeny = findInertHardDeny(loader, settings, policy);
