@@ -48,14 +48,16 @@ export function startClaude({ stage, modelUrl, backstage }: Surroundings): Sessi
   });
 
   const answer = async ({ request_id = null, request }: JsonObject): Promise<void> => {
-    const { tool_use_id, input = {} } = fieldsOf(request);
+    const { tool_use_id, tool_name, input = {} } = fieldsOf(request);
     const isPrelude = String(tool_use_id).endsWith(PRELUDE);
     const now = heard;
-    if (!isPrelude) await agent.until(() => now.answeredHooks >= now.promptHooks, WAIT_MS);
+    // No hook hears of the sandbox's question about a host.
+    const isAboutHost = tool_name === 'SandboxNetworkAccess';
+    if (!isPrelude && !isAboutHost) await agent.until(() => now.answeredHooks >= now.promptHooks, WAIT_MS);
     const response: JsonObject = isPrelude
       ? { behavior: 'allow', updatedInput: input }
       : { behavior: 'deny', message: DECLINED };
-    now.wasAsked ||= fieldsOf(request).tool_name === 'SandboxNetworkAccess';
+    now.wasAsked ||= isAboutHost;
     agent.send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
   };
   const agent = converse(stage, args, { ...env, ...relocation }, (message) => {
