@@ -1,6 +1,8 @@
+import { resolve } from 'pathe';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import { matchesWildcard } from '../../syntax/wildcard';
+import type { Site } from '../site';
 import { Config } from './config';
 
 const POLICY = 'shell_environment_policy';
@@ -37,6 +39,12 @@ export function fateOf(config: Config, name: string): VariableFate {
   if (listing) return fate(true, `${code(listing[0])} includes it`, listing[1]);
   const policy = config.get(POLICY);
   return fate(true, policy ? 'the policy does not filter it' : 'by default Codex passes on every variable', policy);
+}
+
+/** The folder that the config names as `TMPDIR`. A sandbox lets commands write there as it does in `/tmp`. */
+export function scratchSetBy(config: Config, { project }: Site): { path: string; at: ConfigNode }[] {
+  const at = config.get(POLICY, 'set', 'TMPDIR');
+  return at?.string && fateOf(config, 'TMPDIR').reachesCommands ? [{ path: resolve(project, at.string), at }] : [];
 }
 
 /** The variables to which the config itself gives a value. */

@@ -6,6 +6,7 @@ import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
 import type { Approvals } from './approvals';
 import { Config } from './config';
+import { scratchSetBy } from './environment';
 import { type Layers, reportGap } from './layers';
 import { BUILT_IN_PROFILES, loadProfile, namedEntry } from './profiles';
 import { PROTECTED_FOLDERS } from './release';
@@ -84,24 +85,28 @@ function inMode(loader: Loader, sources: SandboxSources, mode: SandboxMode, at: 
     writable(absolutePath(node.string ?? '', dirname(node.file), home), node),
   );
   const scratch = setting('exclude_slash_tmp')?.value === true ? [] : [SCRATCH];
+  const ownScratch = setting('exclude_tmpdir_env_var')?.value === true ? [] : ownScratchOf(loader, sources);
   return {
     mode,
     at,
-    entries: [READ_ALL, ...scratch, writable(project), ...roots],
+    entries: [READ_ALL, ...scratch, ...ownScratch, writable(project), ...roots],
     network: networkOf(loader, sources, setting('network_access'), []),
   };
 }
 
 function inProfile(loader: Loader, sources: SandboxSources, at: ConfigNode): Sandbox | undefined {
   const builtIn = BUILT_IN_PROFILES.get(at.string ?? '');
+  const scratch = [SCRATCH, ...ownScratchOf(loader, sources)];
   if (builtIn === 'workspace-write')
-    return { ...READ_ONLY, mode: builtIn, at, entries: [READ_ALL, SCRATCH, writable(loader.site.project)] };
+    return { ...READ_ONLY, mode: builtIn, at, entries: [READ_ALL, ...scratch, writable(loader.site.project)] };
   if (builtIn) return inMode(loader, sources, builtIn, at);
   const profile = loadProfile(loader, sources.config, at);
   if (!profile) return undefined;
   const entries = [
     ...(profile.base && !profile.closesRoot ? [READ_ALL] : []),
-    ...(profile.base === 'workspace-write' ? [SCRATCH, ...profile.workspaceRoots.map((root) => writable(root))] : []),
+    ...(profile.base === 'workspace-write'
+      ? [...scratch, ...profile.workspaceRoots.map((root) => writable(root))]
+      : []),
     ...profile.entries,
   ];
   return {
@@ -115,6 +120,10 @@ function inProfile(loader: Loader, sources: SandboxSources, at: ConfigNode): San
 
 function writable(path: string, at?: ConfigNode): PathEntry {
   return { path, access: 'write', origin: 'mode', at };
+}
+
+function ownScratchOf({ site }: Loader, { config }: SandboxSources): PathEntry[] {
+  return scratchSetBy(config, site).map(({ path, at }) => writable(path, at));
 }
 
 /** Those that do not exist are protected too, so that no command can make them. */

@@ -6,6 +6,7 @@ import { hasGlob } from '../../syntax/regex/glob';
 import type { Loader } from '../loader';
 import type { Config } from './config';
 import { denyGlob } from './deny-globs';
+import { scratchSetBy } from './environment';
 import { reportGap } from './layers';
 import type { Access, PathEntry, SandboxMode } from './sandbox';
 import { refuseToStart } from './validate';
@@ -75,7 +76,7 @@ function mergedProfile(loader: Loader, config: Config, chain: readonly string[],
   const entries = filesystem
     .filter((entry) => !closesRoot(entry))
     .flatMap(([key, node]) => {
-      const roots = WORKSPACE_KEYS.includes(key) ? workspaceRoots : rootsOf(loader, key, node);
+      const roots = WORKSPACE_KEYS.includes(key) ? workspaceRoots : rootsOf(loader, config, key, node);
       const scoped: [string, ConfigNode][] = isJsonObject(node.value) ? merged('filesystem', key) : [['.', node]];
       for (const [path, at] of scoped) {
         const problem = problemInEntry(key, path, at);
@@ -98,7 +99,8 @@ function mergedProfile(loader: Loader, config: Config, chain: readonly string[],
   };
 }
 
-function rootsOf(loader: Loader, key: string, node: ConfigNode): readonly string[] {
+function rootsOf(loader: Loader, config: Config, key: string, node: ConfigNode): readonly string[] {
+  if (key === ':tmpdir') return scratchSetBy(config, loader.site).map(({ path }) => path);
   const { home } = loader.site;
   const roots = SPECIAL_PATHS.get(key) ?? (/^(\/|~$|~\/)/.test(key) ? [absolutePath(key, '/', home)] : undefined);
   if (!roots && key.startsWith(':'))

@@ -76,15 +76,20 @@ export function entryFor(sandbox: Sandbox, path: string, site: Site, need: Acces
   const covering = sandbox.entries
     .filter((entry) => !entry.glob && covers(entry, path, real, site))
     .map((entry) => ({ entry, depth: resolved(entry.path, site).length }))
-    .sort((one, other) => one.depth - other.depth || TIE_ORDER[one.entry.origin] - TIE_ORDER[other.entry.origin])
+    .sort((one, other) => one.depth - other.depth || tieRank(one.entry) - tieRank(other.entry))
     .map(({ entry }) => entry);
   // A narrower `write` reopens part of a denied folder; a narrower `read` does not.
   const lastChange = covering.findLast(({ access }) => access !== 'read');
   return lastChange?.access === 'deny' ? lastChange : covering.at(-1);
 }
 
+const ORIGIN_RANKS: Readonly<Record<PathEntry['origin'], number>> = { protected: 0, scratch: 1, mode: 1, named: 2 };
+const ACCESS_ORDER: readonly Access[] = ['read', 'write', 'deny'];
+
 /** Of entries for the same path the highest wins, so naming a protected folder opens it. */
-const TIE_ORDER: Readonly<Record<PathEntry['origin'], number>> = { protected: 0, scratch: 1, mode: 1, named: 2 };
+function tieRank({ origin, access }: PathEntry): number {
+  return ORIGIN_RANKS[origin] * ACCESS_ORDER.length + ACCESS_ORDER.indexOf(access);
+}
 
 function covers(entry: PathEntry, path: string, real: string, site: Site): boolean {
   if (entry.glob) return hides({ ...entry.glob, root: resolved(entry.glob.root, site) }, real, site);
