@@ -3,7 +3,7 @@ import { code } from '../../model/words';
 import type { Ruling } from '../decide';
 import { UNKNOWN_MCP_TOOL } from '../hooks/occasions';
 import { step } from '../steps';
-import { type Case, leavesSandbox } from './case';
+import type { Case } from './case';
 import { acceptsEdits, isWorkingPath } from './policy';
 import { criticalRemoval } from './removals';
 import type { Rule } from './rule';
@@ -39,7 +39,7 @@ export function approval(found: Case): Ruling {
     return allowed(step('mode', 'allow', '`autoAllowBashIfSandboxed` runs it without asking', sandbox?.autoAllow));
   const approved =
     found.command !== undefined
-      ? shellApproval(found.command, found.policy, leavesSandbox(found.call, found.policy))
+      ? shellApproval(found.command, found)
       : found.path !== undefined
         ? fileApproval(found, found.path)
         : toolApproval(found);
@@ -55,8 +55,10 @@ function fileApproval({ call, policy }: Case, path: string): Step | undefined {
   const bare = rules
     .naming('allow', call.tool)
     .find(({ content, text }) => content === undefined && (inside || text === call.tool));
+  // Leave to edit a file is leave to read it, but no rule gives leave to edit a protected one.
   const byPath = (alias: string): Rule | undefined =>
-    (edits ? undefined : rules.onPath('allow', 'Read', alias)) ?? rules.onPath('allow', 'Edit', alias);
+    (edits ? undefined : rules.onPath('allow', 'Read', alias)) ??
+    (isProtectedPath(alias) ? undefined : rules.onPath('allow', 'Edit', alias));
   const match = bare ?? (policy.aliasesOf(path).every(byPath) ? byPath(path) : undefined);
   if (match) return allowedBy(match);
   if (edits) return inside && acceptsEdits(policy) ? acceptedEdit(policy) : undefined;

@@ -62,9 +62,9 @@ export function confine(command: string, sandbox: Sandbox, policy: Policy, retry
 
 function fetchDomains({ rules }: Policy, list: 'allow' | 'deny'): Domain[] {
   return rules
-    .naming(list, 'WebFetch')
+    .forSandbox(list, 'WebFetch')
     .flatMap(({ content, layer, at }) =>
-      content?.startsWith('domain:') ? { pattern: content.slice('domain:'.length), layer, at } : [],
+      content.startsWith('domain:') ? { pattern: content.slice('domain:'.length), layer, at } : [],
     );
 }
 

@@ -83,7 +83,7 @@ function demandForPerson({
   const onPath = path === undefined ? undefined : ruleOnPaths('ask', writes.length > 0 ? [] : reads, writes, policy);
   const match = (sandboxApproves ? undefined : rules.bare('ask', call.tool)) ?? rules.scoped('ask', call) ?? onPath;
   const fence =
-    command !== undefined && policy.blocksOutsideReads && namesOutsidePath(command, policy)
+    command !== undefined && !sandboxApproves && policy.blocksOutsideReads && namesOutsidePath(command, policy)
       ? policy.blocksOutsideReads
       : undefined;
   const steps = match

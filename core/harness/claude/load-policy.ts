@@ -24,7 +24,7 @@ export function loadPolicy(
   if (!trusted && grants[0])
     loader.note(
       'project-untrusted',
-      "This project has not been trusted yet, so its allow rules and extra directories wait. They take effect once you accept Claude Code's trust dialog.",
+      "This project has not been trusted yet, so its allow rules and extra directories wait, though a sandbox already opens what they name. They take effect once you accept Claude Code's trust dialog.",
       grants[0].node,
     );
   const directories = settings
@@ -91,11 +91,14 @@ function loadMode(loader: Loader, settings: Settings, override: ModeName | undef
   const wanted = (override ?? set?.string?.replace('manual', 'default') ?? 'default') as ModeName;
   const noAuto =
     settings.anywhere('disableAutoMode', 'disable') ?? settings.anywhere('permissions.disableAutoMode', 'disable');
+  // A project cannot turn on auto, but asking for it does turn off the user's bypass.
+  const strongest = override ? undefined : settings.all('permissions.defaultMode').at(-1)?.node;
+  const autoAsked = strongest?.value === 'auto' ? strongest : undefined;
   const veto =
     wanted === 'auto'
       ? noAuto
       : wanted === 'bypassPermissions'
-        ? settings.anywhere('permissions.disableBypassPermissionsMode', 'disable')
+        ? (settings.anywhere('permissions.disableBypassPermissionsMode', 'disable') ?? autoAsked)
         : undefined;
   const name = veto ? 'default' : wanted;
   const classifies =

@@ -1,7 +1,7 @@
 import { extended } from '../../model/extended';
 import { code, plural } from '../../model/words';
 import type { Loader } from '../loader';
-import { LISTS, parseRule } from './rule';
+import { LISTS, parseRule, type Rule } from './rule';
 import { ruleDiagnostic, type WrittenRule } from './rule-faults';
 import { Rules } from './rules';
 import type { Settings } from './settings';
@@ -17,6 +17,8 @@ export function loadRules(
   extraDirectories: readonly string[],
 ): Rules {
   const managedOnly = settings.anywhere('allowManagedPermissionRulesOnly');
+  const waits = ({ list, layer }: Pick<Rule, 'list' | 'layer'>): boolean =>
+    list === 'allow' && layer === 'project' && !trusted;
   const written = LISTS.flatMap((list) =>
     settings.all(`permissions.${list}`).flatMap(({ layer, node }): WrittenRule[] => {
       const items = node.items();
@@ -31,9 +33,8 @@ export function loadRules(
           );
         return [];
       }
-      if (list === 'allow' && layer === 'project' && !trusted) return [];
       for (const item of items)
-        if (item.string === undefined)
+        if (item.string === undefined && !waits({ list, layer }))
           loader[report](
             'rule-dead',
             `${code(item.name)} is skipped: a rule is a string, such as "Bash(git push *)".`,
@@ -44,16 +45,18 @@ export function loadRules(
       );
     }),
   );
+  const parsed = written.flatMap((rule) => {
+    const syntax = parseRule(rule.text);
+    return syntax ? extended(rule, syntax) : [];
+  });
   const rules = new Rules(
-    written.flatMap((rule) => {
-      const syntax = parseRule(rule.text);
-      return syntax ? extended(rule, syntax) : [];
-    }),
+    parsed.filter((rule) => !waits(rule)),
     loader.site,
     extraDirectories,
+    parsed.filter(waits),
   );
   const none = new Rules([], loader.site);
-  for (const rule of written) {
+  for (const rule of written.filter((one) => !waits(one))) {
     const diagnostic = ruleDiagnostic(
       rule,
       rules.dead.size * written.length < MOST_STAND_IN_TRIALS ? rules : none,

@@ -43,8 +43,9 @@ export class PathRules {
       if (content.length > LONGEST_PATH) continue;
       const negation = content.startsWith('!') ? '!' : '';
       const { root, pattern } = anchorOf(content.slice(negation.length), rule, site);
-      // Without its `/**`, a folder's name matches at any depth, and matches the folder itself.
-      const widened = anyDepth ? pattern.replace(/(?<=.)\/\*\*$/, '') : pattern;
+      // Without its `/**`, a folder's name matches the folder itself, and at any depth unless a slash anchors it.
+      const folder = pattern.replace(/(?<=.)\/\*\*$/, '');
+      const widened = anyDepth || folder === pattern || folder.includes('/') ? folder : `/${folder}`;
       for (const start of /^!?~?\//.test(content) ? [root] : [root, ...extraDirectories]) {
         const group = remembered(groups, `${rule.at.file}\0${start}`, () => ({ root: start, rules: [], patterns: [] }));
         group.rules.push(rule);

@@ -3,7 +3,7 @@ import { hasOption, operandsOf } from '../shell/operands';
 import type { ShellWord } from '../shell/words';
 
 const ANY_ARGUMENTS = wordSet(`
-  basename cal cat cmp column comm cut df diff dirname du egrep expand expr false fgrep file fmt fold free grep groups head help
+  basename cal cat cmp column comm cut df diff dirname du echo egrep expand expr false fgrep fmt fold free grep groups head help
   hexdump id locale ls lsof md5sum netstat nl nproc numfmt od paste pgrep pr pwd readlink realpath rev seq sha1sum sha256sum
   sleep ss stat strings tac tail test tput tr true tsort type uname unexpand uptime wc which`);
 
@@ -52,9 +52,9 @@ const SOME_ARGUMENTS: ReadonlyMap<string, Test> = new Map(
           index === 0 || /^(\+|-(?!s|-set))/.test(text) || /^(-[dr]|--date)$/.test(words[index - 1]?.text ?? ''),
       ),
     docker: (_, rest) => /^(ps|images|logs|inspect)\b/.test(rest),
-    echo: (words) => !words.some((word) => word.raw.startsWith('~')),
     fd: lacks(/^(-[a-zA-Z]*[xX]|--exec)/),
-    find: (words) => !hasOption(words, FIND_ACTIONS) && !words.some((word) => word.hasGlob),
+    file: () => true,
+    find: lacks(FIND_ACTIONS),
     git: (words, rest) =>
       (GIT_VIEWS.has(words[1]?.text ?? '') && !hasOption(words, /^(--output|--ext-diff|-O)/)) ||
       GIT_LISTINGS.test(rest) ||
@@ -81,13 +81,13 @@ const SOME_ARGUMENTS: ReadonlyMap<string, Test> = new Map(
   }),
 );
 
-/** Whether the agent runs a command without any rule, so long as its paths lie in the working directories. */
+/** Whether the agent runs a command without any rule, so long as it may read its paths. */
 export function isReadOnly(words: readonly ShellWord[]): boolean {
   const [program = '', ...rest] = words.map((word) => word.text);
-  if (words.some((word) => word.hasVariable)) return false;
   return (
     ANY_ARGUMENTS.has(program) ||
     WHOLE_COMMANDS.test([program, ...rest].join(' ')) ||
-    (SOME_ARGUMENTS.get(program)?.(words, rest.join(' ')) ?? false)
+    // A wildcard could turn into any option.
+    (!words.some(({ hasGlob }) => hasGlob) && (SOME_ARGUMENTS.get(program)?.(words, rest.join(' ')) ?? false))
   );
 }

@@ -27,7 +27,16 @@ export class Rules {
     readonly all: readonly Rule[],
     private readonly site: Site,
     private readonly extraDirectories: readonly string[] = [],
+    private readonly awaitingTrust: readonly Rule[] = [],
   ) {}
+
+  /** The rules with paths or domains that the sandbox takes over. It does not wait for the project to be trusted. */
+  forSandbox(list: RuleList, tool: string): (Rule & { readonly content: string })[] {
+    return [...this.all, ...this.awaitingTrust].filter(
+      (rule): rule is Rule & { content: string } =>
+        rule.list === list && rule.tool === tool && rule.content !== undefined,
+    );
+  }
 
   /** The rules of a list that name the tool, whatever they hold in parentheses. */
   naming(list: RuleList, tool: string): readonly Rule[] {

@@ -41,8 +41,7 @@ export function pathEntry(written: string, base: string, home: string, at: Locat
 
 /** Rules reach the sandbox as plain paths: `.env` is the project's own, and not one in every folder. */
 function foldedRules({ rules, site }: Policy, list: RuleList, tool: string): PathEntry[] {
-  return rules.all.flatMap((rule) => {
-    if (rule.list !== list || rule.tool !== tool || rule.content === undefined) return [];
+  return rules.forSandbox(list, tool).map((rule) => {
     const { root, pattern } = anchorOf(rule.content, rule, site);
     return pathEntry(
       /^\.?\//.test(rule.content) || pattern.startsWith('/') ? `./${pattern}` : pattern,
@@ -54,7 +53,7 @@ function foldedRules({ rules, site }: Policy, list: RuleList, tool: string): Pat
 }
 
 const listsOf = perObject((policy: Policy): PathLists => {
-  const { sandbox, site, workingDirectories, blocksOutsideReads } = policy;
+  const { sandbox, site, blocksOutsideReads } = policy;
   if (!sandbox) return { allowRead: [], denyRead: [], allowWrite: [], denyWrite: [] };
   const { paths, at } = sandbox;
   const kept = [
@@ -70,7 +69,7 @@ const listsOf = perObject((policy: Policy): PathLists => {
       ...(blocksOutsideReads ? [{ root: site.home, at: blocksOutsideReads }] : []),
     ].filter(({ root, glob }) => !glob || root !== '/'),
     allowWrite: [
-      ...[...workingDirectories, SCRATCH_FOLDER].map((root) => ({ root, at })),
+      ...[site.project, SCRATCH_FOLDER].map((root) => ({ root, at })),
       ...paths.allowWrite,
       ...foldedRules(policy, 'allow', 'Edit'),
     ],

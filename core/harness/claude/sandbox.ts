@@ -1,9 +1,9 @@
 import type { Layer } from '../../model/configuration';
 import type { Location } from '../../model/location';
-import { isInside } from '../../model/paths';
+import { absolutePath, isInside } from '../../model/paths';
 import { words } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
-import { commandLine } from '../shell/command-line';
+import { type Construct, commandLine, type SimpleCommand } from '../shell/command-line';
 import type { Site } from '../site';
 import { approves, bashPattern } from './bash-rules';
 import { type PathEntry, type PathLists, pathEntry } from './sandbox-paths';
@@ -37,6 +37,7 @@ const HIDDEN_BY_DEFAULT = words(`
   .ssh .aws .azure .okta .gnupg .config/gcloud .vault-token .terraformrc .terraform.d/credentials.tfrc.json
   .claude/.credentials.json`);
 const PUBLIC_SSH_FILE = /^(?:known_hosts|allowed_signers|[^/]+\.pub)$/;
+const NESTINGS: readonly Construct[] = ['subshell', 'substitution', 'loop-or-branch', 'other'];
 const MANAGED_ALONE: readonly Layer[] = ['managed'];
 const OWN_LAYERS: readonly Layer[] = ['user', 'managed'];
 const EVERY_LAYER: readonly Layer[] = [...OWN_LAYERS, 'project', 'local'];
@@ -122,6 +123,10 @@ function loadPaths(settings: Settings, site: Site, mayLoosen: readonly Layer[], 
         ({ root }) => OWN_LAYERS.includes(item.layer) || !stores.some((store) => isInside(root, store)),
       ),
     );
+  // These open even before the project is trusted.
+  const directories = settings
+    .items('permissions.additionalDirectories')
+    .flatMap((at) => (at.string === undefined ? [] : { root: absolutePath(at.string, site.project, site.home), at }));
   const closed = itemsOf(settings, 'filesystem.deny filesystem.ask');
   const closedToReads = closed.filter(({ node }) => !node.get('access').exists).flatMap(entriesOf);
   return {
@@ -131,14 +136,22 @@ function loadPaths(settings: Settings, site: Site, mayLoosen: readonly Layer[], 
       ...closedToReads.map((entry) => ({ ...entry, isFirm: true })),
       ...stores.map((root) => ({ root, at: enabled, spares: root.endsWith('/.ssh') ? PUBLIC_SSH_FILE : undefined })),
     ],
-    allowWrite: grants('filesystem.allowWrite filesystem.allow'),
+    allowWrite: [...directories, ...grants('filesystem.allowWrite filesystem.allow')],
     denyWrite: [...itemsOf(settings, 'filesystem.denyWrite'), ...closed].flatMap(entriesOf),
   };
 }
 
-/** Whether the command is listed in `excludedCommands`. A chain leaves the sandbox with any such part, for all we know. */
+/**
+ * Whether the command is listed in `excludedCommands`. It is sure to leave the sandbox if every part is, and no part is
+ * nested or redirected. With some part listed it may, for all we know.
+ */
 export function isExcluded({ excludedCommands }: Sandbox, command: string, how: 'some' | 'every'): boolean {
-  return commandLine(command).commands[how]((part) =>
-    excludedCommands.some((pattern) => approves(bashPattern(pattern), part)),
+  const { commands, constructs } = commandLine(command);
+  const isListed = (part: SimpleCommand): boolean =>
+    excludedCommands.some((pattern) => approves(bashPattern(pattern), part));
+  if (how === 'some') return commands.some(isListed);
+  return (
+    !NESTINGS.some((construct) => constructs.has(construct)) &&
+    commands.every((part) => part.redirects.length === 0 && isListed(part))
   );
 }

@@ -5,6 +5,7 @@ import { hasOption } from '../shell/operands';
 import { innermost, programOf } from '../shell/wrappers';
 import { step } from '../steps';
 import { approves, bashPattern, isHarmlessWrapper, setsOnlyHarmlessVariables } from './bash-rules';
+import { type Case, leavesSandbox, runsSandboxed } from './case';
 import { isLegible, withHomeFilledIn } from './legibility';
 import { acceptsEdits, isWorkingPath, type Policy } from './policy';
 import { FIND_ACTIONS, isReadOnly } from './read-only';
@@ -13,11 +14,16 @@ import { copiesWithOptions, type Part, partsOf, type Touch } from './shell-paths
 import { isProtectedPath } from './vocabulary';
 
 const ACCEPTED_EDITS = wordSet('cp mkdir rm rmdir sed touch');
+/** Behind any other wrapper, even a command that only reads needs a rule. */
+const READ_THROUGH = wordSet('timeout command');
 /** A rule with a wildcard never approves these, since they run whatever follows. */
 const NEVER_BY_PREFIX = wordSet('. source eval flock ionice setsid watch');
 
 /** Rules approve a line with one of these only by spelling out all of it. */
 const NOT_BY_PARTS: readonly Construct[] = ['subshell', 'background', 'test'];
+
+/** `..` after the name of a folder. */
+const BACKS_OUT = /[^./]\/\.\.(?:\/|$)/;
 
 const RUNS_ANY_CODE =
   /^(?:python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run(?=[ :]?\*)|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)(?:[ :]?\*| -.*\*)?$/;
@@ -31,24 +37,26 @@ export function acceptedEdit({ mode }: Policy): Step {
 }
 
 /** The step that lets a command line run without a prompt, or the reason why there is none. */
-export function shellApproval(text: string, policy: Policy, leavesSandbox: boolean): Step | string {
+export function shellApproval(text: string, { call, policy }: Case): Step | string {
   const { mode, site } = policy;
+  const escapes = leavesSandbox(call, policy);
   const rules = policy.rules
     .naming('allow', 'Bash')
     .filter(({ content }) => !mode.classifies || !(policy.classifiesAllShell || isSuspendedInAutoMode(content)));
   const blanket = rules.find(({ content }) => content === undefined);
-  if (blanket && !leavesSandbox) return allowedBy(blanket);
+  if (blanket && !escapes) return allowedBy(blanket);
   const { commands, pipelines, constructs } = commandLine(text);
   const byParts = isLegible(text) && !NOT_BY_PARTS.some((construct) => constructs.has(construct));
   const exact = rules.find(({ content }) => content === text.trim());
   if (exact && (!byParts || (commands.length > 1 && pipelines.length === 0))) return allowedBy(exact);
   if (!byParts) return 'it is more than a chain of plain commands';
   const asRulesSee = commandLine(withHomeFilledIn(text, site.home)).commands;
+  const isSandboxed = runsSandboxed(call, policy, 'some');
   const verdicts = partsOf(text, site).map((part, index) => {
     const rule = rules.find((candidate) => approvesPart(candidate, asRulesSee[index] ?? part.command));
-    return leavesSandbox && !rule
+    return escapes && !rule
       ? 'only a rule that names the command lets it out of the sandbox'
-      : partApproval(part, rule, policy, constructs.size === 0);
+      : partApproval(part, rule, policy, isPlain(part.command, constructs, isSandboxed));
   });
   const refusal = verdicts.find((verdict) => typeof verdict === 'string');
   const approvals = verdicts.filter((verdict) => typeof verdict !== 'string');
@@ -60,43 +68,48 @@ function isSuspendedInAutoMode(content: string | undefined): boolean {
   return content === undefined || /^\*+$/.test(content.trim()) || RUNS_ANY_CODE.test(content.trim());
 }
 
+/** Whether a command may do without a rule. Only in the sandbox does the agent trust what `~` or a variable stands for. */
+function isPlain(command: SimpleCommand, constructs: ReadonlySet<Construct>, isSandboxed: boolean): boolean {
+  if (isSandboxed)
+    return setsOnlyHarmlessVariables(command) && [...constructs].every((construct) => construct === 'variable');
+  const words = [...command.words, ...command.redirects.map(({ target }) => target)];
+  return constructs.size + command.assignments.length === 0 && !words.some(({ raw }) => raw.startsWith('~'));
+}
+
 function partApproval(
   { command, touches, hasMoved }: Part,
   rule: Rule | undefined,
   policy: Policy,
   mayNeedNoRule: boolean,
 ): Step | string {
-  const words = innermost(command.words, isHarmlessWrapper);
-  const program = words[0]?.text ?? '';
+  const words = innermost(command.words, (outer) => READ_THROUGH.has(outer[0]?.raw ?? ''));
+  const program = innermost(words, isHarmlessWrapper)[0]?.text ?? '';
   const writes = touches.filter(({ access }) => access === 'write');
   const redirected = writes.find((touch) => touch.byRedirect && !mayEdit(touch, policy));
   if (redirected) return 'it writes to a file that needs permission to edit';
   if (hasMoved && (program === 'git' || writes.length > 0)) return 'it changes directory first';
   if (writes.some(({ checked, path }) => checked && isProtectedPath(path))) return 'it writes to a protected path';
-  const outside = touches.filter(
-    (touch) => !(touch.byRedirect && touch.access === 'write') && !isWorkingPath(policy, touch.path),
-  );
-  if (outside.some((touch) => touch.checked && !(rule && isOpenedByRule(touch, policy))))
-    return 'it names a path outside the working directories';
+  if (touches.some((touch) => isOutOfBounds(touch, policy))) return 'it names a path outside the working directories';
+  if (touches.some(({ checked, raw }) => checked && BACKS_OUT.test(raw))) return 'a link could take its `..` anywhere';
   if (program === 'rm' && writes.some(({ hasGlob }) => hasGlob)) return 'it removes whatever a wildcard matches';
   if (copiesWithOptions(command)) return 'its options hide which files it changes';
 
   if (rule) return allowedBy(rule);
-  const plain = outside.length === 0 && (words.length === 0 || setsOnlyHarmlessVariables(command));
   if (
-    plain &&
     mayNeedNoRule &&
     acceptsEdits(policy) &&
     (writes.some(({ byRedirect }) => byRedirect) ? isReadOnly(words) : isAcceptedEdit(program, writes))
   )
     return acceptedEdit(policy);
-  if (plain && (words.length === 0 || (mayNeedNoRule && isReadOnly(words))))
-    return step('built-in', 'allow', 'It only reads, within the working directories, so it needs no rule');
+  if (words.length === 0 || (mayNeedNoRule && isReadOnly(words)))
+    return step('built-in', 'allow', 'It only reads, where reads are open, so it needs no rule of its own');
   return 'no allow rule covers it';
 }
 
-function isOpenedByRule({ needsEdit, path }: Touch, { rules }: Policy): boolean {
-  return rules.onPath('allow', needsEdit ? 'Edit' : 'Read', path) !== undefined;
+/** An allow rule for a path opens it to the shell too. A redirect that writes has a test of its own. */
+function isOutOfBounds({ path, access, checked, byRedirect, needsEdit }: Touch, policy: Policy): boolean {
+  if (!checked || (byRedirect && access === 'write') || isWorkingPath(policy, path)) return false;
+  return !policy.rules.onPath('allow', needsEdit ? 'Edit' : 'Read', path);
 }
 
 export function approvesPart({ content }: Pick<Rule, 'content'>, command: SimpleCommand): boolean {

@@ -12,7 +12,7 @@ import { isLegible } from './legibility';
 /** The programs whose operands the agent holds against path rules. Any other reads and writes what it likes. */
 const CHECKED_READERS =
   wordSet(`awk base64 cat cd cmp column comm cp cut diff egrep expand fgrep file find fmt fold git grep head hexdump jq ls
-  md5sum mv nl od paste pr rev rg sed sha1sum sha256sum sort stat strings tac tail uniq wc`);
+  md5sum mv nl od paste pr rev rg sed sha1sum sha256sum sort stat strings tac tail tsort unexpand uniq wc`);
 const CHECKED_WRITERS = wordSet('cp mkdir mv rm rmdir sed tee touch');
 
 /** The agent knows these under a full path too, as in `/bin/rm`. */
