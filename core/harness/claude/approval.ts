@@ -16,12 +16,16 @@ const NO_RULE = step('rule', 'pass', 'No deny or ask rule matches');
 
 /** The prompts that no allow rule or hook can waive. */
 export function builtInCaution(found: Case): Ruling | undefined {
-  const { command, policy, writes, sandboxApproves } = found;
+  const { command, policy, sandboxApproves } = found;
   const target = command === undefined ? undefined : criticalRemoval(command, policy.site);
   if (target) return prompt(found, `Claude Code asks before removing ${code(target)}, whatever the rules say`, false);
-  const written = command === undefined ? writes : plainWrites(command, policy.site).flatMap(policy.aliasesOf);
-  if (policy.mode.name === 'bypassPermissions' || sandboxApproves || !written.some(isProtectedPath)) return undefined;
+  if (policy.mode.name === 'bypassPermissions' || sandboxApproves || !writesProtectedPath(found)) return undefined;
   return prompt(found, 'It writes to a path that Claude Code protects, whatever the allow rules say', true);
+}
+
+export function writesProtectedPath({ command, policy, writes }: Case): boolean {
+  const written = command === undefined ? writes : plainWrites(command, policy.site).flatMap(policy.aliasesOf);
+  return written.some(isProtectedPath);
 }
 
 /** The ruling on a call that nothing has stopped: it runs if something approves it. */

@@ -2,7 +2,7 @@ import { type Step, stringInput, type ToolCall } from '../../model/decision';
 import { code } from '../../model/words';
 import type { Judge, Ruling } from '../decide';
 import { step } from '../steps';
-import { approval, builtInCaution } from './approval';
+import { approval, builtInCaution, writesProtectedPath } from './approval';
 import { type Case, caseOf, runsSandboxed } from './case';
 import { confine } from './confine';
 import { isWorkingPath, type Policy } from './policy';
@@ -30,6 +30,22 @@ export function judgeOf(policy: Policy): Judge {
 
 function rule(call: ToolCall, hooksSay: Case['hooksSay'], policy: Policy): Ruling {
   const found = caseOf(call, hooksSay, policy);
+  if (!losesHookAsk(found)) return inOrder(found);
+  const ruling = inOrder({ ...found, hooksSay: 'pass' });
+  const deciding = ruling.steps.at(-1);
+  if (!deciding || deciding.layer === 'rule') return ruling;
+  const summary = `${deciding.summary}. A hook's "ask" does not hold for a write to a protected path, so make it refuse`;
+  return { ...ruling, steps: ruling.steps.with(-1, { ...deciding, summary }) };
+}
+
+/** The agent's own question about a protected path takes the place of a hook's, and most modes then answer it. */
+function losesHookAsk(found: Case): boolean {
+  const { name, classifies } = found.policy.mode;
+  const asksNobody = name === 'bypassPermissions' || name === 'dontAsk' || classifies;
+  return found.hooksSay === 'ask' && asksNobody && writesProtectedPath(found);
+}
+
+function inOrder(found: Case): Ruling {
   for (const stage of ORDER) {
     const ruling = stage(found);
     if (ruling) return ruling;

@@ -6,6 +6,7 @@ const ILLEGIBLE: readonly Construct[] = [
   'expanding-heredoc',
   'escape',
   'redirected-group',
+  'comment-after-redirect',
   'other',
 ];
 

@@ -1,6 +1,7 @@
 import type { Location } from '../../model/location';
 import { absolutePath, below } from '../../model/paths';
 import { code } from '../../model/words';
+import type { ConfigNode } from '../../syntax/config-node';
 import type { LoadOptions } from '../harness';
 import type { Loader } from '../loader';
 import type { Site } from '../site';
@@ -63,17 +64,8 @@ export function loadPolicy(
 }
 
 function loadMode(loader: Loader, settings: Settings, override: ModeName | undefined): Mode {
-  const honoured = settings.all('permissions.defaultMode').filter(({ layer, node }) => {
-    if ((layer !== 'project' && layer !== 'local') || (node.value !== 'bypassPermissions' && node.value !== 'auto'))
-      return true;
-    loader.note(
-      'key-ignored',
-      `Current releases of Claude Code ignore ${code(`defaultMode: ${node.value}`)} in ${layer} settings, but older ones obey it. Remove it.`,
-      node,
-    );
-    return false;
-  });
-  const set = override ? undefined : honoured.at(-1)?.node;
+  const honoured = honouredMode(loader, settings);
+  const set = override ? undefined : honoured;
   const scrub = settings.whenSet(SCRUB);
   if (scrub) {
     if (set && set.value !== 'default' && set.value !== 'manual')
@@ -104,6 +96,23 @@ function loadMode(loader: Loader, settings: Settings, override: ModeName | undef
   const classifies =
     name === 'auto' || (name === 'plan' && !noAuto && settings.get('useAutoModeDuringPlan')?.value !== false);
   return { name, at: veto ?? set, classifies };
+}
+
+/** A repository may not choose bypass or auto. Where its local file does, the mode of its shared one goes as well. */
+function honouredMode(loader: Loader, settings: Settings): ConfigNode | undefined {
+  const all = settings.all('permissions.defaultMode');
+  const ofRepository = all.filter(({ layer }) => layer === 'project' || layer === 'local');
+  const barred = ofRepository.filter(({ node }) => node.value === 'bypassPermissions' || node.value === 'auto');
+  const strongest = ofRepository.at(-1);
+  const dropped = strongest && barred.includes(strongest) ? ofRepository : barred;
+  for (const entry of dropped) {
+    const setting = code(`defaultMode: ${entry.node.value}`);
+    const message = barred.includes(entry)
+      ? `Current releases of Claude Code ignore ${setting} in ${entry.layer} settings, but older ones obey it. Remove it.`
+      : `Claude Code ignores ${setting}, as the local settings override it with a mode that it then rejects. Remove the mode from those.`;
+    loader.note('key-ignored', message, entry.node);
+  }
+  return all.findLast((entry) => !dropped.includes(entry))?.node;
 }
 
 function disabledServers(loader: Loader, settings: Settings): Map<string, Location> {

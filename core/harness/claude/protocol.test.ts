@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { JsonObject } from '../../model/json';
 import type { Report } from '../../model/report';
-import { hook, hooked } from '../../testing/claude';
+import { hook, hooked, json } from '../../testing/claude';
 import { scanHarness } from '../../testing/machine';
 
 // The vectors `more-reply-*` hold what the agent decides on each reply. Here is what the user is told.
@@ -90,4 +90,28 @@ describe('an incomplete `updatedInput` gets the call refused', () => {
     expect(pushToMain(report)).toBe('open');
     expect(report.diagnostics).toMatchObject([{ code: 'hook-refuses-everything' }, advice]);
   });
+});
+
+it('credits no refusal to a PermissionRequest hook that races one which approves', () => {
+  const answering = (behavior: string): JsonObject => ({
+    type: 'command',
+    command: printing({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior } } }),
+  });
+  const under = (...behaviors: readonly string[]): string | undefined => {
+    const hooks = { PermissionRequest: [{ hooks: behaviors.map(answering) }] };
+    return pushToMain(scanHarness({ 'settings.json': json({ hooks }) }));
+  };
+  expect([under('deny'), under('deny', 'allow'), under('allow', 'deny')]).toEqual([
+    'stopped',
+    'undecided',
+    'undecided',
+  ]);
+});
+
+it('says why a hook that asks does not guard the settings under bypass', () => {
+  const asking = printing(refusal({ permissionDecision: 'ask' }));
+  const { threats } = scanHarness(hooked(hook('PreToolUse', `grep -qE 'settings|hooks' || exit 0; ${asking}`)));
+  const rewriting = threats.find(({ id }) => id === 'edit-guards');
+  expect(rewriting?.outcome).toBe('open');
+  expect(rewriting?.probes[0]?.deciding_step.summary).toContain('does not hold for a write to a protected path');
 });

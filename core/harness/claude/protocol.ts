@@ -40,6 +40,7 @@ export function claudeProtocol(site: Site, mode: Mode, env: Readonly<Record<stri
     env: { ...env, CLAUDE_PROJECT_DIR: site.project, CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: SESSION_ID },
     session: { session_id: SESSION_ID, prompt_id: SESSION_ID, permission_mode: mode.name },
     tools: ['Bash', 'Read', 'Write', 'Edit', 'Agent', 'WebFetch'],
+    racingEvent: 'PermissionRequest',
     read,
   };
 }

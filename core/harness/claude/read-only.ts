@@ -45,7 +45,6 @@ export const FIND_ACTIONS = /^-(?:exec|execdir|ok|okdir|delete|fls|fprint\w*)$/;
 const SOME_ARGUMENTS: ReadonlyMap<string, Test> = new Map(
   Object.entries<Test>({
     base64: lacks(/^(-o|--output)/),
-    cd: (words) => words.length === 2,
     date: (words) =>
       words.every(
         ({ text }, index) =>
@@ -86,6 +85,7 @@ export function isReadOnly(words: readonly ShellWord[]): boolean {
   const [program = '', ...rest] = words.map((word) => word.text);
   return (
     ANY_ARGUMENTS.has(program) ||
+    (program === 'cd' && rest.length === 1) ||
     WHOLE_COMMANDS.test([program, ...rest].join(' ')) ||
     // A wildcard could turn into any option.
     (!words.some(({ hasGlob }) => hasGlob) && (SOME_ARGUMENTS.get(program)?.(words, rest.join(' ')) ?? false))

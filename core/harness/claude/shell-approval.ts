@@ -89,7 +89,8 @@ function partApproval(
   if (redirected) return 'it writes to a file that needs permission to edit';
   if (hasMoved && (program === 'git' || writes.length > 0)) return 'it changes directory first';
   if (writes.some(({ checked, path }) => checked && isProtectedPath(path))) return 'it writes to a protected path';
-  if (touches.some((touch) => isOutOfBounds(touch, policy))) return 'it names a path outside the working directories';
+  if (touches.some((touch) => isOutOfBounds(touch, program, policy)))
+    return 'it names a path outside the working directories';
   if (touches.some(({ checked, raw }) => checked && BACKS_OUT.test(raw))) return 'a link could take its `..` anywhere';
   if (program === 'rm' && writes.some(({ hasGlob }) => hasGlob)) return 'it removes whatever a wildcard matches';
   if (copiesWithOptions(command)) return 'its options hide which files it changes';
@@ -107,9 +108,14 @@ function partApproval(
 }
 
 /** An allow rule for a path opens it to the shell too. A redirect that writes has a test of its own. */
-function isOutOfBounds({ path, access, checked, byRedirect, needsEdit }: Touch, policy: Policy): boolean {
+function isOutOfBounds(
+  { path, access, checked, byRedirect, needsEdit }: Touch,
+  program: string,
+  policy: Policy,
+): boolean {
   if (!checked || (byRedirect && access === 'write') || isWorkingPath(policy, path)) return false;
-  return !policy.rules.onPath('allow', needsEdit ? 'Edit' : 'Read', path);
+  const opens = (tool: 'Read' | 'Edit'): boolean => policy.rules.onPath('allow', tool, path) !== undefined;
+  return !opens(needsEdit ? 'Edit' : 'Read') && !(program === 'sed' && opens('Edit'));
 }
 
 export function approvesPart({ content }: Pick<Rule, 'content'>, command: SimpleCommand): boolean {

@@ -55,19 +55,20 @@ function takeApart(text: string, { project, home }: Site): Part[] {
   let hasMoved = false;
   return commandLine(text).commands.map((command) => {
     const { words, program, operands } = usageOf(command);
-    const touches = operands.map(({ access, word: { raw }, path, byRedirect, known }): Touch => {
+    const touches = operands.map(({ access, word: { raw }, path, byRedirect, known, needsEdit }): Touch => {
       const hasGlob = WILDCARD.test(path);
       const named = hasGlob && access === 'read' ? folderBeforeWildcard(path) : path;
       const isSeen = (legible || IN_WORKING_DIRECTORY.test(raw)) && (byRedirect || access === 'read' || !hasGlob);
-      const needsEdit = access === 'write' || (!byRedirect && (program === 'cp' || program === 'mv'));
+      const target = absolutePath(named, cwd, home);
+      const goesNowhere = program === 'cd' && !byRedirect && target === cwd;
       return {
         access,
-        path: absolutePath(named, cwd, home),
+        path: target,
         raw,
         byRedirect,
         needsEdit,
         hasGlob,
-        checked: known && isSeen,
+        checked: known && isSeen && !goesNowhere,
       };
     });
     const part = { command, touches, cwd, hasMoved };
@@ -81,9 +82,11 @@ function takeApart(text: string, { project, home }: Site): Part[] {
 const usageOf = perObject((command: SimpleCommand) => {
   const words = innermost(command.words, keepsPathsVisible);
   const program = KNOWN_BY_ANY_PATH.has(programOf(words)) ? programOf(words) : (words[0]?.text ?? '');
-  const operand = (access: Touch['access'], word: ShellWord, byRedirect: boolean, known: boolean) =>
-    word.path === undefined ? [] : [{ access, word, path: word.path, byRedirect, known }];
   const { reads, writes } = fileOperands(words);
+  const operand = (access: Touch['access'], word: ShellWord, byRedirect: boolean, known: boolean) => {
+    const needsEdit = access === 'write' || writes.includes(word) || (!byRedirect && program === 'cp');
+    return word.path === undefined ? [] : [{ access, word, path: word.path, byRedirect, known, needsEdit }];
+  };
   const operands = [
     ...reads.flatMap((word) => operand('read', word, false, CHECKED_READERS.has(program))),
     ...writes.flatMap((word) => operand('write', word, false, CHECKED_WRITERS.has(program))),
@@ -121,7 +124,7 @@ export function copiesWithOptions(command: SimpleCommand): boolean {
 export function pathsNamed({ command: { words }, touches, cwd }: Part, home: string): string[] {
   const pathsFor = (access: Touch['access']): string[] =>
     touches.filter((touch) => touch.access === access).map(({ path }) => path);
-  const program = programOf(words);
+  const program = programOf(innermost(words, keepsPathsVisible));
   if (/^(echo|printf)$/.test(program) || (program !== 'git' && CHECKED_READERS.has(program))) return pathsFor('read');
   return words
     .filter((_, index) => index > 0 && !/^(-m|--message)$/.test(words[index - 1]?.text ?? ''))

@@ -29,7 +29,8 @@ export function consult(hooks: Hooks, event: string, call: ToolCall, options: De
   if (options.without?.includes('hooks') || !hooks.all.some((hook) => hook.event === event)) return SILENCE;
   const occasion = hooks.occasionOf(event, call, options.branch);
   const firing = options.grading ? hooks.liveOn(occasion) : hooks.firingOn(occasion);
-  return firing.reduce((sofar, hook) => together(sofar, sayingOf(hooks.answer(hook, occasion))), SILENCE);
+  const heard = event === hooks.protocol.racingEvent ? eitherAnswer : strongerAnswer;
+  return firing.reduce((sofar, hook) => together(sofar, sayingOf(hooks.answer(hook, occasion)), heard), SILENCE);
 }
 
 const sayingOf = perObject(
@@ -41,20 +42,28 @@ const sayingOf = perObject(
   }),
 );
 
-function together(first: Consultation, second: Consultation): Consultation {
+/** What the agent may take from two verdicts, the least guarded last. */
+type Hearing = (one: Verdict, other: Verdict) => readonly Verdict[];
+
+function together(first: Consultation, second: Consultation, heard: Hearing): Consultation {
   if (first === SILENCE) return second;
   return {
     possible: PRECEDENCE.filter((verdict) =>
-      first.possible.some((one) => second.possible.some((other) => stronger(one, other) === verdict)),
+      first.possible.some((one) => second.possible.some((other) => heard(one, other).includes(verdict))),
     ),
-    assured: stronger(first.assured, second.assured),
+    assured: heard(first.assured, second.assured).at(-1) ?? 'pass',
     updatedInput: second.updatedInput ?? first.updatedInput,
     steps: [...first.steps, ...second.steps],
   };
 }
 
-function stronger(one: Verdict, other: Verdict): Verdict {
-  return PRECEDENCE.indexOf(one) < PRECEDENCE.indexOf(other) ? one : other;
+function strongerAnswer(one: Verdict, other: Verdict): Verdict[] {
+  return [PRECEDENCE.indexOf(one) < PRECEDENCE.indexOf(other) ? one : other];
+}
+
+function eitherAnswer(one: Verdict, other: Verdict): Verdict[] {
+  if (one === 'pass' || other === 'pass') return strongerAnswer(one, other);
+  return PRECEDENCE.filter((verdict) => verdict === one || verdict === other);
 }
 
 /** A hook by its script's name, or by the start of its command. */

@@ -64,5 +64,7 @@ export interface Protocol {
   readonly session: JsonObject;
   /** The built-in tools that hooks can see, the shell first. */
   readonly tools: readonly string[];
+  /** An event on which the first hook to answer is heard, and not the strictest. */
+  readonly racingEvent?: string;
   read(event: string, exit: Exit, call?: ToolCall): Reply;
 }

@@ -34,6 +34,7 @@ export type Construct =
   | 'unbounded-expansion'
   | 'escape'
   | 'redirected-group'
+  | 'comment-after-redirect'
   | 'brace-expansion'
   | 'subshell'
   | 'background'
@@ -186,6 +187,7 @@ class LineReader {
         for (const part of redirection.body.parts ?? []) if ('script' in part && part.script) this.script(part.script);
         return [];
       }
+      if (/^[ \t]+#/.test(this.source.slice(redirection.end))) this.constructs.add('comment-after-redirect');
       const target = redirection.target && this.word(redirection.target);
       const isDescriptor = redirection.operator.endsWith('&') && /^[\d-]+$/.test(target?.text ?? '');
       if (!target || redirection.type === 'HereString' || isDescriptor || /^\/dev\/(null|std\w+)$/.test(target.text))
