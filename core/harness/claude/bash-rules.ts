@@ -2,7 +2,7 @@ import { memoize, perObject } from '../../model/memo';
 import { wordSet } from '../../model/words';
 import { matchesPieces } from '../../syntax/wildcard';
 import { commandLine, type SimpleCommand } from '../shell/command-line';
-import type { ShellWord } from '../shell/words';
+import { literalWord, type ShellWord } from '../shell/words';
 import { layersOf, programOf } from '../shell/wrappers';
 import { isLegible } from './legibility';
 
@@ -130,5 +130,10 @@ function harmlesslyUnwrapped(command: SimpleCommand): string[] {
     command.words,
     (outer, inner) => isHarmlessWrapper(outer) || (outer[0]?.raw === 'xargs' && inner.length === outer.length - 1),
   );
-  return layers.slice(command.assignments.length > 0 ? 0 : 1).map(rawOf);
+  // Quotes around the program's name do not count, though those around an argument do.
+  return layers.flatMap(([program, ...rest], index) =>
+    program && (index > 0 || command.assignments.length > 0 || program.raw !== program.text)
+      ? [rawOf([program, ...rest]), rawOf([literalWord(program.text), ...rest])]
+      : [],
+  );
 }

@@ -15,7 +15,7 @@ import { isProtectedPath } from './vocabulary';
 
 const ACCEPTED_EDITS = wordSet('cp mkdir rm rmdir sed touch');
 /** Behind any other wrapper, even a command that only reads needs a rule. */
-const READ_THROUGH = wordSet('timeout command');
+const READ_THROUGH = wordSet('timeout command builtin');
 /** A rule with a wildcard never approves these, since they run whatever follows. */
 const NEVER_BY_PREFIX = wordSet('. source eval flock ionice setsid watch');
 

@@ -20,7 +20,7 @@ const KNOWN_BY_ANY_PATH = wordSet('cp mv rm rmdir');
 
 /** Quotes or not, the agent takes these characters for a wildcard. */
 const WILDCARD = /[*?[]/;
-const IN_WORKING_DIRECTORY = /^"?\$(?:PWD|\(pwd\))\//;
+const WORKING_DIRECTORY = /\$(?:PWD|\(pwd\))(?="?\/)/;
 
 export interface Touch {
   readonly access: 'read' | 'write';
@@ -58,7 +58,9 @@ function takeApart(text: string, { project, home }: Site): Part[] {
     const touches = operands.map(({ access, word: { raw }, path, byRedirect, known, needsEdit }): Touch => {
       const hasGlob = WILDCARD.test(path);
       const named = hasGlob && access === 'read' ? folderBeforeWildcard(path) : path;
-      const isSeen = (legible || IN_WORKING_DIRECTORY.test(raw)) && (byRedirect || access === 'read' || !hasGlob);
+      const isSeen =
+        (legible || (WORKING_DIRECTORY.test(raw) && knowsWorkingDirectory(text))) &&
+        (byRedirect || access === 'read' || !hasGlob);
       const target = absolutePath(named, cwd, home);
       const goesNowhere = program === 'cd' && !byRedirect && target === cwd;
       return {
@@ -78,9 +80,15 @@ function takeApart(text: string, { project, home }: Site): Part[] {
   });
 }
 
-/** What a command does with files, wherever it runs. */
+/** The agent fills in `$PWD/` only where it can read the rest of the line, and nothing in it changes directory. */
+function knowsWorkingDirectory(text: string): boolean {
+  return !/\b(?:cd|pushd|popd)\b/.test(text) && isLegible(text.split(WORKING_DIRECTORY).join('.'));
+}
+
+/** What the agent sees a command do with files, wherever it runs. It misses the words after a redirect. */
 const usageOf = perObject((command: SimpleCommand) => {
-  const words = innermost(command.words, keepsPathsVisible);
+  const leading = command.words.filter((word) => !command.trailing.includes(word));
+  const words = innermost(leading, keepsPathsVisible);
   const program = KNOWN_BY_ANY_PATH.has(programOf(words)) ? programOf(words) : (words[0]?.text ?? '');
   const { reads, writes } = fileOperands(words);
   const operand = (access: Touch['access'], word: ShellWord, byRedirect: boolean, known: boolean) => {

@@ -20,6 +20,8 @@ export interface Redirect {
 export interface SimpleCommand {
   readonly assignments: readonly { readonly name: string; readonly raw: string }[];
   readonly words: readonly ShellWord[];
+  /** The words that follow a redirect in the midst of it, as in `cat < a b`. */
+  readonly trailing: readonly ShellWord[];
   /** Only those that name a file. */
   readonly redirects: readonly Redirect[];
   /** From its first assignment or word to its last word, as written. */
@@ -129,7 +131,13 @@ class LineReader {
     else if (node.type === 'Redirected') {
       this.constructs.add('redirected-group');
       this.node(node.command);
-      this.commands.push({ assignments: [], words: [], raw: '', redirects: this.redirects(node.redirects) });
+      this.commands.push({
+        assignments: [],
+        words: [],
+        trailing: [],
+        raw: '',
+        redirects: this.redirects(node.redirects),
+      });
     } else this.compound(node);
   }
 
@@ -155,10 +163,12 @@ class LineReader {
     const written = node.name ? [node.name, ...node.args] : [];
     const words = written.map((word) => (word.type === 'Word' ? this.word(word) : literalWord(word.text)));
     if (OVERWRITES_VARIABLES.has(words[0]?.text ?? '')) for (const { text } of words) this.forget(text);
+    const cut = node.name && node.redirects.find(({ pos }) => pos > (node.name?.pos ?? 0));
     const [first, last] = [assignments[0] ?? written[0], written.at(-1) ?? assignments.at(-1)];
     this.commands.push({
       assignments: assignments.map(({ name, text }) => ({ name, raw: text })),
       words,
+      trailing: cut ? words.filter((_, index) => (written[index]?.pos ?? 0) > cut.pos) : [],
       redirects: this.redirects(node.redirects),
       raw: this.source.slice(first?.pos ?? node.pos, last?.end ?? node.end),
     });
@@ -166,6 +176,7 @@ class LineReader {
 
   private assignment({ name, value, append }: Assignment, lasts: boolean): void {
     const word = value.type === 'Word' ? this.word(value, lasts) : undefined;
+    if (!word) this.constructs.add('other');
     if (!lasts) return;
     const start = append ? this.variables.get(name) : '';
     const text = start === undefined || word?.path === undefined ? undefined : start + word.path;
@@ -192,7 +203,8 @@ class LineReader {
       const isDescriptor = redirection.operator.endsWith('&') && /^[\d-]+$/.test(target?.text ?? '');
       if (!target || redirection.type === 'HereString' || isDescriptor || /^\/dev\/(null|std\w+)$/.test(target.text))
         return [];
-      if (redirection.operator === '<>') this.constructs.add('other');
+      if (redirection.operator === '<>' || redirections.some(({ type }) => type === 'HereString'))
+        this.constructs.add('other');
       if (target.hasVariable) this.constructs.add('unbounded-expansion');
       return [{ direction: redirection.operator === '<' ? 'read' : 'write', target }];
     });
