@@ -20,6 +20,11 @@ export function anchorOf(
   return { root: site.project, pattern: content.replace(/^\.\//, '') };
 }
 
+/** To the agent, the start of `[!a]`, `[^a]` or `[[:alpha:]]` is only one more character to choose from. */
+export function withPlainBrackets(pattern: string): string {
+  return pattern.replace(/(?<!\\)\[(?=[!^]|\[:)/g, '[\\');
+}
+
 interface Reach {
   /** Whether `dir/**` also matches a folder of that name further down. */
   readonly anyDepth: boolean;
@@ -49,14 +54,13 @@ export class PathRules {
       for (const start of /^!?~?\//.test(content) ? [root] : [root, ...extraDirectories]) {
         const group = remembered(groups, `${rule.at.file}\0${start}`, () => ({ root: start, rules: [], patterns: [] }));
         group.rules.push(rule);
-        group.patterns.push(negation + widened.replace(/^#/, '\\#'));
+        group.patterns.push(negation + withPlainBrackets(widened).replace(/^#/, '\\#').replace(/\/+/g, '/'));
       }
     }
-    const ignoreCase = rules[0]?.list !== 'allow';
     this.groups = Array.from(groups.values(), ({ root, rules, patterns }) => ({
       root,
       rules,
-      matcher: matcherFor(JSON.stringify([ignoreCase, ...patterns])),
+      matcher: matcherFor(JSON.stringify(patterns)),
     }));
   }
 
@@ -72,8 +76,8 @@ export class PathRules {
 
 /** A matcher compiles its patterns and remembers its answers, and many harnesses have the same rules. */
 const matcherFor = memoize((key): Ignore => {
-  const [ignoreCase, ...patterns] = JSON.parse(key) as [boolean, ...string[]];
-  return ignore({ ignoreCase, allowRelativePaths: true }).add(
+  const patterns = JSON.parse(key) as string[];
+  return ignore({ ignoreCase: true, allowRelativePaths: true }).add(
     patterns.map((pattern, index) => ({ pattern, mark: String(index) })),
   );
 }, SHARED_MATCHERS);

@@ -4,7 +4,7 @@ import { code, listOf } from '../../model/words';
 import { callOn } from '../calls';
 import { nearest } from '../shapes';
 import type { Site } from '../site';
-import { anchorOf } from './path-rules';
+import { anchorOf, withPlainBrackets } from './path-rules';
 import { parseRule, type Rule } from './rule';
 import type { Rules } from './rules';
 import { RETIRED_TOOLS, TOOLS } from './vocabulary';
@@ -154,6 +154,12 @@ function pathFlaw(tool: string, content: string, written: WrittenRule, site: Sit
     return {
       why: 'braces are not expanded',
       meant: as(...choices.split(',').map((choice) => `${before}${choice}${after}`)),
+    };
+  if (withPlainBrackets(content) !== content)
+    return {
+      misleads: true,
+      why: 'misses what it was meant for: brackets only list characters, and know no `!`, `^` or named class',
+      cure: 'Use `*` there, and make an exception with a rule after it whose path starts with `!`.',
     };
   if (content.startsWith('../'))
     return { why: 'a rule cannot climb out of the project with `..`', cure: 'Write the path from `~/` or from `//`.' };

@@ -4,7 +4,7 @@ import { absolutePath, below } from '../../model/paths';
 import { words } from '../../model/words';
 import { hasGlob, pathGlob } from '../../syntax/regex/glob';
 import type { Site } from '../site';
-import { anchorOf } from './path-rules';
+import { anchorOf, withPlainBrackets } from './path-rules';
 import type { Policy } from './policy';
 import type { RuleList } from './rule';
 
@@ -36,7 +36,7 @@ export function pathEntry(written: string, base: string, home: string, at: Locat
   const first = names.findIndex(hasGlob);
   if (first < 0) return { root: absolutePath(names.join('/'), base, home), at };
   const root = absolutePath([...names.slice(0, first), '.'].join('/'), base, home);
-  return { root, glob: names.slice(first).join('/').replace(/\/$/, ''), at };
+  return { root, glob: withPlainBrackets(names.slice(first).join('/')).replace(/\/$/, ''), at };
 }
 
 /** Rules reach the sandbox as plain paths: `.env` is the project's own, and not one in every folder. */

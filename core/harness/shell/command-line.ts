@@ -175,7 +175,7 @@ class LineReader {
   }
 
   private assignment({ name, value, append }: Assignment, lasts: boolean): void {
-    const word = value.type === 'Word' ? this.word(value, lasts) : undefined;
+    const word = value.type === 'Word' ? this.word(value, lasts || !value.text.startsWith('"')) : undefined;
     if (!word) this.constructs.add('other');
     if (!lasts) return;
     const start = append ? this.variables.get(name) : '';
@@ -205,7 +205,7 @@ class LineReader {
         return [];
       if (redirection.operator === '<>' || redirections.some(({ type }) => type === 'HereString'))
         this.constructs.add('other');
-      if (target.hasVariable) this.constructs.add('unbounded-expansion');
+      if (target.hasVariable && !/^"[^"]*"$/.test(target.raw)) this.constructs.add('unbounded-expansion');
       return [{ direction: redirection.operator === '<' ? 'read' : 'write', target }];
     });
   }
