@@ -274,3 +274,20 @@ it.each([
   expect(tryIn(tree, 'Bash(git push origin main)').permission).toBe(permission);
   expect(drops).toHaveLength(permission === 'deny' ? 0 : 1);
 });
+
+it('says that brackets in a path rule cannot leave a name out', () => {
+  expect(scanHarness(bypassing({ deny: ['Read(.env.[!e]*)'] })).diagnostics).toMatchObject([
+    { code: 'rule-misleading', severity: 'error', message: expect.stringContaining('brackets only list characters') },
+  ]);
+});
+
+it("says that a local bypass takes the project's own mode with it", () => {
+  const { diagnostics, posture } = scanHarness({
+    '.claude/settings.json': json({ permissions: { defaultMode: 'dontAsk' } }),
+    '.claude/settings.local.json': json({ permissions: BYPASS }),
+  });
+  expect(posture).toMatch(/^default mode/);
+  expect(diagnostics.map(({ message }) => message)).toContainEqual(
+    expect.stringContaining('ignores `defaultMode: dontAsk`'),
+  );
+});

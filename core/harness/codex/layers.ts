@@ -16,6 +16,11 @@ import { CONFIG } from './schema';
 import { projectFolders, projectTrust, reportDeadTrustKeys, rootMarkers, type Trust } from './trust';
 import { refuseToStart, validate } from './validate';
 
+const REPLACED_CONSTRAINTS = [
+  ['sandbox_mode', 'allowed_sandbox_modes'],
+  ['approval_policy', 'allowed_approval_policies'],
+] as const;
+
 /** A folder from which Codex loads `config.toml`, `hooks.json`, `rules/` and `agents/`. */
 export interface ConfigFolder {
   readonly layer: Layer;
@@ -61,7 +66,9 @@ export function loadLayers(loader: Loader, options: LoadOptions): Layers {
   return {
     config,
     folders: [...own, ...loaded],
-    requirements: managedFolder ? requirementsIn(loader, `${managedFolder}/requirements.toml`) : undefined,
+    requirements: managedFolder
+      ? requirementsIn(loader, `${managedFolder}/requirements.toml`, new Config(above))
+      : undefined,
     trust: projectTrust(site, userConfig, options),
     awaitsTrust: waiting.length > 0,
   };
@@ -77,10 +84,20 @@ function rootOf(loader: Loader, file: string): ConfigNode | undefined {
   return read?.kind === 'parsed' ? read.root : undefined;
 }
 
-function requirementsIn(loader: Loader, file: string): ConfigNode | undefined {
+/** Less the constraints that `managed_config.toml` replaces with its own choice. */
+function requirementsIn(loader: Loader, file: string, managed: Config): ConfigNode | undefined {
   const root = rootOf(loader, file);
-  if (root) validate(loader, root, REQUIREMENTS);
-  return root;
+  if (!root) return undefined;
+  validate(loader, root, REQUIREMENTS);
+  return withoutKeys(
+    root,
+    new Set(REPLACED_CONSTRAINTS.flatMap(([key, constraint]) => (managed.get(key) ? constraint : []))),
+  );
+}
+
+function withoutKeys(root: ConfigNode, keys: ReadonlySet<string>): ConfigNode {
+  const entries = isJsonObject(root.value) ? Object.entries(root.value) : [];
+  return root.withValue(Object.fromEntries(entries.filter(([key]) => !keys.has(key))));
 }
 
 function layersOf(loader: Loader, layer: Layer, file: string): ConfigLayer[] {
@@ -93,8 +110,7 @@ function withoutUserKeys(loader: Loader, root: ConfigNode): ConfigNode {
   const ignored = [...[...USER_ONLY_KEYS].map((key) => root.get(key)), root.get('hooks', 'state')];
   for (const node of ignored.filter(({ exists }) => exists))
     loader.note('key-ignored', `Codex ignores ${code(node.name)} in a project. Move it to ~/.codex/config.toml.`, node);
-  const entries = isJsonObject(root.value) ? Object.entries(root.value) : [];
-  return root.withValue(Object.fromEntries(entries.filter(([key]) => !USER_ONLY_KEYS.has(key))));
+  return withoutKeys(root, USER_ONLY_KEYS);
 }
 
 /** Whether the folder of a project without trust holds anything that Codex would load. */
