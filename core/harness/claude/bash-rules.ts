@@ -6,7 +6,7 @@ import { literalWord, type ShellWord } from '../shell/words';
 import { layersOf, programOf } from '../shell/wrappers';
 import { isLegible } from './legibility';
 
-interface BashPattern {
+export interface BashPattern {
   readonly isExact: boolean;
   readonly isPrefix: boolean;
   readonly hasPipe: boolean;

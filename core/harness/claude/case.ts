@@ -1,5 +1,5 @@
 import { stringInput, type ToolCall } from '../../model/decision';
-import { absolutePath } from '../../model/paths';
+import { absolutePath, isInside } from '../../model/paths';
 import { wordSet } from '../../model/words';
 import type { Judge } from '../decide';
 import { commandLine } from '../shell/command-line';
@@ -40,9 +40,11 @@ export function caseOf(call: ToolCall, hooksSay: Case['hooksSay'], policy: Polic
     if (EDIT_TOOLS.has(call.tool)) writes.push(...reads);
   }
   for (const { touches } of command === undefined ? [] : partsOf(command, policy.site))
-    for (const { path: touched, access, needsEdit, checked } of touches) {
+    for (const { path: touched, raw, access, needsEdit, checked } of touches) {
       if (checked && access === 'read') reads.push(...policy.aliasesOf(touched));
-      if (checked && needsEdit) writes.push(...policy.aliasesOf(touched));
+      // A source of `cp` that lies elsewhere is held against `Edit` rules only if it is written with `~`.
+      const isSpared = access === 'read' && !raw.startsWith('~') && !isInside(touched, project);
+      if (checked && needsEdit && !isSpared) writes.push(...policy.aliasesOf(touched));
     }
   return {
     call,

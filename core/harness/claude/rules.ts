@@ -2,8 +2,9 @@ import { stringInput, type ToolCall } from '../../model/decision';
 import type { Location } from '../../model/location';
 import { remembered } from '../../model/memo';
 import { matchesWildcard } from '../../syntax/wildcard';
+import { commandLine } from '../shell/command-line';
 import type { Site } from '../site';
-import { bashPattern, catches, catchesRemoval, type Reader } from './bash-rules';
+import { type BashPattern, bashPattern, catches, catchesRemoval, type Reader } from './bash-rules';
 import { withHomeFilledIn } from './legibility';
 import { PathRules } from './path-rules';
 import type { Rule, RuleList } from './rule';
@@ -55,8 +56,24 @@ export class Rules {
       this.naming(among, call.tool).find((rule) => matchesContent(rule, call, this.site.home));
     const match = first(list);
     const command = SHELL_TOOLS.has(call.tool) ? (stringInput(call, 'command') ?? '') : '';
+    if (match && list === 'deny' && this.yieldsToAsk(call.tool, command)) return undefined;
     if (match || list === 'allow' || !command.includes('$HOME') || first('ask')) return match;
     return this.naming(list, call.tool).find(({ content }) => content && catchesRemoval(bashPattern(content), command));
+  }
+
+  /** An ask rule that spells out a command comes before a deny rule with a wildcard. */
+  private yieldsToAsk(tool: string, command: string): boolean {
+    const catching = (list: 'deny' | 'ask', text: string): BashPattern[] =>
+      this.naming(list, tool)
+        .flatMap(({ content }) => (content === undefined ? [] : bashPattern(content)))
+        .filter((pattern) => catches(pattern, text, list));
+    const isSpelledOut = (list: 'deny' | 'ask', text: string): boolean =>
+      catching(list, text).some(({ isExact }) => isExact);
+    return (
+      isSpelledOut('ask', command) &&
+      !isSpelledOut('deny', command) &&
+      commandLine(command).commands.every(({ raw }) => isSpelledOut('ask', raw) || catching('deny', raw).length === 0)
+    );
   }
 
   onPath(list: RuleList, access: 'Read' | 'Edit', path: string): Rule | undefined {

@@ -83,12 +83,12 @@ export function entryFor(sandbox: Sandbox, path: string, site: Site, need: Acces
   return lastChange?.access === 'deny' ? lastChange : covering.at(-1);
 }
 
-const ORIGIN_RANKS: Readonly<Record<PathEntry['origin'], number>> = { protected: 0, scratch: 1, mode: 1, named: 2 };
-const ACCESS_ORDER: readonly Access[] = ['read', 'write', 'deny'];
+const ORIGIN_RANKS = { protected: 0, scratch: 1, mode: 1 };
+const NAMED_RANKS: Readonly<Record<Access, number>> = { read: 2, write: 3, deny: 4 };
 
 /** Of entries for the same path the highest wins, so naming a protected folder opens it. */
 function tieRank({ origin, access }: PathEntry): number {
-  return ORIGIN_RANKS[origin] * ACCESS_ORDER.length + ACCESS_ORDER.indexOf(access);
+  return origin === 'named' ? NAMED_RANKS[access] : ORIGIN_RANKS[origin];
 }
 
 function covers(entry: PathEntry, path: string, real: string, site: Site): boolean {
