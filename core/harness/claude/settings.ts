@@ -17,7 +17,7 @@ const HOMES: ReadonlyMap<string, readonly Layer[]> = new Map([
   ...words(
     `autoMode pluginConfigs processWrapper permissions.denyInsteadOfPrompting sandbox.network.strictAllowlist
     sandbox.filesystem.disabled sandbox.allowAppleEvents sandbox.credentials.preset
-    env.CLAUDE_CODE_SIMPLE env.CLAUDE_CODE_SAFE_MODE env.${SCRUB}`,
+    env.HOME env.CLAUDE_CODE_SIMPLE env.CLAUDE_CODE_SAFE_MODE env.${SCRUB}`,
   ).map((key) => [key, USER_OR_MANAGED] as const),
   ...words('skipDangerousModePermissionPrompt useAutoModeDuringPlan').map(
     (key) => [key, [...USER_OR_MANAGED, 'local']] as const,
@@ -67,7 +67,9 @@ export class Settings {
 
   /** Tables merge key by key. */
   entries(key: string): Map<string, ConfigNode> {
-    return new Map(this.all(key).flatMap(({ node }) => node.entries()));
+    return new Map(
+      this.all(key).flatMap(({ layer, node }) => node.entries().filter(([name]) => counts(`${key}.${name}`, layer))),
+    );
   }
 }
 
