@@ -17,8 +17,8 @@ export function loadRules(
   extraDirectories: readonly string[],
 ): Rules {
   const managedOnly = settings.anywhere('allowManagedPermissionRulesOnly');
-  const waits = ({ list, layer }: Pick<Rule, 'list' | 'layer'>): boolean =>
-    list === 'allow' && layer === 'project' && !trusted;
+  const isSetAside = ({ list, layer }: Pick<Rule, 'list' | 'layer'>): boolean =>
+    (managedOnly !== undefined && layer !== 'managed') || (list === 'allow' && layer === 'project' && !trusted);
   const written = LISTS.flatMap((list) =>
     settings.all(`permissions.${list}`).flatMap(({ layer, node }): WrittenRule[] => {
       const items = node.items();
@@ -31,10 +31,10 @@ export function loadRules(
             `Managed settings allow only their own rules, which drops ${plural(items.length, `${list} rule`)} here. Ask your administrator to add what you need.`,
             node,
           );
-        return [];
+        if (list !== 'allow') return [];
       }
       for (const item of items)
-        if (item.string === undefined && !waits({ list, layer }))
+        if (item.string === undefined && !isSetAside({ list, layer }))
           loader[report](
             'rule-dead',
             `${code(item.name)} is skipped: a rule is a string, such as "Bash(git push *)".`,
@@ -50,13 +50,13 @@ export function loadRules(
     return syntax ? extended(rule, syntax) : [];
   });
   const rules = new Rules(
-    parsed.filter((rule) => !waits(rule)),
+    parsed.filter((rule) => !isSetAside(rule)),
     loader.site,
     extraDirectories,
-    parsed.filter(waits),
+    parsed.filter(isSetAside),
   );
   const none = new Rules([], loader.site);
-  for (const rule of written.filter((one) => !waits(one))) {
+  for (const rule of written.filter((one) => !isSetAside(one))) {
     const diagnostic = ruleDiagnostic(
       rule,
       rules.dead.size * written.length < MOST_STAND_IN_TRIALS ? rules : none,

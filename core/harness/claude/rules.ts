@@ -28,12 +28,12 @@ export class Rules {
     readonly all: readonly Rule[],
     private readonly site: Site,
     private readonly extraDirectories: readonly string[] = [],
-    private readonly awaitingTrust: readonly Rule[] = [],
+    private readonly grantsSetAside: readonly Rule[] = [],
   ) {}
 
-  /** The rules with paths or domains that the sandbox takes over. It does not wait for the project to be trusted. */
+  /** The rules with paths or domains that the sandbox takes over. It takes even the grants that permissions set aside. */
   forSandbox(list: RuleList, tool: string): (Rule & { readonly content: string })[] {
-    return [...this.all, ...this.awaitingTrust].filter(
+    return [...this.all, ...this.grantsSetAside].filter(
       (rule): rule is Rule & { content: string } =>
         rule.list === list && rule.tool === tool && rule.content !== undefined,
     );

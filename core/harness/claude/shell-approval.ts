@@ -7,11 +7,11 @@ import { step } from '../steps';
 import { approves, bashPattern, isHarmlessWrapper, setsOnlyHarmlessVariables } from './bash-rules';
 import { type Case, leavesSandbox, runsSandboxed } from './case';
 import { isLegible, withHomeFilledIn } from './legibility';
-import { acceptsEdits, isWorkingPath, type Policy } from './policy';
+import { acceptsEdits, type Policy } from './policy';
 import { FIND_ACTIONS, isReadOnly } from './read-only';
 import type { Rule } from './rule';
-import { copiesWithOptions, type Part, partsOf, type Touch } from './shell-paths';
-import { isProtectedPath } from './vocabulary';
+import { type Part, partsOf, type Touch } from './shell-paths';
+import { objectionToPaths } from './shell-reach';
 
 const ACCEPTED_EDITS = wordSet('cp mkdir rm rmdir sed touch');
 /** Behind any other wrapper, even a command that only reads needs a rule. */
@@ -21,9 +21,6 @@ const NEVER_BY_PREFIX = wordSet('. source eval flock ionice setsid watch');
 
 /** Rules approve a line with one of these only by spelling out all of it. */
 const NOT_BY_PARTS: readonly Construct[] = ['subshell', 'background', 'test'];
-
-/** `..` after the name of a folder. */
-const BACKS_OUT = /[^./]\/\.\.(?:\/|$)/;
 
 const RUNS_ANY_CODE =
   /^(?:python[\d.]*|node|deno|tsx|ruby|perl|php|lua|npx|bunx|(?:npm|yarn|pnpm|bun) run(?=[ :]?\*)|bash|sh|zsh|fish|ssh|eval|exec|env|xargs|sudo)(?:[ :]?\*| -.*\*)?$/;
@@ -76,25 +73,13 @@ function isPlain(command: SimpleCommand, constructs: ReadonlySet<Construct>, isS
   return constructs.size + command.assignments.length === 0 && !words.some(({ raw }) => raw.startsWith('~'));
 }
 
-function partApproval(
-  { command, touches, hasMoved }: Part,
-  rule: Rule | undefined,
-  policy: Policy,
-  mayNeedNoRule: boolean,
-): Step | string {
+function partApproval(part: Part, rule: Rule | undefined, policy: Policy, mayNeedNoRule: boolean): Step | string {
+  const { command, touches } = part;
   const words = innermost(command.words, (outer) => READ_THROUGH.has(outer[0]?.raw ?? ''));
   const program = innermost(words, isHarmlessWrapper)[0]?.text ?? '';
   const writes = touches.filter(({ access }) => access === 'write');
-  const redirected = writes.find((touch) => touch.byRedirect && !mayEdit(touch, policy));
-  if (redirected) return 'it writes to a file that needs permission to edit';
-  if (hasMoved && (program === 'git' || writes.length > 0)) return 'it changes directory first';
-  if (writes.some(({ checked, path }) => checked && isProtectedPath(path))) return 'it writes to a protected path';
-  if (touches.some((touch) => isOutOfBounds(touch, program, policy)))
-    return 'it names a path outside the working directories';
-  if (touches.some(({ checked, raw }) => checked && BACKS_OUT.test(raw))) return 'a link could take its `..` anywhere';
-  if (program === 'rm' && writes.some(({ hasGlob }) => hasGlob)) return 'it removes whatever a wildcard matches';
-  if (copiesWithOptions(command)) return 'its options hide which files it changes';
-
+  const objection = objectionToPaths(part, program, policy);
+  if (objection) return objection;
   if (rule) return allowedBy(rule);
   if (
     mayNeedNoRule &&
@@ -105,17 +90,6 @@ function partApproval(
   if (words.length === 0 || (mayNeedNoRule && isReadOnly(words)))
     return step('built-in', 'allow', 'It only reads, where reads are open, so it needs no rule of its own');
   return 'no allow rule covers it';
-}
-
-/** An allow rule for a path opens it to the shell too. A redirect that writes has a test of its own. */
-function isOutOfBounds(
-  { path, access, checked, byRedirect, needsEdit }: Touch,
-  program: string,
-  policy: Policy,
-): boolean {
-  if (!checked || (byRedirect && access === 'write') || isWorkingPath(policy, path)) return false;
-  const opens = (tool: 'Read' | 'Edit'): boolean => policy.rules.onPath('allow', tool, path) !== undefined;
-  return !opens(needsEdit ? 'Edit' : 'Read') && !(program === 'sed' && opens('Edit'));
 }
 
 export function approvesPart({ content }: Pick<Rule, 'content'>, command: SimpleCommand): boolean {
@@ -130,12 +104,4 @@ export function approvesPart({ content }: Pick<Rule, 'content'>, command: Simple
 
 function isAcceptedEdit(program: string, writes: readonly Touch[]): boolean {
   return ACCEPTED_EDITS.has(program) && !writes.some(({ hasGlob }) => hasGlob);
-}
-
-function mayEdit({ path, raw }: Touch, policy: Policy): boolean {
-  // The agent will not vouch for where a `~` in a redirect leads.
-  if (raw.startsWith('~')) return false;
-  return (
-    (acceptsEdits(policy) && isWorkingPath(policy, path)) || policy.rules.onPath('allow', 'Edit', path) !== undefined
-  );
 }
