@@ -39,13 +39,14 @@ export function caseOf(call: ToolCall, hooksSay: Case['hooksSay'], policy: Polic
     reads.push(...policy.aliasesOf(path));
     if (EDIT_TOOLS.has(call.tool)) writes.push(...reads);
   }
-  for (const { touches } of command === undefined ? [] : partsOf(command, policy.site))
-    for (const { path: touched, raw, access, needsEdit, checked } of touches) {
+  for (const { touches } of command === undefined ? [] : partsOf(command, policy.site)) {
+    // The source of a `cp` is not held against `Edit` rules once an operand lies elsewhere, unless it starts with `~`.
+    const sparesSource = touches.some((touch) => !touch.raw.startsWith('~') && !isInside(touch.path, project));
+    for (const { path: touched, access, needsEdit, checked } of touches) {
       if (checked && access === 'read') reads.push(...policy.aliasesOf(touched));
-      // A source of `cp` that lies elsewhere is held against `Edit` rules only if it is written with `~`.
-      const isSpared = access === 'read' && !raw.startsWith('~') && !isInside(touched, project);
-      if (checked && needsEdit && !isSpared) writes.push(...policy.aliasesOf(touched));
+      if (checked && needsEdit && (access === 'write' || !sparesSource)) writes.push(...policy.aliasesOf(touched));
     }
+  }
   return {
     call,
     policy,
