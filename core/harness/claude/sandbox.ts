@@ -4,6 +4,7 @@ import { absolutePath, isInside } from '../../model/paths';
 import { words } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import { type Construct, commandLine, type SimpleCommand } from '../shell/command-line';
+import { hasOption } from '../shell/operands';
 import type { Site } from '../site';
 import { approves, bashPattern } from './bash-rules';
 import { type PathEntry, type PathLists, pathEntry } from './sandbox-paths';
@@ -38,6 +39,8 @@ const HIDDEN_BY_DEFAULT = words(`
   .claude/.credentials.json`);
 const PUBLIC_SSH_FILE = /^(?:known_hosts|allowed_signers|[^/]+\.pub)$/;
 const NESTINGS: readonly Construct[] = ['subshell', 'substitution', 'loop-or-branch', 'other'];
+/** As in `python3 -c`, `node -e` and `git -C`. */
+const INLINE_OR_ELSEWHERE = /^-[ceC]$/;
 const MANAGED_ALONE: readonly Layer[] = ['managed'];
 const OWN_LAYERS: readonly Layer[] = ['user', 'managed'];
 const EVERY_LAYER: readonly Layer[] = [...OWN_LAYERS, 'project', 'local'];
@@ -143,7 +146,7 @@ function loadPaths(settings: Settings, site: Site, mayLoosen: readonly Layer[], 
 
 /**
  * Whether the command is listed in `excludedCommands`. It is sure to leave the sandbox if every part is, and no part is
- * nested or redirected. With some part listed it may, for all we know.
+ * nested, redirected or given code to run. With some part listed it may, for all we know.
  */
 export function isExcluded({ excludedCommands }: Sandbox, command: string, how: 'some' | 'every'): boolean {
   const { commands, constructs } = commandLine(command);
@@ -152,6 +155,8 @@ export function isExcluded({ excludedCommands }: Sandbox, command: string, how: 
   if (how === 'some') return commands.some(isListed);
   return (
     !NESTINGS.some((construct) => constructs.has(construct)) &&
-    commands.every((part) => part.redirects.length === 0 && isListed(part))
+    commands.every(
+      (part) => isListed(part) && part.redirects.length === 0 && !hasOption(part.words, INLINE_OR_ELSEWHERE),
+    )
   );
 }
