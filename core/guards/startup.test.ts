@@ -12,6 +12,9 @@ const GUARDS = {
 
 it.each<[keyof typeof GUARDS, JsonObject, string]>([
   ['bash', { BASH_ENV: 'tools/quit.sh' }, 'unknown'],
+  ['bash', { BASH_ENV: ['tools/quit.sh'] }, 'unknown'],
+  ['bash', { CLAUDE_CODE_SHELL_PREFIX: { toString: 1 } }, 'unknown'],
+  ['bash', { CLAUDE_CODE_SHELL_PREFIX: null }, 'unknown'],
   ['bash', { SHELLOPTS: 'noexec' }, 'unknown'],
   ['bash', { 'BASH_FUNC_grep%%': '() { false; }' }, 'unknown'],
   ['bash', { PATH: 'tools:/usr/bin:/bin' }, 'unknown'],

@@ -43,9 +43,13 @@ export class ConfigNode implements Location {
     return typeof this.value === 'string' ? this.value : undefined;
   }
 
-  /** A number or a switch as text too. Empty for a table or a list, on which `String` may throw. */
+  /** Any value as text, the way Claude Code makes a variable of it. `String` itself throws on some tables. */
   get text(): string {
-    return typeof this.value === 'object' ? '' : String(this.value ?? '');
+    if (isJsonObject(this.value)) return '[object Object]';
+    if (!isJsonArray(this.value)) return this.exists ? String(this.value) : '';
+    return this.items()
+      .map(({ value, text }) => (value === null ? '' : text))
+      .join();
   }
 
   get(...keys: readonly string[]): ConfigNode {

@@ -14,7 +14,7 @@ function redirectsIn(harness: AgentHarness) {
     .filter(({ text }) => TOPIC.test(text) || text.includes('\\u'))
     .flatMap(({ root, layer }) =>
       (root ? leavesOf(root) : []).flatMap((node) => {
-        const value = node.text;
+        const value = node.value === null ? '' : node.text;
         const effect = redirectionBy(node.name, value);
         if (!effect) return [];
         return {

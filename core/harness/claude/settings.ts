@@ -52,7 +52,7 @@ export class Settings {
   /** As `whenOn`, for a variable under `env`. */
   whenSet(variable: string): ConfigNode | undefined {
     const node = this.get(`env.${variable}`);
-    return /^(?:1|true|yes|on)$/i.test(String(node?.value)) ? node : undefined;
+    return /^(?:1|true|yes|on)$/i.test(node?.text ?? '') ? node : undefined;
   }
 
   /** For a switch that no layer can turn off again. */
