@@ -1,7 +1,9 @@
 import fc from 'fast-check';
-import { parse, stringify, TomlError } from 'smol-toml';
-import { isJsonArray, isJsonObject, type Json, tryParseJson } from '../model/json';
+import { stringify } from 'smol-toml';
+import { isJsonArray, isJsonObject, type Json } from '../model/json';
 import type { KeyPath } from '../syntax/config-node';
+import { parseJsonConfig } from '../syntax/json';
+import { parseTomlConfig } from '../syntax/toml';
 import type { Vector } from './vectors';
 
 type Graft = readonly [path: KeyPath, value: Json];
@@ -10,21 +12,13 @@ const CONFIG =
   /\/(?:settings(?:\.local)?\.json|\.mcp\.json|\.claude\.json|hooks\.json|config\.toml|requirements\.toml)$/;
 const ODD_VALUES: readonly Json[] = [{}, [], [{}], [[]], { toString: 1 }, ['x', {}], '', 'x', 0, -1.5, true, null];
 
-function parsed(file: string, text: string): Json | undefined {
-  if (file.endsWith('.json')) return tryParseJson(text);
-  try {
-    return parse(text) as Json;
-  } catch (error) {
-    if (error instanceof TomlError) return undefined;
-    throw error;
-  }
-}
-
 function configsOf({ files }: Vector): { file: string; kind: string; value: Json }[] {
   return Object.entries(files).flatMap(([file, text]) => {
     const kind = CONFIG.exec(file)?.[0];
-    const value = kind && typeof text === 'string' ? parsed(file, text) : undefined;
-    return kind && isJsonObject(value) ? { file, kind, value } : [];
+    if (!kind || typeof text !== 'string') return [];
+    const config = (kind.endsWith('.toml') ? parseTomlConfig : parseJsonConfig)(file, text);
+    const value = config.kind === 'parsed' ? config.root.value : undefined;
+    return isJsonObject(value) ? { file, kind, value } : [];
   });
 }
 

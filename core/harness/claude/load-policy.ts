@@ -84,7 +84,7 @@ function loadMode(loader: Loader, settings: Settings, override: ModeName | undef
   const noAuto =
     settings.anywhere('disableAutoMode', 'disable') ?? settings.anywhere('permissions.disableAutoMode', 'disable');
   // A project cannot turn on auto, but asking for it does turn off the user's bypass.
-  const strongest = override ? undefined : settings.all('permissions.defaultMode').at(-1)?.node;
+  const strongest = override ? undefined : settings.get('permissions.defaultMode');
   const autoAsked = strongest?.value === 'auto' ? strongest : undefined;
   const veto =
     wanted === 'auto'

@@ -87,8 +87,7 @@ function knowsWorkingDirectory(text: string): boolean {
 
 /** What the agent sees a command do with files, wherever it runs. It misses the words after a redirect. */
 const usageOf = perObject((command: SimpleCommand) => {
-  const leading = command.words.filter((word) => !command.trailing.includes(word));
-  const words = innermost(leading, keepsPathsVisible);
+  const words = innermost(command.leading, keepsPathsVisible);
   const program = KNOWN_BY_ANY_PATH.has(programOf(words)) ? programOf(words) : (words[0]?.text ?? '');
   const { reads, writes } = fileOperands(words);
   const operand = (access: Touch['access'], word: ShellWord, byRedirect: boolean, known: boolean) => {

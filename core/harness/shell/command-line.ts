@@ -20,8 +20,8 @@ export interface Redirect {
 export interface SimpleCommand {
   readonly assignments: readonly { readonly name: string; readonly raw: string }[];
   readonly words: readonly ShellWord[];
-  /** The words that follow a redirect in the midst of it, as in `cat < a b`. */
-  readonly trailing: readonly ShellWord[];
+  /** Its words up to a redirect in the midst of them: of `cat < a b`, only `cat`. */
+  readonly leading: readonly ShellWord[];
   /** Only those that name a file. */
   readonly redirects: readonly Redirect[];
   /** From its first assignment or word to its last word, as written. */
@@ -134,7 +134,7 @@ class LineReader {
       this.commands.push({
         assignments: [],
         words: [],
-        trailing: [],
+        leading: [],
         raw: '',
         redirects: this.redirects(node.redirects),
       });
@@ -168,7 +168,7 @@ class LineReader {
     this.commands.push({
       assignments: assignments.map(({ name, text }) => ({ name, raw: text })),
       words,
-      trailing: cut ? words.filter((_, index) => (written[index]?.pos ?? 0) > cut.pos) : [],
+      leading: cut ? words.filter((_, index) => (written[index]?.pos ?? 0) < cut.pos) : words,
       redirects: this.redirects(node.redirects),
       raw: this.source.slice(first?.pos ?? node.pos, last?.end ?? node.end),
     });
