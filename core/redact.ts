@@ -19,14 +19,14 @@ function hinted(hint: string, lead: string): { readonly hint: RegExp; readonly p
 /** Each pattern keeps its first group, and hides the value that follows. */
 const NAMED_VALUES = [
   hinted(
-    String.raw`${PART_OF_A_NAME}(?:\\?["']?[ \t]*=|\\?["'][ \t]*:)`,
+    String.raw`${PART_OF_A_NAME}(?:\\?["']?[ \t]*=(?!"?[$(])|\\?["'][ \t]*:)`,
     String.raw`(${SECRET_NAME}(?:\\?["']?[ \t]*=[ \t]*(?![=~])|\\?["'][ \t]*:[ \t]*))`,
   ),
   hinted(`${PART_OF_A_NAME}:`, String.raw`((?:^[ \t]*[\w-]{0,60}|[\w-]{0,60}[_-])${SECRET_NAME}:[ \t]+|x-api-key:)`),
   hinted(String.raw`--[\w-]{0,45}${PART_OF_A_NAME}\s`, String.raw`(--[\w-]{0,30}${SECRET_NAME}[ \t]+(?!-))`),
   hinted('bearer|authorization: ', String.raw`(\b(?:Bearer|Authorization: (?:Basic|token))[ \t]+(?=\S{6}))`),
   hinted(
-    'mysql|sshpass| -u | --user ',
+    ' -p| -u | --user ',
     String.raw`(\b(?:mysql\w*|sshpass)\b[^\n]{0,200}? -p ?(?!-)|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:)`,
   ),
   hinted(

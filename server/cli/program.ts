@@ -38,24 +38,26 @@ const program = new Command(name)
   .addHelpText('after', EXAMPLES)
   .showHelpAfterError()
   .exitOverride();
-const COMMANDS = [
-  addServe,
-  addScan,
-  addFleet,
-  addDiff,
-  addTry,
-  addHarden,
-  addClaims,
-  addHistory,
-  addExplain,
-  addAgents,
-  addSkills,
-  addMcp,
-  addVerify,
-  addCompare,
-  addTrace,
-];
-for (const add of COMMANDS) add(program);
+const COMMANDS = Object.entries({
+  serve: addServe,
+  scan: addScan,
+  fleet: addFleet,
+  diff: addDiff,
+  try: addTry,
+  harden: addHarden,
+  claims: addClaims,
+  history: addHistory,
+  explain: addExplain,
+  agents: addAgents,
+  skills: addSkills,
+  mcp: addMcp,
+  verify: addVerify,
+  compare: addCompare,
+  trace: addTrace,
+});
+// Declaring the other commands would only slow the start.
+const named = COMMANDS.filter(([command]) => command === process.argv[2]);
+for (const [, add] of named.length > 0 ? named : COMMANDS) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
