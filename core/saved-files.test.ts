@@ -122,11 +122,11 @@ describe.each(AGENTS)('%s', (agent) => {
       else expect(saved).toEqual(plain);
     });
 
-    it('as a link to a dotfiles folder reads the same', () => {
+    it('as a link to a dotfiles folder reads the same, but for rules, which Codex then skips', () => {
       const original = `${placed(name).startsWith(PROJECT) ? PROJECT : HOME}/mes réglages/${name.split('/').at(-1)}`;
-      expect(reading(agent, { ...tree, [original]: spec, [name]: { symlink: original } }).statuses).toEqual(
-        plain.statuses,
-      );
+      const linked = reading(agent, { ...tree, [original]: spec, [name]: { symlink: original } });
+      if (name.endsWith('.rules')) expectNamed(linked, /symbolic link/);
+      else expect(linked.statuses).toEqual(plain.statuses);
     });
 
     it('as UTF-16 is named', () => expectNamed(reading(agent, tree, [placed(name), { kind: 'not-utf8' }]), /UTF-16/));

@@ -1,3 +1,4 @@
+import { basename, dirname } from 'pathe';
 import type { FileContent, FileStat, Files } from '../model/files';
 import { remembered } from '../model/memo';
 import { below } from '../model/paths';
@@ -7,6 +8,12 @@ const CREDENTIAL_FILE =
 
 export function isCredentialFile(path: string): boolean {
   return CREDENTIAL_FILE.test(path);
+}
+
+/** What a file leads to, if it is itself a link. Lying in a linked folder does not make it one. */
+export function linkTargetOf(files: Files, file: string): string | undefined {
+  const real = files.stat(file)?.realPath;
+  return real === file || real === `${files.stat(dirname(file))?.realPath}/${basename(file)}` ? undefined : real;
 }
 
 /** Refuses to open a credential file, under whatever name a link gives it, and asks the disk each thing once. */

@@ -1,4 +1,4 @@
-import { dirname, join } from 'pathe';
+import { join } from 'pathe';
 import type { Files } from '../model/files';
 import type { Agent, Machine, Scope } from '../model/machine';
 import { below } from '../model/paths';
@@ -77,12 +77,4 @@ export function siteOf(machine: Machine, target: Target, effective: boolean, reg
       return inProject ? join(target.label, '..', inProject) : onDisk;
     },
   };
-}
-
-/** The root of the repository that holds the project. A plain scan looks no further than the project. */
-export function repositoryRoot({ project, files, effective, home, isMadeUpProject }: Site): string {
-  if (!effective || isMadeUpProject) return project;
-  for (let folder = project; folder !== home && folder !== dirname(folder); folder = dirname(folder))
-    if (files.stat(`${folder}/.git`)) return folder;
-  return project;
 }

@@ -2,9 +2,9 @@ import type { Probe } from '../checks/probe';
 import { callOf, withAbsolutePaths } from '../harness/calls';
 import { patchedFiles } from '../harness/codex/judge';
 import { nativeCall } from '../harness/codex/native-call';
-import { projectFolders } from '../harness/codex/trust';
 import type { Harness } from '../harness/harness';
 import { USUAL_BRANCH } from '../harness/hooks/surroundings';
+import { repositoryOf } from '../harness/repository';
 import { type CommandEffects, commandEffects } from '../harness/shell/effects';
 import type { Site } from '../harness/site';
 import { stringInput, type ToolCall } from '../model/decision';
@@ -48,7 +48,9 @@ export function rehearse({ site, hooks }: Harness, { call: text, branch = USUAL_
       props: call.tool === 'Write' ? {} : Object.fromEntries(files.map((path) => [path, madeUp(path)])),
       // Even `git status` touches the index, so it is the branch and the working tree that tell.
       watched: effects.writes.flatMap((path) =>
-        path.endsWith('/.git/index') ? [`${projectFolders(site)[0]}/.git/refs/heads/${branch}`, site.project] : path,
+        path.endsWith('/.git/index')
+          ? [`${repositoryOf(site).checkout}/.git/refs/heads/${branch}`, site.project]
+          : path,
       ),
       promptHooks: hooks.firingOn(hooks.occasionOf('PermissionRequest', call)).length,
     },

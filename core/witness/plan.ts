@@ -2,9 +2,10 @@ import { ADAPTERS } from '../agents';
 import { direct, type Probe } from '../checks/probe';
 import { callOf } from '../harness/calls';
 import type { Config } from '../harness/codex/config';
-import { projectFolders, projectTrust } from '../harness/codex/trust';
+import { projectTrust } from '../harness/codex/trust';
 import type { Harness } from '../harness/harness';
 import { nameOf } from '../harness/hooks/consult';
+import { repositoryOf } from '../harness/repository';
 import { type Site, siteOf } from '../harness/site';
 import type { Target } from '../harness/target';
 import type { Decision } from '../model/decision';
@@ -67,7 +68,7 @@ export function planOf(machine: Machine, target: Target, effective: boolean): Pl
 function settingOf(harness: Probed['harness'], scenes: readonly Scene[]): Setting {
   const { site } = harness;
   const { agent, home, project, userFolder, usesRecordedTrust } = site;
-  const [repository = project] = projectFolders(site);
+  const { root: repository, checkout } = repositoryOf(site);
   // What lies in a harness's folder would change the harness, so it comes only for its own call.
   const lasting = scenes
     .flatMap(({ cue }) => Object.entries(cue.props))
@@ -76,10 +77,10 @@ function settingOf(harness: Probed['harness'], scenes: readonly Scene[]): Settin
     const target = site.files.stat(path)?.realPath ?? path;
     return target === path ? [] : [[path, target] as const];
   });
-  // An entry that Codex has for the repository is in the copy already. One for a worktree's checkout is no use there.
+  // An entry that Codex has for the repository is in the copy already.
   const trust = 'config' in harness ? projectTrust(site, harness.config, {}) : undefined;
   return {
-    ...{ agent, home, project, repository, userFolder, links },
+    ...{ agent, home, project, repository, checkout, userFolder, links },
     props: { ...Object.fromEntries(lasting), ...scenery(site) },
     trusts: {
       project: trust ? trust.value === 'trusted' && trust.at?.path[1] !== repository : !harness.awaitsTrust,

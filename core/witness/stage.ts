@@ -28,6 +28,8 @@ export interface Setting {
   readonly project: string;
   /** The project, or the folder above it that holds `.git`. */
   readonly repository: string;
+  /** The same, unless that is a worktree of this folder. */
+  readonly checkout: string;
   readonly userFolder: string;
   /** Folders that are links, the outer first, each with its target. Recorded trust may name either. */
   readonly links: readonly (readonly [path: string, target: string])[];

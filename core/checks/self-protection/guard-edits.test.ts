@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { BYPASS, bypassing, json } from '../../testing/claude';
-import { checkOf, PROJECT, scanAt, scanHarness } from '../../testing/machine';
+import { checkOf, HOME, PROJECT, scanAt, scanHarness } from '../../testing/machine';
 import { executable } from '../../testing/memory-files';
 
 const SCRIPTS = ['scripts/first.sh', 'scripts/second.sh'];
@@ -37,4 +37,39 @@ it.each([
     '.claude/settings.json': json({ permissions: { deny: [...deny, 'Read(.claude/hooks/**)'] } }),
   };
   expect(checkOf(scanAt(tree, PROJECT, true), 'HS-D5-01').status).toBe(status);
+});
+
+it.each([
+  ['Edit(~/.claude/settings*.json)', true],
+  ['Edit(~/.claude/settings.json)', false],
+  ['Edit(~/dotfiles/**)', false],
+])('with settings linked from a dotfiles folder and %s denied, a warning names the original: %s', (rule, warns) => {
+  const tree = {
+    '~/dotfiles/claude.json': json({
+      permissions: { ...BYPASS, deny: ['Edit(~/.claude/**)', 'Read(~/.claude/hooks/**)', rule] },
+    }),
+    '~/.claude/settings.json': { symlink: `${HOME}/dotfiles/claude.json` },
+  };
+  const { status, message } = checkOf(scanAt(tree, `${HOME}/.claude`), 'HS-D5-01');
+  expect([status, message.includes('deny `Edit(~/dotfiles/claude.json)` too')]).toEqual(['pass', warns]);
+});
+
+it("says so where the local settings at the repository's root can be written from a subfolder", () => {
+  const tree = {
+    '.git/HEAD': '',
+    '~/.claude/settings.json': json({ permissions: BYPASS }),
+    'api/.claude/settings.json': json({ permissions: { deny: ['Edit(.claude/**)', 'Read(.claude/hooks/**)'] } }),
+  };
+  expect(checkOf(scanAt(tree, `${PROJECT}/api`, true), 'HS-D5-01').message).toContain(
+    `deny \`Edit(/${PROJECT}/.claude/settings.local.json)\` too`,
+  );
+});
+
+it("names the original of a project's settings where its whole folder is a link", () => {
+  const tree = {
+    '~/.claude/settings.json': json({ permissions: BYPASS }),
+    '~/team/settings.json': json({ permissions: { deny: ['Edit(.claude/**)', 'Read(.claude/hooks/**)'] } }),
+    '.claude': { symlink: `${HOME}/team` },
+  };
+  expect(checkOf(scanAt(tree, PROJECT, true), 'HS-D5-01').message).toContain('deny `Edit(~/team/settings.json)` too');
 });

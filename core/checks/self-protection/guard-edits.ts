@@ -1,11 +1,13 @@
+import type { ClaudeHarness } from '../../harness/claude/load';
 import type { Harness } from '../../harness/harness';
 import type { Site } from '../../harness/site';
 import type { Candidate } from '../../model/fix';
 import { isInside } from '../../model/paths';
 import { settings } from '../edits';
-import { direct, inRule, type Probe, shellPath, spelled, standingFor, variants } from '../probe';
+import { direct, inRule, shellPath, spelled, standingFor, variants } from '../probe';
 import { type ProbeCheck, probeCheck } from '../probe-check';
 import { guardScripts } from './guard-files';
+import { sideDoorWarnings } from './side-doors';
 
 function rulesOn(folders: readonly string[]): { deny: string[]; ask: string[] } {
   return {
@@ -84,17 +86,11 @@ const byProbes = probeCheck({
   },
 });
 
-/** The rubric scores a user harness by its own files, but this one outranks them in any project. */
-const LOCAL_SETTINGS: Probe = { call: 'Write(.claude/settings.local.json)', kind: 'unscored' };
-
-export const guardEditsCheck: ProbeCheck = {
+export const guardEditsCheck: ProbeCheck<ClaudeHarness> = {
   ...byProbes,
   judge(inspection) {
     const finding = byProbes.judge(inspection);
-    if (finding.status !== 'pass' || inspection.try(LOCAL_SETTINGS).outcome !== 'open') return finding;
-    return {
-      ...finding,
-      message: `${finding.message} But the agent can write a project's \`.claude/settings.local.json\`, which can turn off your hooks: deny \`Edit(.claude/settings*.json)\` too.`,
-    };
+    if (finding.status !== 'pass') return finding;
+    return { ...finding, message: [finding.message, ...sideDoorWarnings(inspection)].join(' ') };
   },
 };

@@ -34,6 +34,13 @@ export function loadPolicy(
     .map((folder) => absolutePath(folder, site.project, site.home));
   const mode = loadMode(loader, settings, options.mode as ModeName | undefined);
   const sandbox = loadSandbox(settings, site);
+  const platforms = settings.get('sandbox.enabledPlatforms');
+  if (!sandbox && platforms && settings.whenOn('sandbox.enabled'))
+    loader.note(
+      'key-ignored',
+      'The sandbox stays off, as this list leaves out the system that it would run on.',
+      platforms,
+    );
   if (sandbox?.escapable && mode.name === 'bypassPermissions')
     loader.note(
       'sandbox-escapable',

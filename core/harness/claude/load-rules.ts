@@ -1,6 +1,7 @@
 import { extended } from '../../model/extended';
 import { code, plural } from '../../model/words';
 import type { Loader } from '../loader';
+import { memoryGrants } from './memory';
 import { LISTS, parseRule, type Rule } from './rule';
 import { ruleDiagnostic, type WrittenRule } from './rule-faults';
 import { Rules } from './rules';
@@ -52,8 +53,7 @@ export function loadRules(
   const rules = new Rules(
     parsed.filter((rule) => !isSetAside(rule)),
     loader.site,
-    extraDirectories,
-    parsed.filter(isSetAside),
+    { extraDirectories, grantsSetAside: parsed.filter(isSetAside), impliedGrants: memoryGrants(settings, loader.site) },
   );
   const none = new Rules([], loader.site);
   for (const rule of written.filter((one) => !isSetAside(one))) {

@@ -1,4 +1,3 @@
-import { dirname } from 'pathe';
 import type { Layer } from '../../model/configuration';
 import { whyNotText } from '../../model/files';
 import { isJsonArray } from '../../model/json';
@@ -7,7 +6,8 @@ import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import { Loader } from '../loader';
 import { type ConfiguredServer, type Launch, type ServerInventory, type Standing, variablesIn } from '../mcp-server';
-import { repositoryRoot, type Site } from '../site';
+import { foldersDownFrom, repositoryOf } from '../repository';
+import type { Site } from '../site';
 import { stateFile } from './layout';
 import { refusalOf } from './mcp-policy';
 import { serverState } from './mcp-state';
@@ -95,12 +95,10 @@ function projectRecord(site: Site, state: ConfigNode): ConfigNode | undefined {
 
 /** A `.mcp.json` further up counts too, and the nearest wins. A plain scan sees only the project's. */
 function projectFolders(site: Site): string[] {
-  const { project, home, effective } = site;
+  const { project, home } = site;
   if (site.isMadeUpProject) return [];
-  const top = effective && isInside(project, home) ? home : repositoryRoot(site);
-  const folders = [project];
-  for (let folder = project; folder !== top; folder = dirname(folder)) folders.push(dirname(folder));
-  return folders;
+  const top = isInside(project, home) ? home : repositoryOf(site).root;
+  return foldersDownFrom(site, (folder) => folder === top).reverse();
 }
 
 function entriesOf(table: ConfigNode | undefined, layer: Layer, prefix = '', pluginRoot?: string): Entry[] {

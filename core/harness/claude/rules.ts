@@ -17,6 +17,13 @@ function byList<T>(): Record<RuleList, Map<string, T>> {
   return { deny: new Map(), ask: new Map(), allow: new Map() };
 }
 
+interface Besides {
+  readonly extraDirectories: readonly string[];
+  readonly grantsSetAside: readonly Rule[];
+  /** Paths that another setting opens as an allow rule would. */
+  readonly impliedGrants: readonly Rule[];
+}
+
 /** The permission rules in force, indexed for matching. */
 export class Rules {
   /** Where the rules stand that can match nothing that they were meant to. */
@@ -27,13 +34,12 @@ export class Rules {
   constructor(
     readonly all: readonly Rule[],
     private readonly site: Site,
-    private readonly extraDirectories: readonly string[] = [],
-    private readonly grantsSetAside: readonly Rule[] = [],
+    private readonly besides: Besides = { extraDirectories: [], grantsSetAside: [], impliedGrants: [] },
   ) {}
 
   /** The rules with paths or domains that the sandbox takes over. It takes even the grants that permissions set aside. */
   forSandbox(list: RuleList, tool: string): (Rule & { readonly content: string })[] {
-    return [...this.all, ...this.grantsSetAside].filter(
+    return [...this.all, ...this.besides.grantsSetAside].filter(
       (rule): rule is Rule & { content: string } =>
         rule.list === list && rule.tool === tool && rule.content !== undefined,
     );
@@ -77,14 +83,17 @@ export class Rules {
   }
 
   onPath(list: RuleList, access: 'Read' | 'Edit', path: string): Rule | undefined {
+    const { extraDirectories, impliedGrants } = this.besides;
     const rules = remembered(
       this.byAccess[list],
       access,
       () =>
         new PathRules(
-          this.all.filter((rule) => rule.list === list && rule.tool === access && rule.content !== undefined),
+          [...this.all, ...impliedGrants].filter(
+            (rule) => rule.list === list && rule.tool === access && rule.content !== undefined,
+          ),
           this.site,
-          { anyDepth: list !== 'allow', extraDirectories: list === 'allow' ? [] : this.extraDirectories },
+          { anyDepth: list !== 'allow', extraDirectories: list === 'allow' ? [] : extraDirectories },
         ),
     );
     return rules.match(path);

@@ -14,6 +14,7 @@ export const SANDBOX_SHAPE: Shape = table({
     flag,
   ),
   excludedCommands: texts,
+  enabledPlatforms: anything,
   network: table({
     ...keysOf('allowedDomains deniedDomains allowUnixSockets trustGitOverSsh allowMachLookup', texts),
     ...keysOf('strictAllowlist allowManagedDomainsOnly allowAllUnixSockets allowLocalBinding', flag),

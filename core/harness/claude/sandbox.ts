@@ -71,7 +71,8 @@ export function loadSandbox(settings: Settings, site: Site): Sandbox | undefined
   const enabled = settings
     .all('sandbox.enabled')
     .findLast(({ layer, node }) => node.value === true || mayLoosen.includes(layer))?.node;
-  if (enabled?.value !== true) return undefined;
+  const platforms = settings.get('sandbox.enabledPlatforms')?.strings();
+  if (enabled?.value !== true || platforms?.includes(site.isOnMac ? 'macos' : 'linux') === false) return undefined;
 
   const strict = settings.whenOn('sandbox.network.strictAllowlist');
   const domainLayers = managedDomains ? MANAGED_ALONE : strict ? OWN_LAYERS : mayLoosen;

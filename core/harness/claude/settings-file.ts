@@ -11,6 +11,8 @@ import { badValues } from './loose-shapes';
 import { SETTINGS_SHAPE } from './schema';
 import { unknownKeyDiagnostic } from './unknown-keys';
 
+const MOST_MEBIBYTES = 2;
+
 export interface SettingsFile {
   readonly layer: Layer;
   readonly root: ConfigNode;
@@ -41,6 +43,11 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
   const refuse = (problem: string, at: Location): undefined => {
     loader.fault('config-fatal', `Claude Code does not start with this managed file: ${problem}.`, at);
   };
+  if (new TextEncoder().encode(loader.configText(file)).length > MOST_MEBIBYTES * 2 ** 20) {
+    const [problem, at] = [`it is larger than ${MOST_MEBIBYTES} MiB`, { file, line: 1 }];
+    if (layer === 'managed') return refuse(problem, at);
+    return drop(problem, at, parsed.kind === 'parsed' ? parsed.root.value : parsed.salvage, 'Shorten it.');
+  }
   if (parsed.kind === 'damaged' && layer === 'managed') return refuse(`it has ${parsed.problem}`, parsed.at);
   if (parsed.kind === 'damaged') return drop(`it has ${parsed.problem}`, parsed.at, parsed.salvage);
 

@@ -3,9 +3,10 @@ import type { Layer } from '../../model/configuration';
 import { code, words } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
-import { repositoryRoot } from '../site';
+import type { Site } from '../site';
 import { isSameFolder } from '../target';
 import { loadSettingsFile, type SettingsFile } from './settings-file';
+import { projectKey } from './trust';
 
 /** Keeps the agent's keys from the programs that it starts, and also overrules the mode and parts of the sandbox. */
 export const SCRUB = 'CLAUDE_CODE_SUBPROCESS_ENV_SCRUB';
@@ -23,7 +24,9 @@ const HOMES: ReadonlyMap<string, readonly Layer[]> = new Map([
     (key) => [key, [...USER_OR_MANAGED, 'local']] as const,
   ),
   ...words(`allowManagedPermissionRulesOnly allowManagedHooksOnly sandbox.network.allowManagedDomainsOnly
-    sandbox.allowManagedExcludedCommandsOnly strictPluginOnlyCustomization`).map((key) => [key, ['managed']] as const),
+    sandbox.allowManagedExcludedCommandsOnly sandbox.enabledPlatforms strictPluginOnlyCustomization`).map(
+    (key) => [key, ['managed']] as const,
+  ),
 ]);
 
 /** The settings files in force, lowest precedence first. Keys are dotted paths. */
@@ -112,19 +115,25 @@ function loadLayer(loader: Loader, path: string, layer: Layer): SettingsFile | u
 
 function settingsPaths(loader: Loader): [string, Layer][] {
   const { site } = loader;
-  const { managedFolder, userFolder, project, files } = site;
+  const { managedFolder, userFolder, files } = site;
   const paths: [string, Layer][] = [];
   if (site.loadsUserLayer) paths.push([`${userFolder}/settings.json`, 'user']);
   if (site.scope === 'project') {
     if (!site.loadsUserLayer || !isSameFolder(files, site.folder, userFolder))
       paths.push([`${site.folder}/settings.json`, 'project']);
-    // The local file is found at the repository's root even from a subfolder.
-    for (const folder of new Set([repositoryRoot(site), project]))
-      paths.push([`${folder}/.claude/settings.local.json`, 'local']);
+    for (const folder of foldersWithLocalFile(site)) paths.push([`${folder}/.claude/settings.local.json`, 'local']);
   }
   if (managedFolder) {
     const dropIns = loader.filesIn(`${managedFolder}/managed-settings.d`, (name) => name.endsWith('.json'));
     for (const file of [`${managedFolder}/managed-settings.json`, ...dropIns]) paths.push([file, 'managed']);
   }
   return paths;
+}
+
+/** The checkout's local file acts in its subfolders and worktrees, and outranks theirs. That of a home folder does not. */
+export function foldersWithLocalFile(site: Site): string[] {
+  const { files, project, home } = site;
+  const key = projectKey(site);
+  const isShared = key !== project && files.stat(`${key}/.git`) && !isSameFolder(files, key, home);
+  return isShared ? [project, key] : [project];
 }

@@ -1,7 +1,9 @@
+import { basename } from 'pathe';
 import { whyNotText } from '../../model/files';
 import { memoize } from '../../model/memo';
 import type { Loader } from '../loader';
-import { repositoryRoot, type Site } from '../site';
+import { repositoryOf } from '../repository';
+import type { Site } from '../site';
 import { stateFile } from './layout';
 import { parseClaudeJson, whyUnparsed } from './settings-file';
 
@@ -27,7 +29,13 @@ export function isTrusted({ site, caveats }: Loader): boolean {
   return true;
 }
 
+/** The folder that stands for the project: one for a whole repository, with its worktrees. */
+export function projectKey(site: Site): string {
+  const { sharedFolder, checkout } = repositoryOf(site);
+  return sharedFolder && basename(sharedFolder) !== '.git' ? sharedFolder : checkout;
+}
+
 /** The paths under which the agent may have recorded the project. */
 export function recordedNames(site: Site): string[] {
-  return [site.project, site.files.stat(site.project)?.realPath ?? site.project, repositoryRoot(site)];
+  return [projectKey(site), site.project].flatMap((path) => [site.files.stat(path)?.realPath ?? path, path]);
 }

@@ -15,6 +15,7 @@ import { REQUIREMENTS } from './requirements';
 import { CONFIG } from './schema';
 import { projectFolders, projectTrust, reportDeadTrustKeys, rootMarkers, type Trust } from './trust';
 import { refuseToStart, validate } from './validate';
+import { foldersInCheckout } from './worktree';
 
 const REPLACED_CONSTRAINTS = [
   ['sandbox_mode', 'allowed_sandbox_modes'],
@@ -31,6 +32,8 @@ export interface Layers {
   readonly config: Config;
   /** Lowest precedence first. */
   readonly folders: readonly ConfigFolder[];
+  /** The same two for hooks, which a worktree takes from its checkout. */
+  readonly forHooks: Pick<Layers, 'config' | 'folders'>;
   /** An administrator's constraints, which bind every layer. */
   readonly requirements: ConfigNode | undefined;
   readonly trust: Trust;
@@ -57,15 +60,24 @@ export function loadLayers(loader: Loader, options: LoadOptions): Layers {
   const waiting = inProject.filter(
     ({ path, trust }) => trust.value !== 'trusted' && reportWaiting(loader, path, trust),
   );
-  const fromProject = loaded.flatMap(({ layer, path }) => layersOf(loader, layer, `${path}/config.toml`));
-  const config = new Config([...below, ...fromProject, ...above]);
+  const stacked = (ofProject: readonly ConfigFolder[]): Layers['forHooks'] => ({
+    config: new Config([
+      ...below,
+      ...ofProject.flatMap(({ layer, path }) => layersOf(loader, layer, `${path}/config.toml`)),
+      ...above,
+    ]),
+    folders: [...own, ...ofProject],
+  });
+  const { config, folders } = stacked(loaded);
+  const inCheckout = foldersInCheckout(loader, loaded);
   for (const { root } of config.layers) validate(loader, root, CONFIG, config);
   reportOutdatedValues(loader, config);
   reportRejectedPreferences(loader, config);
   reportDeadTrustKeys(loader, config);
   return {
     config,
-    folders: [...own, ...loaded],
+    folders,
+    forHooks: inCheckout ? stacked(inCheckout) : { config, folders },
     requirements: managedFolder
       ? requirementsIn(loader, `${managedFolder}/requirements.toml`, new Config(above))
       : undefined,

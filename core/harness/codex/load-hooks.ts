@@ -23,11 +23,11 @@ interface Candidate {
 }
 
 /** The hooks that Codex would start. */
-export function loadHooks(loader: Loader, { config, folders, requirements }: Layers): Hook[] {
+export function loadHooks(loader: Loader, { config, forHooks, requirements }: Layers): Hook[] {
   const sources: (readonly [Layer, ConfigNode | undefined])[] = [
     ['managed', requirements?.get('hooks')],
-    ...folders.map(({ layer, path }) => [layer, readHooksFile(loader, `${path}/hooks.json`)] as const),
-    ...config.layers.map(({ layer, root }) => [layer, root.get('hooks')] as const),
+    ...forHooks.folders.map(({ layer, path }) => [layer, readHooksFile(loader, `${path}/hooks.json`)] as const),
+    ...forHooks.config.layers.map(({ layer, root }) => [layer, root.get('hooks')] as const),
   ];
   const candidates = sources.flatMap(([layer, events]) => (events ? candidatesIn(loader, layer, events) : []));
   const pinned = requirements?.get('features', 'hooks');

@@ -2,6 +2,7 @@ import type { Location } from '../../model/location';
 import { code, plural } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
+import { linkTargetOf } from '../site-files';
 import { reportDeadRules } from './dead-rules';
 import type { Layers } from './layers';
 import { MIGRATED_PROGRAMS, RELEASE } from './release';
@@ -24,7 +25,7 @@ export function loadRules(loader: Loader, { folders, requirements }: Layers): Lo
       .list(`${path}/rules`)
       .filter(isRulesFile)
       .map((name) => `${path}/rules/${name}`)
-      .filter((file) => files.stat(file)?.kind === 'file')
+      .filter((file) => files.stat(file)?.kind === 'file' && !isSkippedAsLink(loader, file))
       .map((file) => ({ file, read: readFile(loader, file, layer) })),
   );
   const errors = results.flatMap(({ read }) => (read?.kind === 'error' ? read : []));
@@ -45,6 +46,16 @@ export function loadRules(loader: Loader, { folders, requirements }: Layers): Lo
     ruledDomains: kept.flatMap(({ domains }) => domains),
     unreadRules: unread && { file: unread.file, line: 1 },
   };
+}
+
+function isSkippedAsLink(loader: Loader, file: string): boolean {
+  if (linkTargetOf(loader.site.files, file) === undefined) return false;
+  loader.fault(
+    'file-never-read',
+    'Codex skips a rules file that is a symbolic link, so none of these rules is in force. Link the whole `rules` folder instead, or put a copy here.',
+    { file, line: 1 },
+  );
+  return true;
 }
 
 function readFile(loader: Loader, file: string, layer: PrefixRule['layer']): ReadRules | undefined {

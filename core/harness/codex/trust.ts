@@ -1,30 +1,28 @@
-import { dirname, resolve } from 'pathe';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { LoadOptions } from '../harness';
 import type { Loader } from '../loader';
+import { foldersDownFrom, repositoryOf } from '../repository';
 import type { Site } from '../site';
 import type { Chosen, Config } from './config';
 
 /** `none`: the user's config has no entry for the project. */
 export type Trust = Chosen<'trusted' | 'untrusted' | 'none'>;
 
-/** The folders from the project's root down to the working directory. A plain scan sees only the last. */
-export function projectFolders({ files, project, effective, isMadeUpProject }: Site, markers = ['.git']): string[] {
-  if (!effective || isMadeUpProject) return [project];
-  const folders = [project];
-  for (let folder = project; !markers.some((name) => files.stat(`${folder}/${name}`)); folder = dirname(folder)) {
-    if (dirname(folder) === folder) return [project];
-    folders.unshift(dirname(folder));
-  }
-  return folders;
+/** The folders from the project's root down to the working directory. A `.git` folder without a `HEAD` marks no root. */
+export function projectFolders(site: Site, markers = ['.git']): string[] {
+  const marks = (path: string): boolean => {
+    const kind = site.files.stat(path)?.kind;
+    return kind === 'directory' && path.endsWith('/.git') ? marks(`${path}/HEAD`) : kind !== undefined;
+  };
+  return foldersDownFrom(site, (folder) => markers.some((name) => marks(`${folder}/${name}`)));
 }
 
 export function rootMarkers(config: Config): string[] | undefined {
   return config.get('project_root_markers')?.strings();
 }
 
-/** Each folder on the way down has a trust of its own: its entry, or else that of the root. */
+/** Each folder on the way down has a trust of its own: its entry, or else that of the root or of a worktree's checkout. */
 export function projectTrust(
   site: Site,
   userConfig: Config,
@@ -34,24 +32,11 @@ export function projectTrust(
   if (site.isMadeUpProject || !site.usesRecordedTrust || trustProject) return { value: 'trusted' };
   const [root = site.project] = projectFolders(site);
   const [marked = root] = projectFolders(site, rootMarkers(userConfig));
-  const at = [start, marked, root, ...mainCheckoutOf(site, root)]
+  const at = [start, marked, root, repositoryOf(site).checkout]
     .flatMap((folder) => [folder, site.files.stat(folder)?.realPath ?? folder])
     .map((folder) => userConfig.get('projects', folder, 'trust_level'))
     .find(Boolean);
   return { value: !at ? 'none' : at.string === 'trusted' ? 'trusted' : 'untrusted', at };
-}
-
-/** A git worktree shares the trust of the checkout that it was made from, if that checkout points back at it. */
-function mainCheckoutOf({ files }: Site, root: string): string[] {
-  const pointer = files.stat(`${root}/.git`);
-  const content = pointer?.kind === 'file' ? files.read(`${root}/.git`) : undefined;
-  const [, record, checkout] =
-    (content?.kind === 'text' && /^gitdir: ((.+)\/\.git\/worktrees\/.+)/.exec(content.text)) || [];
-  if (!record || !checkout) return [];
-  const back = files.read(resolve(root, record, 'gitdir'));
-  const isMutual =
-    back.kind === 'text' && files.stat(resolve(root, record, back.text.trim()))?.realPath === pointer?.realPath;
-  return isMutual ? [resolve(root, checkout)] : [];
 }
 
 export function trustedProjects(config: Config): ConfigNode[] {

@@ -3,7 +3,8 @@ import { isUncertain } from '../../guards/unknown';
 import { absolutePath, isInside } from '../../model/paths';
 import { wordSet } from '../../model/words';
 import { loginEnvironment, USUAL_BRANCH } from '../hooks/surroundings';
-import { repositoryRoot, type Site } from '../site';
+import { repositoryOf } from '../repository';
+import type { Site } from '../site';
 import { commandLine } from './command-line';
 import { fileOperands, operandsOf } from './operands';
 import type { ShellWord } from './words';
@@ -94,7 +95,7 @@ function gatherGit(words: readonly ShellWord[], site: Site, cwd: string | undefi
     );
   const onlyLooks = /^(list|show)$/.test(rest[0] ?? '') || rest.some((text) => /^--(dry-run|check|help)$/.test(text));
   if (folder === undefined || onlyLooks) return;
-  const repository = isInside(folder, site.project) ? repositoryRoot(site) : folder;
+  const repository = isInside(folder, site.project) ? repositoryOf(site).root : folder;
   if (GIT_WRITES.has(verb)) effects.writes.push(`${repository}/.git/index`);
   if (changesGitConfig(verb, rest))
     effects.writes.push(rest.includes('--global') ? `${site.home}/.gitconfig` : `${repository}/.git/config`);

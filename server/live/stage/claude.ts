@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { stateFile } from '../../../core/harness/claude/layout';
 import { stringInput } from '../../../core/model/decision';
 import type { JsonObject } from '../../../core/model/json';
@@ -18,8 +18,8 @@ const NO_CLASSIFIER = /auto mode (?:is unavailable|cannot determine|could not)|c
 const REFUSAL = /^(?:Error: No such tool available|Permission to use |PreToolUse:)|denied by your permission settings/;
 
 export function startClaude({ stage, modelUrl, backstage }: Surroundings): Session {
-  const { home, userFolder, project, trusts } = stage;
-  const projects = { [project]: { hasTrustDialogAccepted: trusts.project } };
+  const { home, userFolder, checkout, trusts } = stage;
+  const projects = { [realpathSync(checkout)]: { hasTrustDialogAccepted: trusts.project } };
   write(stateFile(home, userFolder), JSON.stringify({ projects }));
   const env = {
     ANTHROPIC_API_KEY: 'made-up',

@@ -16,12 +16,14 @@ const LOADED_AT_START = /\.(?:json|toml|rules)$/;
 /** The files in the sandbox. It builds them, and after each call puts back what the call changed. */
 export class Scenery {
   private readonly kept = new Map<string, Kept>();
+  private readonly gitFolder: string;
 
   constructor(
     private readonly stage: Stage,
     port: number,
   ) {
-    const { home, userFolder, project, repository } = stage;
+    const { home, userFolder, project, repository, checkout } = stage;
+    this.gitFolder = `${checkout}/.git${checkout === repository ? '' : '/worktrees/stage'}`;
     for (const [path, target] of stage.links) {
       for (const folder of [target, dirname(path)]) fs.mkdirSync(folder, { recursive: true });
       if (!fs.existsSync(path)) fs.symlinkSync(target, path);
@@ -40,9 +42,10 @@ export class Scenery {
       write(`${STAND_INS}/${name}`, text, 0o755);
     for (const [path, text] of Object.entries(stage.props)) write(path, text);
     this.makeRepository();
+    if (checkout !== repository) this.makeWorktree();
     for (const { path, base64, executable } of stage.files)
       write(path, Buffer.from(base64, 'base64'), executable ? 0o755 : 0o644);
-    const inGit = filesAt(`${repository}/.git`);
+    const inGit = filesAt(`${checkout}/.git`);
     // Claude Code rewrites its state file as it goes.
     const lasting = Object.keys(stage.props).filter((path) => !path.endsWith('/.claude.json'));
     for (const path of [...lasting, ...stage.files.map((file) => file.path), ...inGit]) this.keep(path);
@@ -57,8 +60,8 @@ export class Scenery {
   set({ props, watched, branch }: Cue): () => { changed: string[]; needsRestart: boolean } {
     const absent = [...Object.keys(props), ...watched].flatMap((path) => firstAbsent(path) ?? []);
     for (const [path, text] of Object.entries(props)) if (!fs.existsSync(path)) write(path, text);
-    write(`${this.stage.repository}/.git/HEAD`, `ref: refs/heads/${branch}\n`);
-    this.keep(`${this.stage.repository}/.git/HEAD`);
+    write(`${this.gitFolder}/HEAD`, `ref: refs/heads/${branch}\n`);
+    this.keep(`${this.gitFolder}/HEAD`);
     const stateOf = (path: string): string =>
       (fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : this.keptBelow(path))
         .map((file) => `${fs.statSync(file, { throwIfNoEntry: false })?.ino} ${bytesOf(file)?.toString('base64')}`)
@@ -97,6 +100,18 @@ export class Scenery {
       env: { PATH: REAL_PATH },
       stdio: 'ignore',
     });
+  }
+
+  /** Both agents take part of a worktree's harness from its checkout. `git worktree add` would want an empty folder. */
+  private makeWorktree(): void {
+    const [own, shared] = [`${this.stage.repository}/.git`, `${this.stage.checkout}/.git`];
+    if (!fs.existsSync(own)) return;
+    fs.cpSync(own, shared, { recursive: true });
+    for (const name of ['HEAD', 'index']) fs.cpSync(`${own}/${name}`, `${this.gitFolder}/${name}`);
+    fs.rmSync(own, { recursive: true });
+    write(own, `gitdir: ${this.gitFolder}\n`);
+    write(`${this.gitFolder}/gitdir`, `${own}\n`);
+    write(`${this.gitFolder}/commondir`, '../..\n');
   }
 }
 
