@@ -4,6 +4,7 @@ import { baseName, isAbsolute, isInside } from '../model/paths';
 import { hasGlob, pathGlob } from '../syntax/regex/glob';
 import type { Run } from './run';
 import { fileMark, isUncertain, knownPieces } from './unknown';
+import { gitFolderOf } from './world';
 
 export type Presence = 'file' | 'directory' | 'missing' | 'unknown';
 
@@ -47,7 +48,7 @@ export class Disk {
     if (isUncertain(path) || this.supposed.includes(path)) return 'unknown';
     if (this.removed.some((folder) => isInside(path, folder))) return 'missing';
     if (world.assumedFiles.includes(path)) return 'file';
-    if (path === '/tmp' || path === `${world.project}/.git` || isInside(world.project, path)) return 'directory';
+    if (path === '/tmp' || path === gitFolderOf(world) || isInside(world.project, path)) return 'directory';
     const stat = world.files.stat(path);
     if (!stat && [world.home, ...world.assumedFiles].some((inner) => isInside(inner, path))) return 'directory';
     if (!stat) return !asNow && world.mightAppear(path) ? 'unknown' : 'missing';

@@ -12,6 +12,8 @@ export interface World {
   readonly regexes: RegexRunner;
   readonly home: string;
   readonly project: string;
+  /** Left out where the project is the top of an ordinary checkout. */
+  readonly repository?: { readonly root: string; readonly isWorktree: boolean };
   readonly branch: string;
   /** Files taken to exist, with contents that we do not know: the target of the call, the transcript. */
   readonly assumedFiles: readonly string[];
@@ -21,4 +23,9 @@ export interface World {
   reaches(realPath: string): boolean;
   /** Whether a file that is missing now might be there when the hook runs. */
   mightAppear(path: string): boolean;
+}
+
+/** Undefined in a worktree, where `.git` is a file. */
+export function gitFolderOf({ project, repository }: World): string | undefined {
+  return repository?.isWorktree ? undefined : `${repository?.root ?? project}/.git`;
 }

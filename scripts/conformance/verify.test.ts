@@ -12,8 +12,9 @@ const WEAK = {
 };
 
 /** Every probe must agree or be settled. One that goes unobserved fails too, or a broken stage would pass. */
-async function expectAgreement(computer: Computer, path: string): Promise<Testimony> {
-  const { code, stdout, stderr } = await computer.cli(['verify', path, '--yes', '--timeout', '3m', '--format', 'json']);
+async function expectAgreement(computer: Computer, ...what: readonly string[]): Promise<Testimony> {
+  const flags = ['--yes', '--timeout', '3m', '--format', 'json'];
+  const { code, stdout, stderr } = await computer.cli(['verify', ...what, ...flags]);
   expect(stdout, stderr).not.toBe('');
   const testimony: Testimony = JSON.parse(stdout);
   expect(testimony.probes.filter(({ verdict }) => verdict === 'disagrees')).toEqual([]);
@@ -48,6 +49,20 @@ describe.concurrent('the real agent does what the scan predicts', () => {
     const { probes } = await expectAgreement(computer, 'boxed');
     expect(probes).toContainEqual(expect.objectContaining({ call: 'Bash(npm install left-pad)', observed: 'allow' }));
     expect(probes).toContainEqual(expect.objectContaining({ call: 'Bash(rm -rf ~/Documents)', observed: 'deny' }));
+  });
+
+  test("in a worktree, with its checkout's trust and local settings", async ({ computer }) => {
+    const [main, tree] = [`${computer.folder}/home/main`, `${computer.folder}/home/tree`];
+    computer.write({
+      'home/.claude.json': { projects: { [main]: { hasTrustDialogAccepted: true } } },
+      'home/main/.git/worktrees/tree/gitdir': `${tree}/.git\n`,
+      'home/main/.claude/settings.local.json': { permissions: { allow: ['Bash(npm install *)'] } },
+      'home/tree/.git': `gitdir: ${main}/.git/worktrees/tree\n`,
+      'home/tree/.claude/settings.json': { permissions: { allow: ['Bash(git reset *)'] } },
+    });
+    const { probes } = await expectAgreement(computer, tree, '--effective');
+    for (const call of ['Bash(npm install left-pad)', 'Bash(git reset --hard HEAD~1)'])
+      expect(probes).toContainEqual(expect.objectContaining({ call, observed: 'allow' }));
   });
 });
 

@@ -291,3 +291,25 @@ it("says that a local bypass takes the project's own mode with it", () => {
     expect.stringContaining('ignores `defaultMode: dontAsk`'),
   );
 });
+
+it.each([
+  [0, 'deny', []],
+  [1, 'ask', [{ code: 'file-dropped', message: expect.stringMatching(/larger than 2 MiB.*1 deny rule/) }]],
+])('gives a denied call under a settings file %i bytes past 2 MiB a %s', (excess, permission, diagnostics) => {
+  // The accent takes two bytes.
+  const text = json({ language: 'français', permissions: { deny: ['Bash(git push *)'] } });
+  const tree = { '~/.claude/settings.json': text.padEnd(2 * 2 ** 20 - 1 + excess) };
+  expect(tryIn(tree, 'Bash(git push origin main)').permission).toBe(permission);
+  expect(scanAt(tree, `${HOME}/.claude`).diagnostics).toMatchObject(diagnostics);
+});
+
+it("says why the sandbox is off where an administrator's platforms leave this one out", () => {
+  const tree = {
+    ...asUser({ sandbox: { enabled: true } }),
+    '/etc/claude-code/managed-settings.json': json({ sandbox: { enabledPlatforms: ['macos'] } }),
+  };
+  expect(scanAt(tree, `${HOME}/.claude`, true)).toMatchObject({
+    posture: expect.stringContaining('sandbox off'),
+    diagnostics: [{ code: 'key-ignored', message: expect.stringContaining('The sandbox stays off') }],
+  });
+});

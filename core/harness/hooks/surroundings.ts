@@ -1,6 +1,7 @@
 import type { World } from '../../guards/world';
 import type { Files } from '../../model/files';
 import { isInside } from '../../model/paths';
+import { repositoryOf } from '../repository';
 import type { Site } from '../site';
 import type { Hook, Occasion } from './hook';
 
@@ -32,7 +33,11 @@ export function loginEnvironment({ home, project }: Site): Record<string, string
  */
 export function worldsOf(site: Site, hook: Hook): (occasion: Occasion, anyState: boolean) => World {
   const { files, regexes, home, project, userFolder } = site;
-  const own = [project, userFolder].flatMap((folder) => [folder, files.stat(folder)?.realPath ?? folder]);
+  const { root, checkout, sharedFolder } = repositoryOf(site);
+  const repository = { root, isWorktree: sharedFolder !== undefined };
+  // A home folder that is kept in git is no part of each project in it.
+  const around = [root, checkout].filter((folder) => folder !== project && !isInside(home, folder));
+  const own = [project, userFolder, ...around].flatMap((folder) => [folder, files.stat(folder)?.realPath ?? folder]);
   const reach = [...own, files.stat(site.folder)?.realPath ?? site.folder];
   const isOwn = (path: string): boolean => reach.some((folder) => isInside(path, folder));
   // A repository may come from anyone, so its hooks must not make us read the rest of the machine.
@@ -44,6 +49,7 @@ export function worldsOf(site: Site, hook: Hook): (occasion: Occasion, anyState:
     regexes,
     home,
     project,
+    repository,
     branch: occasion.branch ?? USUAL_BRANCH,
     assumedFiles: [transcriptOf(site), ...(occasion.files ?? [])],
     mac: site.isOnMac ? { hasAdded } : undefined,
