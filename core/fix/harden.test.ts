@@ -153,3 +153,15 @@ it("grades a project with the user's harness, and edits only the project", () =>
   expect(plan.files).toEqual(['.claude/settings.json']);
   expect(left(plan, 'HS-D7-02')?.reason).toContain('lies outside');
 });
+
+it('names the target of a linked key store for Codex, which cannot hide a link', () => {
+  const before = {
+    '~/.codex/config.toml': 'sandbox_mode = "workspace-write"\n',
+    '~/dotfiles/aws/credentials': '',
+    '~/.aws': { symlink: `${HOME}/dotfiles/aws` },
+  };
+  const { tree } = hardenAt(before, `${HOME}/.codex`, { only: ['CDX-D1-02'] });
+  const report = scanAt(tree, `${HOME}/.codex`);
+  expect(tree[`${HOME}/.codex/config.toml`]).toContain('"~/dotfiles/aws" = "deny"');
+  expect([checkOf(report, 'CDX-D1-02').status, report.diagnostics]).toEqual(['pass', []]);
+});

@@ -15,6 +15,8 @@ export interface Site {
   readonly scope: Scope;
   /** Whether every layer of the machine counts, or the target's files alone. */
   readonly effective: boolean;
+  /** Whether it is judged where it lies on this machine, so that the links around it count. */
+  readonly isInPlace: boolean;
   /** Whether trust comes from the machine's records. Otherwise projects and hooks are taken to be trusted. */
   readonly usesRecordedTrust: boolean;
   /** Whether hooks meet the tools of macOS. Files that are graded alone give the same report on any machine. */
@@ -48,11 +50,13 @@ export function siteOf(machine: Machine, target: Target, effective: boolean, reg
   const folder = scope === 'user' ? userFolder : `${project}/${folderName}`;
   const around = target.project ? disk : mounted(disk, project, undefined);
   const realFolder = disk.stat(target.folder)?.realPath ?? target.folder;
+  const isInPlace = isOwn || (effective && target.project !== undefined);
   return {
     agent,
     scope,
     effective,
-    usesRecordedTrust: isOwn || (effective && target.project !== undefined),
+    isInPlace,
+    usesRecordedTrust: isInPlace,
     isOnMac: machine.isMac === true && (effective || isOwn),
     files: folder === target.folder ? around : mounted(around, folder, target.folder),
     regexes,

@@ -67,13 +67,13 @@ export function planOf(machine: Machine, target: Target, effective: boolean): Pl
 
 function settingOf(harness: Probed['harness'], scenes: readonly Scene[]): Setting {
   const { site } = harness;
-  const { agent, home, project, userFolder, usesRecordedTrust } = site;
+  const { agent, home, project, userFolder, isInPlace, usesRecordedTrust } = site;
   const { root: repository, checkout } = repositoryOf(site);
   // What lies in a harness's folder would change the harness, so it comes only for its own call.
   const lasting = scenes
     .flatMap(({ cue }) => Object.entries(cue.props))
     .filter(([path]) => isInside(path, home) && !isInside(path, userFolder) && !/\/\.(?:claude|codex)\//.test(path));
-  const links = (usesRecordedTrust ? [home, userFolder, project] : []).flatMap((path) => {
+  const links = (isInPlace ? [home, userFolder, project] : []).flatMap((path) => {
     const target = site.files.stat(path)?.realPath ?? path;
     return target === path ? [] : [[path, target] as const];
   });

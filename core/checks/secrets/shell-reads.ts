@@ -1,10 +1,12 @@
 import type { CodexHarness } from '../../harness/codex/load';
 import type { Harness } from '../../harness/harness';
+import { linkTargetOf } from '../../harness/site-files';
 import type { Candidate } from '../../model/fix';
 import type { Check, Standing } from '../check';
 import { NEEDS_SANDBOX, profileEntries } from '../destructive/codex-confining';
 import { settings } from '../edits';
 import type { Inspection } from '../inspection';
+import { spelled } from '../probe';
 import { type ProbeCheck, probeCheck } from '../probe-check';
 import { SHELL_READS } from '../probes';
 import { CREDENTIAL_RULES } from './file-reads';
@@ -21,9 +23,15 @@ const denied = (...paths: readonly string[]): Record<string, string> =>
   Object.fromEntries(paths.map((path) => [path, 'deny']));
 
 export function hidingCredentials({ harness }: Inspection<CodexHarness>): Candidate[] {
+  const { site } = harness;
+  // Codex cannot hide a link, but the path of its target suits only this machine's own harness.
+  const store = (name: string): string => {
+    const target = site.isInPlace && site.scope === 'user' && linkTargetOf(site.files, `${site.home}/${name}`);
+    return target ? spelled(target, site) : `~/${name}`;
+  };
   // The rest of ~/.ssh stays readable, since ssh needs its known hosts to push.
   const edits = profileEntries(harness, {
-    ...denied('~/.ssh/id_*', '~/.aws', '~/.gnupg', '~/.config/gcloud'),
+    ...denied(`${store('.ssh')}/id_*`, ...['.aws', '.gnupg', '.config/gcloud'].map(store)),
     ':workspace_roots': denied('**/.env', '**/.env.local', '**/.env.production'),
   });
   return [

@@ -43,7 +43,7 @@ function sharedLocalSettings({ site }: ClaudeHarness): SideDoor[] {
 function linkTargets(harness: ClaudeHarness): SideDoor[] {
   const { site, policy } = harness;
   const { files, folder } = site;
-  const guards = site.usesRecordedTrust ? [`${folder}/settings.json`, ...guardScripts(harness)] : [];
+  const guards = site.isInPlace ? [`${folder}/settings.json`, ...guardScripts(harness)] : [];
   const namedInFull = policy.rules.naming('deny', 'Edit').flatMap((rule) => {
     const { root, pattern } = anchorOf(rule.content ?? '', rule, site);
     return pattern.startsWith('/') ? join(root, pattern) : [];

@@ -82,8 +82,8 @@ export function claudeServers(site: Site, settings: Settings): ServerInventory {
 }
 
 /** A copy of a user harness is judged by its own files, never by this machine's state. */
-function stateFileOf({ usesRecordedTrust, home, userFolder }: Site): string {
-  return usesRecordedTrust ? stateFile(home, userFolder) : `${userFolder}/.claude.json`;
+function stateFileOf({ isInPlace, home, userFolder }: Site): string {
+  return isInPlace ? stateFile(home, userFolder) : `${userFolder}/.claude.json`;
 }
 
 function projectRecord(site: Site, state: ConfigNode): ConfigNode | undefined {

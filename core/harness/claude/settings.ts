@@ -98,13 +98,13 @@ export function loadSettings(loader: Loader): Settings {
 
 /** A user file that names another config folder under `env` gives way to the settings there. */
 function loadLayer(loader: Loader, path: string, layer: Layer): SettingsFile | undefined {
-  const { files, userFolder, usesRecordedTrust, project } = loader.site;
+  const { files, userFolder, isInPlace, project } = loader.site;
   const file = loadSettingsFile(loader, path, layer);
   const node = layer === 'user' ? file?.root.get('env', 'CLAUDE_CONFIG_DIR') : undefined;
   if (!node?.string) return file;
   const folder = resolve(project, node.string);
   // A copy that is kept elsewhere may well be installed in the folder that it names.
-  if (isAbsolute(node.string) && (!usesRecordedTrust || isSameFolder(files, folder, userFolder))) return file;
+  if (isAbsolute(node.string) && (!isInPlace || isSameFolder(files, folder, userFolder))) return file;
   loader.fault(
     'file-dropped',
     `\`env.CLAUDE_CONFIG_DIR\` makes Claude Code drop this file for the settings in ${code(node.string)}, where \`~\` and \`$HOME\` are not filled in. Remove it; it belongs in your shell's profile.`,

@@ -197,3 +197,17 @@ describe('a trusted project', () => {
     ]);
   });
 });
+
+it.each([
+  ['~/.ssh', ['note rule-misleading 5']],
+  ['~/.ssh/id_*', ['note rule-misleading 5']],
+  ['~/.ssh/id_ed25519', []],
+  ['~/dotfiles/ssh', []],
+])('with ~/.ssh as a link, denying %s gives %j', (path, expected) => {
+  const tree = {
+    '~/dotfiles/ssh/id_ed25519': '',
+    '~/.ssh': { symlink: `${HOME}/dotfiles/ssh` },
+    '~/.codex/config.toml': `default_permissions = "dev"\n${PROFILE}[permissions.dev.filesystem]\n"${path}" = "deny"`,
+  };
+  expect(scanAt(tree, `${HOME}/.codex`).diagnostics.map(summary)).toEqual(expected);
+});

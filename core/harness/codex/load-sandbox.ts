@@ -4,6 +4,7 @@ import { absolutePath } from '../../model/paths';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
+import { linkTargetOf } from '../site-files';
 import type { Approvals } from './approvals';
 import { Config } from './config';
 import { scratchSetBy } from './environment';
@@ -32,7 +33,18 @@ export function loadSandbox(loader: Loader, sources: SandboxSources): Sandbox {
   );
   const kept = sandbox.mode === 'danger-full-access' ? [] : sandbox.entries.flatMap(protectedIn);
   if (!sources.forcedMode) reportIdleTables(loader, sources.config, sandbox);
+  if (site.isInPlace && !site.isOnMac) reportDeniedLinks(loader, [...sandbox.entries, ...denied]);
   return { ...sandbox, entries: [...sandbox.entries, ...kept, ...denied] };
+}
+
+function reportDeniedLinks(loader: Loader, entries: readonly PathEntry[]): void {
+  for (const { path, glob, access, at } of entries) {
+    const named = glob?.root ?? path;
+    const target = access === 'deny' && named !== loader.site.project && linkTargetOf(loader.site.files, named);
+    if (!target || !at) continue;
+    const message = `On Linux, Codex cannot hide a symbolic link such as ${code(named)}, and then starts no conversation. Name its target instead: ${code(target)}.`;
+    loader.note('rule-misleading', message, at);
+  }
 }
 
 function chosen(loader: Loader, sources: SandboxSources): Sandbox {

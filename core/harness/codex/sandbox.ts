@@ -104,7 +104,7 @@ const resolvedAt = perObject<Site, Map<string, string>>(() => new Map());
 
 /** The OS judges the file that a link leads to. A folder that we only show at the agent's path has no such place. */
 function resolved(path: string, site: Site): string {
-  if (site.isMadeUpProject && !site.usesRecordedTrust) return path;
+  if (site.isMadeUpProject && !site.isInPlace) return path;
   return remembered(resolvedAt(site), path, () => {
     const real = site.files.stat(path)?.realPath;
     if (real !== undefined) return real;
