@@ -275,6 +275,20 @@ it.each([
   expect(drops).toHaveLength(permission === 'deny' ? 0 : 1);
 });
 
+it('says why an installed plugin does not load', () => {
+  const root = `${HOME}/.claude/plugins/cache/guard`;
+  const tree = {
+    ...asUser({ enabledPlugins: { 'guard@team': true } }),
+    '~/.claude/plugins/installed_plugins.json': json({ plugins: { 'guard@team': [{ installPath: root }] } }),
+    '~/.claude/plugins/known_marketplaces.json': '{}',
+    [`${root}/hooks/hooks.json`]: json({ hooks: hook('Stop', 'true') }),
+  };
+  expect(scanAt(tree, `${HOME}/.claude`)).toMatchObject({
+    posture: expect.stringContaining('0 hooks'),
+    diagnostics: [{ code: 'plugin-not-loaded', message: expect.stringContaining('`team` is not on record') }],
+  });
+});
+
 it('says that brackets in a path rule cannot leave a name out', () => {
   expect(scanHarness(bypassing({ deny: ['Read(.env.[!e]*)'] })).diagnostics).toMatchObject([
     { code: 'rule-misleading', severity: 'error', message: expect.stringContaining('brackets only list characters') },

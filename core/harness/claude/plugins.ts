@@ -3,25 +3,20 @@ import { isJsonObject } from '../../model/json';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
-import { satisfying, text } from '../shapes';
 import { type HookEntry, readHookConfig } from './hook-config';
-import { badValues, openTable } from './loose-shapes';
+import { badValues } from './loose-shapes';
+import { offerOf } from './marketplaces';
+import { MANIFEST_SHAPE } from './plugin-schema';
 import type { Settings } from './settings';
 import { parseClaudeJson } from './settings-file';
+import { projectKey } from './trust';
 
 const MANIFEST = '.claude-plugin/plugin.json';
-const MANIFEST_SHAPE = openTable(
-  {
-    name: satisfying('a name without spaces', (value) => typeof value === 'string' && /^\S+$/.test(value)),
-    version: text,
-  },
-  ['name'],
-);
 
 /** The folders of the plugins that are installed and enabled, and of those that load from `skills/` with no entry. */
 export function pluginRoots(loader: Loader, settings: Settings): string[] {
   const { site } = loader;
-  const enabled = [...settings.entries('enabledPlugins')].filter(([, node]) => node.value !== false);
+  const enabled = [...settings.entries('enabledPlugins')].filter(([, node]) => node.value === true);
   if (!site.loadsUserLayer) {
     if (enabled.length > 0)
       loader.caveats.push(
@@ -30,14 +25,10 @@ export function pluginRoots(loader: Loader, settings: Settings): string[] {
     return [];
   }
   const installed = enabled.flatMap(([id, node]) => {
-    const root = installedRoot(loader, id);
-    if (!root)
-      loader.note(
-        'plugin-not-loaded',
-        `The plugin ${code(id)} is enabled but not installed here, so any hooks of its do not count. Install it, or remove the entry.`,
-        node,
-      );
-    return root ?? [];
+    const found = installation(loader, settings, id);
+    if ('root' in found) return found.root;
+    loader.note('plugin-not-loaded', `The plugin ${code(id)} is enabled but ${found.problem}.`, node);
+    return [];
   });
   const skills = `${site.userFolder}/skills`;
   return [
@@ -57,25 +48,34 @@ function jsonAt(loader: Loader, file: string): ConfigNode | undefined {
   return parsed?.kind === 'parsed' ? parsed.root : undefined;
 }
 
-function installedRoot(loader: Loader, id: string): string | undefined {
-  const { userFolder, project, files } = loader.site;
-  const installs = jsonAt(loader, `${userFolder}/plugins/installed_plugins.json`)?.get('plugins', id).items() ?? [];
-  const install = installs.find((entry) => (entry.get('projectPath').string ?? project) === project);
-  if (!install) return undefined;
-  // A marketplace that is a local folder runs from there, not from the copy.
-  const [name, market = ''] = id.split('@');
-  const source = jsonAt(loader, `${userFolder}/plugins/known_marketplaces.json`)?.get(market, 'source');
-  const folder = source?.get('source').value === 'directory' ? source.get('path').string : undefined;
-  const listing =
-    folder === undefined ? undefined : jsonAt(loader, resolve('/', folder, '.claude-plugin/marketplace.json'));
-  const relative = listing
-    ?.get('plugins')
+/** The folder from which a plugin loads, or why it does not and what to do. */
+function installation(loader: Loader, settings: Settings, id: string): { root: string } | { problem: string } {
+  const { site } = loader;
+  const notInstalled = {
+    problem: 'not installed here, so any hooks of its do not count. Install it, or remove the entry',
+  };
+  const places = [site.project, projectKey(site)];
+  const install = jsonAt(loader, `${site.userFolder}/plugins/installed_plugins.json`)
+    ?.get('plugins', id)
     .items()
-    .find((plugin) => plugin.get('name').value === name)
-    ?.get('source').string;
-  const root =
-    folder !== undefined && relative !== undefined ? resolve('/', folder, relative) : install.get('installPath').string;
-  return root !== undefined && files.stat(root) ? root : undefined;
+    .find((entry) => places.includes(entry.get('projectPath').string ?? site.project));
+  if (!install) return notInstalled;
+  const { refusal, folder: root = install.get('installPath').string } = offerOf(id, loader, settings);
+  if (refusal) return { problem: `does not load: ${refusal}` };
+  if (root === undefined || !site.files.stat(root)) return notInstalled;
+  const lacking = dependenciesOf(loader, root, id).find(
+    (other) => settings.entries('enabledPlugins').get(other)?.value !== true,
+  );
+  return lacking ? { problem: `does not load: it depends on ${code(lacking)}. Install and enable that` } : { root };
+}
+
+/** A bare name is a plugin of the same marketplace. */
+function dependenciesOf(loader: Loader, root: string, id: string): string[] {
+  const written = jsonAt(loader, `${root}/${MANIFEST}`)?.get('dependencies').items() ?? [];
+  return written.map((dependency) => {
+    const [name, market] = (dependency.string ?? dependency.get('name').text).split('@');
+    return `${name}@${dependency.get('marketplace').string ?? market ?? id.split('@')[1]}`;
+  });
 }
 
 export function pluginHooks(loader: Loader, root: string): HookEntry[] {
