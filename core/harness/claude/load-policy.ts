@@ -6,6 +6,7 @@ import type { LoadOptions } from '../harness';
 import type { Loader } from '../loader';
 import type { Site } from '../site';
 import { loadRules } from './load-rules';
+import { pluginsAmongSkills } from './plugin-roots';
 import type { Mode, ModeName, Policy } from './policy';
 import { loadSandbox } from './sandbox';
 import { SCRUB, type Settings } from './settings';
@@ -21,7 +22,8 @@ export function loadPolicy(
   const grants = ['allow', 'additionalDirectories']
     .flatMap((key) => settings.all(`permissions.${key}`))
     .filter(({ layer, node }) => layer === 'project' && node.items().length > 0);
-  const trusted = grants.length === 0 || options.trustProject === true || isTrusted(loader);
+  const plugins = site.scope === 'project' ? pluginsAmongSkills(site, site.folder) : [];
+  const trusted = grants.length + plugins.length === 0 || options.trustProject === true || isTrusted(loader);
   if (!trusted && grants[0])
     loader.note(
       'project-untrusted',

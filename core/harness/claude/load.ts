@@ -10,7 +10,8 @@ import { type Extensions, loadExtensions } from './extensions';
 import { loadHooks } from './hooks';
 import { judgeOf } from './judge';
 import { loadPolicy } from './load-policy';
-import { pluginHooks, pluginRoots } from './plugins';
+import { pluginRoots } from './plugin-roots';
+import { pluginHooks } from './plugins';
 import type { Policy } from './policy';
 import { claudeProtocol } from './protocol';
 import { Rules } from './rules';
@@ -37,7 +38,7 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
   const handlers = loadHooks(
     loader,
     settings,
-    pluginRoots(loader, settings).flatMap((root) => pluginHooks(loader, root)),
+    pluginRoots(loader, settings, !awaitsTrust).flatMap((root) => pluginHooks(loader, root)),
   );
   const env = Object.fromEntries(Array.from(settings.entries('env'), ([name, { text }]) => [name, text]));
   const hooks = new Hooks(site, handlers, claudeProtocol(site, policy.mode, env));

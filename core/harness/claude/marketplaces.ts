@@ -4,7 +4,6 @@ import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import { matchesWildcard } from '../../syntax/wildcard';
 import { matcherAccepts, parseMatcher } from '../hooks/matcher';
-import type { Loader } from '../loader';
 import type { Site } from '../site';
 import type { Settings } from './settings';
 import { parseClaudeJson } from './settings-file';
@@ -17,6 +16,9 @@ interface Offer {
   readonly folder?: string;
 }
 
+/** The marketplace, and the kind of source, of a plugin that lies among the skills. */
+export const SKILLS_FOLDER = 'skills-dir';
+
 const CACHED_FILES = 16;
 const ADDRESS_KEYS = ['url', 'path', 'package', 'name'];
 const NO_PLAIN_NAMES = /$^/;
@@ -27,8 +29,8 @@ const rootOf = memoize((text) => {
   return parsed.kind === 'parsed' ? parsed.root : undefined;
 }, CACHED_FILES);
 
-/** An installed plugin loads only while a marketplace that is known and permitted lists it. */
-export function offerOf(id: string, { site, caveats }: Loader, settings: Settings): Offer {
+/** An installed plugin loads only while a marketplace that is known and permitted lists it. Undefined if none is on record. */
+export function offerOf(id: string, site: Site, settings: Settings): Offer | undefined {
   const { files, userFolder } = site;
   const read = (file: string): ConfigNode | undefined => {
     const content = files.read(file);
@@ -36,12 +38,7 @@ export function offerOf(id: string, { site, caveats }: Loader, settings: Setting
   };
   const [name, market = ''] = id.split('@');
   const record = `${userFolder}/plugins/known_marketplaces.json`;
-  if (!files.stat(record)) {
-    caveats.push(
-      'No marketplace is on record. Installed plugins are assumed to load, but will not until theirs is added.',
-    );
-    return {};
-  }
+  if (!files.stat(record)) return undefined;
   const known = read(record)?.get(market);
   if (!known?.exists) return { refusal: `its marketplace ${code(market)} is not on record. Add it with \`/plugin\`` };
   const source = known.get('source');
@@ -62,7 +59,7 @@ export function offerOf(id: string, { site, caveats }: Loader, settings: Setting
   return local === undefined || relative === undefined ? {} : { folder: resolve(place, relative) };
 }
 
-function isForbidden(source: ConfigNode, site: Site, settings: Settings): boolean {
+export function isForbidden(source: ConfigNode, site: Site, settings: Settings): boolean {
   const managed = (key: string): ConfigNode[] | undefined =>
     settings
       .all(key)
@@ -93,6 +90,7 @@ function standsFor(entry: ConfigNode, source: ConfigNode, { regexes }: Site): bo
 /** The same for each way to write one repository. */
 function addressOf(source: ConfigNode): string {
   const repository = source.get('repo').string;
+  if (source.get('source').value === SKILLS_FOLDER) return SKILLS_FOLDER;
   if (repository !== undefined) return `github.com/${repository}`;
   const [address = ''] = ADDRESS_KEYS.flatMap((key) => source.get(key).string ?? []);
   return address.replace(/^(?:\w+:\/\/)?(?:[^/@]*@)?|\.git$/g, '').replace(':', '/');

@@ -11,10 +11,11 @@ import type { Site } from '../site';
 import { stateFile } from './layout';
 import { refusalOf } from './mcp-policy';
 import { serverState } from './mcp-state';
-import { pluginRoots, pluginServers, withPluginRoot } from './plugins';
+import { pluginRoots } from './plugin-roots';
+import { pluginServers, withPluginRoot } from './plugins';
 import type { Settings } from './settings';
 import { parseClaudeJson, whyUnparsed } from './settings-file';
-import { recordedNames } from './trust';
+import { isTrusted, recordedNames } from './trust';
 
 type Entry = Omit<ConfiguredServer, keyof Standing>;
 
@@ -47,7 +48,7 @@ export function claudeServers(site: Site, settings: Settings): ServerInventory {
     ...entriesOf(record?.get('mcpServers'), 'local'),
     ...projectFolders(site).flatMap((folder) => entriesOf(read(`${folder}/.mcp.json`)?.get('mcpServers'), 'project')),
     ...entriesOf(state?.get('mcpServers'), 'user'),
-    ...pluginRoots(loader, settings).flatMap((root) => {
+    ...pluginRoots(loader, settings, isTrusted(loader)).flatMap((root) => {
       const { plugin, tables } = pluginServers(loader, root);
       return tables.flatMap((table) => entriesOf(table, 'plugin', `plugin:${plugin}:`, root));
     }),
