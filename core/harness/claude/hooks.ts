@@ -1,6 +1,8 @@
+import { join } from 'pathe';
 import { findsUsualTools } from '../../guards/programs/installed';
 import type { Layer } from '../../model/configuration';
 import { stringInput, type ToolCall } from '../../model/decision';
+import { remembered } from '../../model/memo';
 import { code, plural } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Hook, Occasion } from '../hooks/hook';
@@ -18,6 +20,8 @@ import type { Settings } from './settings';
 import { namesOfTool, SHELL_TOOLS, TOOLS } from './vocabulary';
 
 const PLAIN_MATCHER = /^[\w|, -]+$/;
+/** Alone, or after an interpreter. */
+const RELATIVE_SCRIPT = /^(?:(?!cd )[\w./-]+ ){0,3}["']?([\w.][\w./-]*\.(?:sh|bash|py|[cm]?[jt]s))\b/;
 const DEFAULT_TIMEOUT_SECONDS = 600;
 /** Variables that start the agent without its hooks. */
 const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'];
@@ -40,7 +44,39 @@ export function loadHooks(loader: Loader, settings: Settings, pluginEntries: rea
       '`env.PATH` is taken as written, with no `$PATH` filled in, so hooks do not find `jq`, `grep` and the like. Remove it, or list every folder.',
       path,
     );
-  return kept.filter((entry) => canFire(loader, entry)).map((entry) => hookOf(entry, loader.site));
+  const copies = new Map<string, Hook[]>();
+  return kept
+    .filter((entry) => canFire(loader, entry))
+    .map((entry) => {
+      const hook = hookOf(entry, loader.site);
+      warnOfRelativeScript(loader, hook);
+      const identity = JSON.stringify([hook.event, hook.argv, hook.env, entry.handler.get('if').string]);
+      return amongCopies(
+        hook,
+        remembered(copies, identity, (): Hook[] => []),
+      );
+    });
+}
+
+/** Of a handler that is written several times, only the last copy that matches runs, and on its own terms. */
+function amongCopies(hook: Hook, copies: Hook[]): Hook {
+  copies.push(hook);
+  const runsAlike = (last: Hook | undefined): boolean =>
+    last?.background === hook.background &&
+    last.failsClosed === hook.failsClosed &&
+    last.timeoutSeconds === hook.timeoutSeconds;
+  const firesOn = (occasion: Occasion): boolean =>
+    hook.firesOn(occasion) && (copies.length === 1 || runsAlike(copies.findLast((copy) => copy.firesOn(occasion))));
+  return { ...hook, firesOn };
+}
+
+/** A hook starts in whatever folder the agent's shell has moved to. */
+function warnOfRelativeScript({ site, caveats }: Loader, { event, text }: Hook): void {
+  const [, script] = (event === 'PreToolUse' && RELATIVE_SCRIPT.exec(text)) || [];
+  if (script && site.files.stat(join(site.project, script)))
+    caveats.push(
+      `The hook ${code(script)} counts only while the agent stays at the top of the project: after a \`cd\` it is not found. Start its path with \`"$CLAUDE_PROJECT_DIR"/\`.`,
+    );
 }
 
 /** A project can turn hooks off but not on again; a local file can do both; only an administrator silences managed ones. */

@@ -337,3 +337,13 @@ it("says why the sandbox is off where an administrator's platforms leave this on
     diagnostics: [{ code: 'key-ignored', message: expect.stringContaining('The sandbox stays off') }],
   });
 });
+
+it.each([
+  ['.claude/hooks/guard.sh', true],
+  ['bash ./.claude/hooks/guard.sh --strict', true],
+  ['"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.sh', false],
+  ['cd "$CLAUDE_PROJECT_DIR" && .claude/hooks/guard.sh', false],
+])('warns that the guard %s is lost after a `cd`: %s', (command, warns) => {
+  const tree = { '.claude/settings.json': json({ hooks: hook('PreToolUse', command) }), '.claude/hooks/guard.sh': '' };
+  expect(scanAt(tree, PROJECT).caveats.some((caveat) => caveat.includes('after a `cd`'))).toBe(warns);
+});
