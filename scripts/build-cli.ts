@@ -1,14 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Plugin, SSROptions, UserConfig } from 'vite';
+import type { Plugin, Rolldown, SSROptions, UserConfig } from 'vite';
+
+const DRIVER = 'stage/driver.ts';
 
 /** The driver of `verify` starts from a file of its own, which the module that starts it knows by name. */
 const witnessDriver: Plugin = {
   name: 'witness-driver',
   moduleParsed({ id }) {
     if (id.endsWith('/server/live/replay.ts'))
-      this.emitFile({ type: 'chunk', id: id.replace(/[^/]+$/, 'stage/driver.ts'), fileName: 'witness-driver.js' });
+      this.emitFile({ type: 'chunk', id: id.replace(/[^/]+$/, DRIVER), fileName: 'witness-driver.js' });
   },
 };
 
@@ -36,6 +38,14 @@ const ON_DEMAND = {
   hashes: /\/node_modules\/@noble\//,
 };
 
+/** Parts reach each other through getters, so the engine is one part. The driver cannot load it, and keeps its share out. */
+function partOfEngine(id: string, graph: Rolldown.ChunkingContext): string | undefined {
+  const users = new Set([id]);
+  for (const user of users) for (const importer of graph.getModuleInfo(user)?.importers ?? []) users.add(importer);
+  const isUsedBy = (file: string): boolean => [...users].some((user) => user.endsWith(file));
+  return isUsedBy('/core/scan.ts') && !isUsedBy(`/${DRIVER}`) ? 'engine' : undefined;
+}
+
 export const BUNDLING: SSROptions = {
   noExternal: true,
   external: ['open', 'playwright', '@modelcontextprotocol/sdk', 'gpt-tokenizer'],
@@ -52,6 +62,8 @@ export const cli: UserConfig = {
     target: 'node20',
     license: true,
     rolldownOptions: {
+      // It fills a table of indentations for a formatter that we never call.
+      treeshake: { moduleSideEffects: (id) => !id.endsWith('/jsonc-parser/lib/esm/impl/string-intern.js') },
       output: {
         format: 'cjs',
         // Text that is all ASCII takes V8 half the memory, and no decoding.
@@ -62,7 +74,10 @@ export const cli: UserConfig = {
         chunkFileNames: '[name]-[hash].js',
         codeSplitting: {
           includeDependenciesRecursively: false,
-          groups: Object.entries(ON_DEMAND).map(([name, test]) => ({ name: `lazy-${name}`, test })),
+          groups: [
+            ...Object.entries(ON_DEMAND).map(([name, test]) => ({ name: `lazy-${name}`, test })),
+            { name: partOfEngine, debugName: 'engine' },
+          ],
         },
       },
     },

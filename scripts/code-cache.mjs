@@ -23,8 +23,6 @@ const [, script, executable, ...args] = process.argv;
 
 function saveCachesOnExit() {
   process.setMaxListeners(0);
-  // A cache that is made under other flags is rejected.
-  v8.setFlagsFromString = () => {};
   vm.Script = class extends vm.Script {
     constructor(code, options) {
       super(code, options);
@@ -59,6 +57,8 @@ if (args.length > 0) {
   saveCachesOnExit();
   process.argv = [process.execPath, executable, ...args];
   createRequire(import.meta.url)(resolve(executable));
+  // A cache is taken only under the flags that it was made with, which are those set by now.
+  v8.setFlagsFromString = () => {};
 } else {
   const home = mkdtempSync(`${tmpdir()}/harness-scorecard-build-`);
   const env = { HOME: home, HARNESS_SCORECARD_SYSTEM_ROOT: home };

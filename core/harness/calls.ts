@@ -33,7 +33,7 @@ export function callOn(tool: string, subject: string): ToolCall {
 export function parseCall(text: string): ToolCall {
   const [, tool, subject] = /^([\w-]+)(?:\(([\s\S]*)\))?$/.exec(text.trim()) ?? [];
   if (!tool) throw new InputError(`cannot read the call "${text}". Write it like 'Bash(git status)' or 'Read(.env)'.`);
-  const input = tryParseJson(subject ?? '');
+  const input = subject?.trimStart().startsWith('{') ? tryParseJson(subject) : undefined;
   if (isJsonObject(input)) return { tool, input };
   const spelled = Object.keys(INPUTS).find((name) => name.toLowerCase() === tool.toLowerCase());
   if (spelled && spelled !== tool) throw new InputError(`there is no tool "${tool}"; did you mean ${spelled}?`);

@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { isJsonArray, isJsonObject, type Json } from '../model/json';
-import { listOf } from '../model/words';
+import { listOf, words } from '../model/words';
 import type { ConfigNode } from '../syntax/config-node';
 
 export type Misfit =
@@ -59,12 +59,7 @@ export function table(keys: Readonly<Record<string, Shape>>, required: readonly 
 
 /** Gives several keys one shape, for spreading into a `table`. */
 export function keysOf(names: string, shape: Shape): Record<string, Shape> {
-  return Object.fromEntries(
-    names
-      .trim()
-      .split(/\s+/)
-      .map((name) => [name, shape]),
-  );
+  return Object.fromEntries(words(names).map((name) => [name, shape]));
 }
 
 const LONGEST_NAME = 100;

@@ -18,7 +18,7 @@ export function code(text: string): string {
 
 /** Splits a table written as one string of words. */
 export function words(text: string): string[] {
-  return text.split(/\s+/).filter(Boolean);
+  return text.match(/\S+/g) ?? [];
 }
 
 export function wordSet(text: string): ReadonlySet<string> {

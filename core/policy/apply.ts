@@ -78,8 +78,8 @@ function unknownNote<H extends Harness>({ kind, check }: Request, judged: readon
   return `The ${kind} for ${code(check)} is ignored: that id is unknown among the ${agent} checks${meant ? `; write it as ${meant}` : ''}`;
 }
 
-function ruleOnWaiver({ check, reason, expires }: Request, { status }: Finding, today: string): Ruling {
-  if (expires && expires < today)
+function ruleOnWaiver({ check, reason, expires }: Request, { status }: Finding, today: Policy['today']): Ruling {
+  if (expires && expires < today())
     return ['expired', `The waiver for ${check} expired on ${expires} and no longer applies`];
   if (status === 'pass' || status === 'not_applicable')
     return ['stale', `The waiver for ${check} is stale: the check ${STANDINGS[status]}, so remove it`];

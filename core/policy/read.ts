@@ -22,7 +22,7 @@ export interface Policy {
   readonly requests: readonly Request[];
   /** About the file as a whole. */
   readonly notes: readonly string[];
-  readonly today: string;
+  readonly today: () => string;
   readonly creditDetected: boolean;
 }
 
@@ -43,7 +43,7 @@ export function readPolicy(machine: Machine, target: Target, site: Site, options
     options.policy === undefined
       ? own.filter((path) => files.read(path).kind !== 'missing').map((path) => ({ path, label: site.shown(path) }))
       : [options.policy];
-  const terms = { today: machine.today(), creditDetected: options.creditDetected === true };
+  const terms = { today: machine.today, creditDetected: options.creditDetected === true };
   if (!chosen) return { requests: [], notes: [], ...terms };
   const content = files.read(chosen.path);
   if (content.kind !== 'text')

@@ -62,14 +62,15 @@ const readHeader = memoize((yaml): Reading => {
   return { value, flaws: [flawAt('broken', lines, lenient)], lines };
 });
 
-const SIMPLE_PAIR = /^([a-zA-Z][\w-]{0,99}): +(?:"([^"\\\p{C}]*)"|([a-zA-Z][^\p{C}]*))$/u;
 const NOT_TEXT = /^(?:true|false|null)$/i;
 
 /** Most headers are one line of text for each key, and are read without the parser, which is a hundred times slower. */
 function asSimplePairs(lines: readonly string[]): JsonObject | undefined {
+  // Building a Unicode class takes V8 long enough to slow every start, so it waits until here.
+  const simplePair = /^([a-zA-Z][\w-]{0,99}): +(?:"([^"\\\p{C}]*)"|([a-zA-Z][^\p{C}]*))$/u;
   const pairs = new Map<string, string>();
   for (const line of lines.filter(Boolean)) {
-    const [, key, quoted, plain = ''] = SIMPLE_PAIR.exec(line) ?? [];
+    const [, key, quoted, plain = ''] = simplePair.exec(line) ?? [];
     if (key === undefined || pairs.has(key) || NOT_TEXT.test(key) || NOT_TEXT.test(plain)) return undefined;
     if (/: | #|[:\s]$/.test(plain)) return undefined;
     pairs.set(key, quoted ?? plain);

@@ -2,6 +2,7 @@
 // Starts the command line, or a grading thread. Compiling the bundle would take longer than a scan, so its parts load
 // with the code cache that the build leaves beside them. Another release of Node rejects that cache and compiles as usual.
 import { existsSync, readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
 interface Part {
@@ -10,6 +11,8 @@ interface Part {
 
 /** `scripts/build-cli.ts` gives this prefix to the parts that most harnesses never need. */
 const ON_DEMAND = './lazy-';
+/** A scan imports these, and mostly has no use for them. */
+const SELDOM_USED = ['node:child_process', 'node:os'];
 
 const parts = new Map<string, Part>();
 const requireAsUsual = module.require.bind(module);
@@ -40,8 +43,7 @@ function onFirstUse(load: () => object): object {
 }
 
 module.require = (name: string): object => {
-  // Commander asks for it, and has no use for it here.
-  if (name === 'node:child_process') return onFirstUse(() => requireAsUsual(name));
+  if (SELDOM_USED.includes(name)) return onFirstUse(() => requireAsUsual(name));
   if (!name.startsWith('./')) return requireAsUsual(name);
   const known = parts.get(name);
   if (known) return known.exports;
@@ -50,6 +52,11 @@ module.require = (name: string): object => {
   parts.set(name, part);
   return isLazy ? part.exports : evaluate(name, part);
 };
+
+// Once a flag is set, Node compiles its own modules without their cache, so the streams load first.
+void [process.stdout, process.stderr];
+// V8 would compile each regex to bytecode and then to machine code, and the first step is the slower one.
+setFlagsFromString('--regexp-tier-up-ticks=0');
 
 // Asking `node:worker_threads` would load it.
 void (process.argv[2] === '\0thread' ? import('../fleet/engine-thread') : import('./program'));

@@ -1,4 +1,20 @@
-import * as fs from 'node:fs';
+import {
+  accessSync,
+  appendFileSync,
+  chmodSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join, resolve } from 'pathe';
 import { InputError } from '../../core/model/errors';
 import type { Machine } from '../../core/model/machine';
@@ -54,9 +70,9 @@ export function writeOutputs(machine: ReadingMachine, outputs: readonly Output[]
   try {
     for (const [place, draft] of drafts) writing(place.output.path, () => writeDraft(place, draft));
     for (const place of places) if (!drafts.has(place)) writing(place.output.path, () => writeInPlace(place));
-    for (const [place, draft] of drafts) writing(place.output.path, () => fs.renameSync(draft, place.path));
+    for (const [place, draft] of drafts) writing(place.output.path, () => renameSync(draft, place.path));
   } finally {
-    for (const draft of drafts.values()) if (fs.existsSync(draft)) fs.rmSync(draft);
+    for (const draft of drafts.values()) if (existsSync(draft)) rmSync(draft);
   }
 }
 
@@ -66,35 +82,35 @@ interface Place {
   /** A file's has every link resolved. */
   readonly path: string;
   readonly append: boolean;
-  readonly existing: fs.Stats | undefined;
+  readonly existing: Stats | undefined;
 }
 
 function placeOf(output: Output, machine: Machine): Place {
   if (output.path === '') throw new InputError('the name of an output file is empty');
   const { path } = requestFor(output.path, machine);
-  const existing = fs.statSync(path, { throwIfNoEntry: false });
+  const existing = statSync(path, { throwIfNoEntry: false });
   const place = { output, path, existing, append: output.append === true };
   if (existing?.isDirectory() || output.path.endsWith('/')) throw cannotWrite(output.path, 'it is a folder');
   // `/dev/stdout` may lead to a socket, which cannot be opened, or to a file that the shell holds open.
-  if (isSame(existing, fs.fstatSync(1))) return { ...place, kind: 'stdout' };
-  if (isSame(existing, fs.fstatSync(2))) return { ...place, kind: 'stderr' };
+  if (isSame(existing, fstatSync(1))) return { ...place, kind: 'stdout' };
+  if (isSame(existing, fstatSync(2))) return { ...place, kind: 'stderr' };
   if (existing && !existing.isFile()) return { ...place, kind: 'device' };
-  if (existing) fs.accessSync(path, fs.constants.W_OK);
+  if (existing) accessSync(path, constants.W_OK);
   return { ...place, kind: 'file', path: destination(path) };
 }
 
 /** Where a write lands, even through a link to a file that does not exist yet. */
 function destination(path: string): string {
-  const folder = fs.realpathSync(dirname(path));
-  const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? destination(resolve(folder, fs.readlinkSync(path))) : join(folder, basename(path));
+  const folder = realpathSync(dirname(path));
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? destination(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
 }
 
 /** A file that was looked for in vain counts too: the output would become part of the harness. */
 function isInput({ path, existing }: Place, inputs: ReadonlySet<string>): boolean {
   return [...inputs].some((input) => {
     try {
-      if (existing) return isSame(fs.statSync(input, { throwIfNoEntry: false }), existing);
+      if (existing) return isSame(statSync(input, { throwIfNoEntry: false }), existing);
       return basename(input) === basename(path) && destination(input) === path;
     } catch {
       return false;
@@ -102,14 +118,14 @@ function isInput({ path, existing }: Place, inputs: ReadonlySet<string>): boolea
   });
 }
 
-function isSame(one: fs.Stats | undefined, other: fs.Stats): boolean {
+function isSame(one: Stats | undefined, other: Stats): boolean {
   return one?.ino === other.ino && one.dev === other.dev;
 }
 
 // write-file-atomic takes a short write for a whole one, so on a full disk it would put half a file in place.
 function writeDraft({ output, existing }: Place, draft: string): void {
-  fs.writeFileSync(draft, output.text, { flag: 'wx', mode: existing?.mode ?? output.mode, flush: true });
-  if (existing) fs.chmodSync(draft, existing.mode);
+  writeFileSync(draft, output.text, { flag: 'wx', mode: existing?.mode ?? output.mode, flush: true });
+  if (existing) chmodSync(draft, existing.mode);
 }
 
 function writeInPlace({ kind, path, existing, output: { text } }: Place): void {
@@ -119,10 +135,10 @@ function writeInPlace({ kind, path, existing, output: { text } }: Place): void {
   }
   const size = kind === 'file' ? (existing?.size ?? 0) : 0;
   try {
-    fs.appendFileSync(path, size > 0 ? `\n${text}` : text);
+    appendFileSync(path, size > 0 ? `\n${text}` : text);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
-    if (kind === 'file' && fs.existsSync(path)) fs.truncateSync(path, size);
+    if (kind === 'file' && existsSync(path)) truncateSync(path, size);
     throw error;
   }
 }
