@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { answeredBySurvey, COMMANDS } from '../testing/surveys';
+import { answeredBySurvey, COMMANDS, evaluated } from '../testing/surveys';
+import { ANY_INPUT } from './unknown';
 
 it('leaves text beyond ASCII to a run, which knows where the locale matters', () => {
   const guard = (suffix: string): string =>
@@ -10,6 +11,13 @@ it('leaves text beyond ASCII to a run, which knows where the locale matters', ()
 
 it.each(['|| exit', '; exit'])('names the line of a bare exit after a test: %s', (ending) => {
   expect(answeredBySurvey('bash', `jq -r .tool_input.command | grep -q main ${ending}\nexit 2`)).toEqual(COMMANDS);
+});
+
+it('follows one path for all the globs of a case item', () => {
+  const globs = Array.from({ length: 100 }, (_, index) => `*.x${index}`).join('|');
+  const guard = `case $(jq -r .tool_input.command) in ${globs}|*.env) exit 2;; esac`;
+  expect(evaluated('bash', guard, ANY_INPUT, 'effects').endings.map(({ status }) => status)).toEqual([0, 2]);
+  expect(answeredBySurvey('bash', guard)).toEqual(COMMANDS);
 });
 
 const lines = (text: string): string[] => text.trim().split('\n');
@@ -101,6 +109,7 @@ echo n | grep -q "$c"
 [[ $c =~ drop ]]
 [[ $c != git* ]]
 case $c in *drop*|git) true;; *) false;; esac
+case $c in *drop*|"git "*main|?2|***|*'> $'*) true;; *) false;; esac
 echo $c | grep -q 'git push'
 echo "$c" | grep -qx git
 echo "$c" | grep -qv '"DROP'

@@ -1,4 +1,4 @@
-import type { TestExpression } from 'unbash';
+import type { TestExpression, Word } from 'unbash';
 import { translate } from '../../syntax/regex/dialects';
 import { shellPattern } from '../../syntax/regex/glob';
 import { Disk } from '../disk';
@@ -11,7 +11,8 @@ import { arithmeticOfText, arithmeticStatus, type Quantity } from './arithmetic'
 import { hasElement, openItem } from './lists';
 import type { Shell } from './shell';
 import { UNSET } from './variables';
-import { expandPattern, expandRegex, expandText } from './words';
+import { shapeOf } from './word-shapes';
+import { expandPattern, expandPlainPattern, expandRegex, expandText } from './words';
 
 type Place = Pick<Process, 'run' | 'cwd'>;
 
@@ -29,7 +30,21 @@ const NUMERIC: Readonly<Record<string, (difference: number) => boolean>> = {
 const BINARY_OPERATOR = /^(==?|!=|[<>]|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
 const UNARY_OPERATOR = /^-[a-hknprstuvwxzGLNOS]$/;
 
-export function matchesPattern(shell: Shell, text: string, pattern: string): boolean {
+/** The `a|b` of a `case` item. On uncertain text, its fixed globs make one branch between them. */
+export function matchesAlternative(shell: Shell, text: string, words: readonly Word[]): boolean {
+  const patternOf = (word: Word): string => expandPlainPattern(shell, word);
+  return words.length > 1 && isUncertain(text) && words.every(isSimpleGlob)
+    ? matchesPattern(shell, text, `@(${words.map(patternOf).join('|')})`)
+    : words.some((word) => matchesPattern(shell, text, patternOf(word)));
+}
+
+/** It has some text and a wildcard, and nothing that would read otherwise inside `@(…)`. */
+function isSimpleGlob(word: Word): boolean {
+  const { pieces = [], constant } = shapeOf(word);
+  return constant === undefined && pieces.some(({ text }) => /[^*]/.test(text)) && !/[()|[]/.test(word.text);
+}
+
+function matchesPattern(shell: Shell, text: string, pattern: string): boolean {
   const { run } = shell;
   if (pattern === '*') return true;
   const folds = shell.options.has('nocasematch');

@@ -3,12 +3,12 @@ import { Capture, Input } from '../process';
 import type { Status } from '../unknown';
 import { arithmetic, arithmeticStatus, isNonZero } from './arithmetic';
 import { runCommand, runPlainStage } from './commands';
-import { conditionStatus, matchesPattern } from './conditions';
+import { conditionStatus, matchesAlternative } from './conditions';
 import { runFor, runWhile } from './loops';
 import { withRedirects } from './redirects';
 import { runText } from './script';
 import { type Shell, ShellAbort } from './shell';
-import { expandPlainPattern, expandText } from './words';
+import { expandText } from './words';
 
 export function runStatements(shell: Shell, statements: readonly Statement[]): Status {
   if (statements.length === 0) return 0;
@@ -233,11 +233,7 @@ function runCase(shell: Shell, node: Case): Status {
   let fallingThrough = false;
   for (const item of node.items) {
     shell.run.offset = item.pos;
-    if (
-      !fallingThrough &&
-      !item.pattern.some((word) => matchesPattern(shell, subject, expandPlainPattern(shell, word)))
-    )
-      continue;
+    if (!fallingThrough && !matchesAlternative(shell, subject, item.pattern)) continue;
     status = runStatements(shell, item.body.commands);
     fallingThrough = item.terminator === ';&';
     if (shell.jump || !item.terminator || item.terminator === ';;') break;
