@@ -20,10 +20,12 @@ const requireAsUsual = module.require.bind(module);
 function evaluate(name: string, part: Part): object {
   const file = __dirname + name.slice(1);
   const cache = `${file}.cache`;
-  const script = new Script(
-    `(function (exports, require, module, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`,
-    { filename: file, cachedData: existsSync(cache) ? readFileSync(cache) : undefined },
-  );
+  // Asked for text, Node would read in small pieces and take twice as long.
+  const source = readFileSync(file).toString();
+  const script = new Script(`(function (exports, require, module, __filename, __dirname) {${source}\n})`, {
+    filename: file,
+    cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
+  });
   script.runInThisContext()(part.exports, require, part, file, __dirname);
   return part.exports;
 }
