@@ -1,12 +1,12 @@
 import { stringInput, type ToolCall } from '../../model/decision';
-import { absolutePath, isInside } from '../../model/paths';
+import { absolutePath } from '../../model/paths';
 import { wordSet } from '../../model/words';
 import type { Judge } from '../decide';
 import { commandLine } from '../shell/command-line';
 import { setsOnlyHarmlessVariables } from './bash-rules';
 import type { Policy } from './policy';
 import { isExcluded } from './sandbox';
-import { partsOf } from './shell-paths';
+import { checkedPaths } from './shell-paths';
 import { EDIT_TOOLS, READ_TOOLS, SHELL_TOOLS } from './vocabulary';
 
 /** A call, with what the order of decision needs to know about it. */
@@ -39,13 +39,10 @@ export function caseOf(call: ToolCall, hooksSay: Case['hooksSay'], policy: Polic
     reads.push(...policy.aliasesOf(path));
     if (EDIT_TOOLS.has(call.tool)) writes.push(...reads);
   }
-  for (const { touches } of command === undefined ? [] : partsOf(command, policy.site)) {
-    // The source of a `cp` is not held against `Edit` rules once an operand lies elsewhere, unless it starts with `~`.
-    const sparesSource = touches.some((touch) => !touch.raw.startsWith('~') && !isInside(touch.path, project));
-    for (const { path: touched, access, needsEdit, checked } of touches) {
-      if (checked && access === 'read') reads.push(...policy.aliasesOf(touched));
-      if (checked && needsEdit && (access === 'write' || !sparesSource)) writes.push(...policy.aliasesOf(touched));
-    }
+  if (command !== undefined) {
+    const checked = checkedPaths(command, policy.site);
+    for (const read of checked.reads) reads.push(...policy.aliasesOf(read));
+    for (const written of checked.writes) writes.push(...policy.aliasesOf(written));
   }
   return {
     call,

@@ -1,5 +1,5 @@
 import { memoize, perObject } from '../../model/memo';
-import { absolutePath } from '../../model/paths';
+import { absolutePath, isInside } from '../../model/paths';
 import { wordSet } from '../../model/words';
 import { commandLine, type SimpleCommand } from '../shell/command-line';
 import { fileOperands, hasOption, operandsOf } from '../shell/operands';
@@ -101,6 +101,20 @@ const usageOf = perObject((command: SimpleCommand) => {
   ];
   return { words, program, operands };
 });
+
+/** The paths of a command line that are held against `Read` rules, and against `Edit` rules. */
+export function checkedPaths(text: string, site: Site): { reads: string[]; writes: string[] } {
+  const [reads, writes]: [string[], string[]] = [[], []];
+  for (const { touches } of partsOf(text, site)) {
+    // The source of a `cp` is not held against `Edit` rules once an operand lies elsewhere, unless it starts with `~`.
+    const sparesSource = touches.some(({ raw, path }) => !raw.startsWith('~') && !isInside(path, site.project));
+    for (const { path, access, needsEdit, checked } of touches) {
+      if (checked && access === 'read') reads.push(path);
+      if (checked && needsEdit && (access === 'write' || !sparesSource)) writes.push(path);
+    }
+  }
+  return { reads, writes };
+}
 
 /** The writes that are held against the protected paths. A `cd`, a subshell or an option of `cp` ends the check early. */
 export function plainWrites(text: string, site: Site): string[] {
