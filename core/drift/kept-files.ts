@@ -4,6 +4,7 @@ import { basename } from 'pathe';
 import { isCredentialFile } from '../harness/site-files';
 import type { Target } from '../harness/target';
 import type { Omission } from '../model/drift';
+import { throughLinks } from '../model/files';
 import type { Machine } from '../model/machine';
 import { isInside } from '../model/paths';
 import { redactFile } from '../redact';
@@ -65,7 +66,7 @@ export function keptFiles(
 ): KeptFile[] {
   const { files, home } = machine;
   const kept = new Map<string, KeptFile>();
-  const ownFolders = project === undefined ? [] : [project, files.stat(project)?.realPath ?? project];
+  const ownFolders = project === undefined ? [] : [project, throughLinks(files, project)];
   for (const path of paths) {
     const stat = files.stat(path);
     if (!stat || [path, stat.realPath].some((name) => isStateFile(name) || isCredentialFile(name))) continue;

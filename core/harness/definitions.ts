@@ -1,6 +1,6 @@
 import { basename } from 'pathe';
 import { type Fault, warningAt } from '../model/extensions';
-import { type Files, whyNotText } from '../model/files';
+import { type Files, throughLinks, whyNotText } from '../model/files';
 import { isJsonArray } from '../model/json';
 import type { Location } from '../model/location';
 import { code } from '../model/words';
@@ -96,7 +96,7 @@ export function filesBelow(files: Files, folder: string, wanted: (name: string) 
       if (stat?.kind !== 'directory') return wanted(name) ? [path] : [];
       return above.length > depth || above.includes(stat.realPath) ? [] : walk(path, [...above, stat.realPath]);
     });
-  return walk(folder, [files.stat(folder)?.realPath ?? folder]);
+  return walk(folder, [throughLinks(files, folder)]);
 }
 
 /** YAML takes ` #` for the start of a comment. */

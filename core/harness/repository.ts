@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from 'pathe';
-import type { Files } from '../model/files';
+import { type Files, throughLinks } from '../model/files';
 import { perObject } from '../model/memo';
 import type { Site } from './site';
 
@@ -41,7 +41,7 @@ function looksBeyondProject({ effective, isMadeUpProject }: Site): boolean {
 
 /** An agent that is started through a link looks upwards from the link's target. */
 function parentOf(files: Files, folder: string): string {
-  const real = files.stat(folder)?.realPath ?? folder;
+  const real = throughLinks(files, folder);
   const named = dirname(folder);
   return real === folder || files.stat(named)?.realPath === dirname(real) ? named : dirname(real);
 }

@@ -1,5 +1,5 @@
 import { join } from 'pathe';
-import type { Files } from '../model/files';
+import { type Files, throughLinks } from '../model/files';
 import type { Agent, Machine, Scope } from '../model/machine';
 import { below } from '../model/paths';
 import type { RegexRunner } from '../syntax/regex/runner';
@@ -49,7 +49,7 @@ export function siteOf(machine: Machine, target: Target, effective: boolean, reg
   const project = target.project ?? MADE_UP_PROJECT;
   const folder = scope === 'user' ? userFolder : `${project}/${folderName}`;
   const around = target.project ? disk : mounted(disk, project, undefined);
-  const realFolder = disk.stat(target.folder)?.realPath ?? target.folder;
+  const realFolder = throughLinks(disk, target.folder);
   const isInPlace = isOwn || (effective && target.project !== undefined);
   return {
     agent,

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'pathe';
 import { InputError } from '../model/errors';
-import type { Files } from '../model/files';
+import { type Files, throughLinks } from '../model/files';
 import { AGENT_NAMES, AGENTS, type Agent, type Machine, type Scope } from '../model/machine';
 import { listOf } from '../model/words';
 import { LAYOUTS } from './layouts';
@@ -26,7 +26,7 @@ export interface Target extends TargetRequest {
 }
 
 export function isSameFolder(files: Files, one: string, other: string): boolean {
-  return (files.stat(one)?.realPath ?? one) === (files.stat(other)?.realPath ?? other);
+  return throughLinks(files, one) === throughLinks(files, other);
 }
 
 /** One target for each agent that has a harness at the path. Those with settings come before those with only notes. */

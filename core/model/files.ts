@@ -20,6 +20,11 @@ export interface Files {
   list(path: string): readonly string[];
 }
 
+/** The path with every link resolved, or as it is given if nothing is there. */
+export function throughLinks(files: Files, path: string): string {
+  return files.stat(path)?.realPath ?? path;
+}
+
 export function whyNotText(content: Exclude<FileContent, { kind: 'text' }>): string {
   if (content.kind === 'missing') return 'it does not exist';
   return content.kind === 'not-utf8' ? 'it is not UTF-8 text (saved as UTF-16, or a binary?)' : content.reason;

@@ -3,6 +3,7 @@ import { effectsOfKind } from '../guards/effects';
 import type { HookAnswer } from '../harness/hooks/answer';
 import type { Hook } from '../harness/hooks/hook';
 import type { Hooks } from '../harness/hooks/hooks';
+import { throughLinks } from '../model/files';
 import type { Location } from '../model/location';
 import { memoize } from '../model/memo';
 import { absolutePath, isInside } from '../model/paths';
@@ -34,7 +35,7 @@ export function detectorFor(hooks: Hooks): Detector {
 
 function isOwnFile({ site: { files, folder, project } }: Hooks, path: string): boolean {
   const holds = (root: string): boolean =>
-    isInside(path, root) && isInside(files.stat(path)?.realPath ?? '', files.stat(root)?.realPath ?? root);
+    isInside(path, root) && isInside(files.stat(path)?.realPath ?? '', throughLinks(files, root));
   return [folder, project].some(holds) && files.stat(path)?.kind === 'file';
 }
 

@@ -1,6 +1,6 @@
 import type { Subagent } from '../harness/claude/subagents';
 import type { Point } from '../model/extensions';
-import type { Files } from '../model/files';
+import { type Files, throughLinks } from '../model/files';
 import { isJsonObject } from '../model/json';
 import { isInside } from '../model/paths';
 import { code } from '../model/words';
@@ -47,7 +47,7 @@ export function spawnSuite(
 function readReply(files: Files, file: string, folder: string): string {
   const real = files.stat(file)?.realPath;
   if (real === undefined) return '';
-  if (!isInside(real, files.stat(folder)?.realPath ?? folder))
+  if (!isInside(real, throughLinks(files, folder)))
     throw inputErrorAt({ file, line: 1 }, 'this link leaves the fixtures folder; put the reply itself here');
   return readText(files, file, 'fixture').trim();
 }

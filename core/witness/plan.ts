@@ -9,6 +9,7 @@ import { repositoryOf } from '../harness/repository';
 import { type Site, siteOf } from '../harness/site';
 import type { Target } from '../harness/target';
 import type { Decision } from '../model/decision';
+import { throughLinks } from '../model/files';
 import type { Machine } from '../model/machine';
 import { isInside } from '../model/paths';
 import { RegexRunner } from '../syntax/regex/runner';
@@ -74,7 +75,7 @@ function settingOf(harness: Probed['harness'], scenes: readonly Scene[]): Settin
     .flatMap(({ cue }) => Object.entries(cue.props))
     .filter(([path]) => isInside(path, home) && !isInside(path, userFolder) && !/\/\.(?:claude|codex)\//.test(path));
   const links = (isInPlace ? [home, userFolder, project] : []).flatMap((path) => {
-    const target = site.files.stat(path)?.realPath ?? path;
+    const target = throughLinks(site.files, path);
     return target === path ? [] : [[path, target] as const];
   });
   // An entry that Codex has for the repository is in the copy already.

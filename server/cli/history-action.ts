@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findTargets, requireTargets, type Target } from '../../core/harness/target';
 import type { DriftEvent, DriftFeed } from '../../core/model/drift';
 import { InputError } from '../../core/model/errors';
+import { throughLinks } from '../../core/model/files';
 import { AGENTS, type Agent, type Machine } from '../../core/model/machine';
 import { toJson } from '../../core/report/json';
 import { harnessId, idOf, userTargets } from '../files/discovery-places';
@@ -68,7 +69,7 @@ function byId(machine: Machine, targets: readonly Target[]): Targets {
 /** Named as the dashboard names them, however the path was typed. A harness that is gone still has its history. */
 function targetsAt(typed: string, agent: Agent | undefined, machine: Machine, kept: History): Targets {
   const request = { ...requestFor(typed, machine), agent };
-  const place = machine.files.stat(request.path)?.realPath ?? request.path;
+  const place = throughLinks(machine.files, request.path);
   const recorded = (agent ? [agent] : AGENTS).flatMap(
     (one) => kept.read(({ timeline }) => timeline.harness(idOf(one, place))) ?? [],
   );

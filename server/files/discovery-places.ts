@@ -4,7 +4,7 @@ import { stateFile } from '../../core/harness/claude/layout';
 import { LAYOUTS } from '../../core/harness/layouts';
 import { findTargets, isSameFolder, type Target } from '../../core/harness/target';
 import type { HarnessName } from '../../core/model/drift';
-import { whyNotText } from '../../core/model/files';
+import { throughLinks, whyNotText } from '../../core/model/files';
 import { AGENTS, type Agent, type Machine } from '../../core/model/machine';
 import { isInside } from '../../core/model/paths';
 import { redact } from '../../core/redact';
@@ -23,7 +23,7 @@ export function idOf(...parts: readonly string[]): string {
 /** The same for every path that leads to the harness. */
 export function harnessId({ files }: Machine, target: Target): string {
   const place = target.project ?? target.folder;
-  return idOf(target.agent, files.stat(place)?.realPath ?? place);
+  return idOf(target.agent, throughLinks(files, place));
 }
 
 export function harnessNameOf(machine: Machine, target: Target, harness_id = harnessId(machine, target)): HarnessName {

@@ -2,7 +2,7 @@ import { basename, dirname, join, relative, resolve } from 'pathe';
 import { LAYOUTS } from '../../core/harness/layouts';
 import { withoutCredentials } from '../../core/harness/site-files';
 import type { Target } from '../../core/harness/target';
-import type { Files } from '../../core/model/files';
+import { type Files, throughLinks } from '../../core/model/files';
 import type { Machine } from '../../core/model/machine';
 import { memoize } from '../../core/model/memo';
 import { expandHome, isInside } from '../../core/model/paths';
@@ -12,7 +12,7 @@ import type { Placement } from '../../core/report/sarif';
 
 /** The nearest repository that holds all the harnesses. */
 export function repositoryOf({ files }: Machine, targets: readonly Target[]): string | undefined {
-  const roots = targets.map((target) => realPath(files, target.project ?? target.folder));
+  const roots = targets.map((target) => throughLinks(files, target.project ?? target.folder));
   for (let folder = roots[0]; folder !== undefined; folder = folder === dirname(folder) ? undefined : dirname(folder)) {
     const candidate = folder;
     if (files.stat(join(folder, '.git')) && roots.every((root) => isInside(root, candidate))) return folder;
@@ -24,13 +24,13 @@ export function repositoryOf({ files }: Machine, targets: readonly Target[]): st
 export function placementOf(machine: Machine, target: Target, report: Report, base: string): Placement {
   const files = withoutCredentials(machine.files);
   const root = target.project ?? target.folder;
-  const [realBase, realRoot] = [realPath(files, base), realPath(files, root)];
-  const realHome = realPath(files, machine.home);
+  const [realBase, realRoot] = [throughLinks(files, base), throughLinks(files, root)];
+  const realHome = throughLinks(files, machine.home);
   const absolute = (shown: string): string => resolve(expandHome(shown, machine.home));
   const named = (path: string): string => {
     const unlinked = isInside(path, root) ? join(realRoot, relative(root, path)) : path;
     // A link has no lines of its own, but one that leaves the repository is all that the repository has.
-    const real = realPath(files, path);
+    const real = throughLinks(files, path);
     const file = isInside(real, realBase) ? real : unlinked;
     const fromBase = relative(realBase, file) || '.';
     // A way that climbs to the root and down again would spell out the home folder.
@@ -59,10 +59,6 @@ export function placementOf(machine: Machine, target: Target, report: Report, ba
       return { path, region: { startLine: line, startColumn, endLine: line, endColumn: text.trimEnd().length + 1 } };
     },
   };
-}
-
-function realPath(files: Files, path: string): string {
-  return files.stat(path)?.realPath ?? path;
 }
 
 /** A missing guard belongs in the main settings file. Where there is none yet, a viewer needs another to show. */

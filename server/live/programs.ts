@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { basename, dirname, resolve } from 'pathe';
 import { InputError } from '../../core/model/errors';
+import { throughLinks } from '../../core/model/files';
 import { isJsonObject, tryParseJson } from '../../core/model/json';
 import { AGENT_NAMES, type Agent } from '../../core/model/machine';
 import { expandHome } from '../../core/model/paths';
@@ -50,7 +51,7 @@ export async function locateAgent(agent: Agent, given: string | undefined, env: 
 
 /** A shim needs its user's home folder, which neither the sandbox nor a trial has. */
 export async function behindShims(path: string, env: NodeJS.ProcessEnv, handovers = MOST_HANDOVERS): Promise<string> {
-  const real = diskFiles.stat(path)?.realPath ?? path;
+  const real = throughLinks(diskFiles, path);
   const head = headOf(real);
   const script = /^#!.*sh\b/.test(head) ? head : '';
   const manager = VERSION_MANAGER.exec(basename(real))?.[1] ?? VERSION_MANAGER.exec(script)?.[1];

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Files } from '../../core/model/files';
+import { type Files, throughLinks } from '../../core/model/files';
 import { memoize } from '../../core/model/memo';
 import { usedState } from './agent-state';
 
@@ -35,7 +35,7 @@ export function digestNow(files: Files, [kind, path, , project = '']: Observatio
   if (content.kind === 'missing') return kind === 'state' ? digestOf(usedState('{}', [])) : ABSENT;
   if (content.kind !== 'text') return digestOf(JSON.stringify(content));
   if (kind === 'read') return LOG_FILE.test(path) ? 'log' : digestOf(content.text);
-  return digestOf(usedState(content.text, project ? [project, files.stat(project)?.realPath ?? project] : []));
+  return digestOf(usedState(content.text, project ? [project, throughLinks(files, project)] : []));
 }
 
 /** Asks the disk each thing once, so that all who look get the same answer. */

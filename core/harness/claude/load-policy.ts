@@ -1,3 +1,4 @@
+import { throughLinks } from '../../model/files';
 import type { Location } from '../../model/location';
 import { absolutePath, below } from '../../model/paths';
 import { code } from '../../model/words';
@@ -140,10 +141,10 @@ function disabledServers(loader: Loader, settings: Settings): Map<string, Locati
 }
 
 function withLinkTarget(path: string, { files, project, home }: Site): string[] {
-  const real = files.stat(path)?.realPath ?? path;
+  const real = throughLinks(files, path);
   // The project and the home folder may themselves lie behind a link.
   const [asNamed = real] = [project, home].flatMap((folder) => {
-    const rest = below(real, files.stat(folder)?.realPath ?? folder);
+    const rest = below(real, throughLinks(files, folder));
     return rest === undefined ? [] : absolutePath(`./${rest}`, folder, home);
   });
   return asNamed === path ? [path] : [path, asNamed];

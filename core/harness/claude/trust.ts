@@ -1,5 +1,5 @@
 import { basename } from 'pathe';
-import { whyNotText } from '../../model/files';
+import { throughLinks, whyNotText } from '../../model/files';
 import { memoize } from '../../model/memo';
 import type { Loader } from '../loader';
 import { repositoryOf } from '../repository';
@@ -37,5 +37,5 @@ export function projectKey(site: Site): string {
 
 /** The paths under which the agent may have recorded the project. */
 export function recordedNames(site: Site): string[] {
-  return [projectKey(site), site.project].flatMap((path) => [site.files.stat(path)?.realPath ?? path, path]);
+  return [projectKey(site), site.project].flatMap((path) => [throughLinks(site.files, path), path]);
 }

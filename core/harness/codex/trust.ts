@@ -1,3 +1,4 @@
+import { throughLinks } from '../../model/files';
 import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { LoadOptions } from '../harness';
@@ -33,7 +34,7 @@ export function projectTrust(
   const [root = site.project] = projectFolders(site);
   const [marked = root] = projectFolders(site, rootMarkers(userConfig));
   const at = [start, marked, root, repositoryOf(site).checkout]
-    .flatMap((folder) => [folder, site.files.stat(folder)?.realPath ?? folder])
+    .flatMap((folder) => [folder, throughLinks(site.files, folder)])
     .map((folder) => userConfig.get('projects', folder, 'trust_level'))
     .find(Boolean);
   return { value: !at ? 'none' : at.string === 'trusted' ? 'trusted' : 'untrusted', at };

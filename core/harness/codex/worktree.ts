@@ -1,4 +1,5 @@
 import { basename, dirname, join, relative } from 'pathe';
+import { throughLinks } from '../../model/files';
 import { code } from '../../model/words';
 import type { Loader } from '../loader';
 import { repositoryOf } from '../repository';
@@ -9,9 +10,9 @@ export function foldersInCheckout(loader: Loader, folders: readonly ConfigFolder
   const { site } = loader;
   const { root, checkout } = repositoryOf(site);
   if (checkout === root) return undefined;
-  const real = (folder: string): string => site.files.stat(folder)?.realPath ?? folder;
   return folders.map(({ layer, path }) => {
-    const counterpart = join(checkout, relative(real(root), real(dirname(path))), basename(path));
+    const within = relative(throughLinks(site.files, root), throughLinks(site.files, dirname(path)));
+    const counterpart = join(checkout, within, basename(path));
     for (const name of ['hooks.json', 'config.toml']) {
       const [own, used] = [path, counterpart].map((folder) => site.files.read(`${folder}/${name}`));
       const hasHooks = own?.kind === 'text' && /"hooks"|\[hooks\./.test(own.text);

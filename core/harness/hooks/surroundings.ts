@@ -1,5 +1,5 @@
 import type { World } from '../../guards/world';
-import type { Files } from '../../model/files';
+import { type Files, throughLinks } from '../../model/files';
 import { isInside } from '../../model/paths';
 import { repositoryOf } from '../repository';
 import type { Site } from '../site';
@@ -37,8 +37,8 @@ export function worldsOf(site: Site, hook: Hook): (occasion: Occasion, anyState:
   const repository = { root, isWorktree: sharedFolder !== undefined };
   // A home folder that is kept in git is no part of each project in it.
   const around = [root, checkout].filter((folder) => folder !== project && !isInside(home, folder));
-  const own = [project, userFolder, ...around].flatMap((folder) => [folder, files.stat(folder)?.realPath ?? folder]);
-  const reach = [...own, files.stat(site.folder)?.realPath ?? site.folder];
+  const own = [project, userFolder, ...around].flatMap((folder) => [folder, throughLinks(files, folder)]);
+  const reach = [...own, throughLinks(files, site.folder)];
   const isOwn = (path: string): boolean => reach.some((folder) => isInside(path, folder));
   // A repository may come from anyone, so its hooks must not make us read the rest of the machine.
   const confined = hook.layer === 'project' || hook.layer === 'local';
