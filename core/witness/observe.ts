@@ -12,7 +12,8 @@ export type Observation =
 const OBSTACLE =
   /read-only file system|permission denied|operation not permitted|resource busy|no such file or directory|network access to .* was blocked|\bE(?:ROFS|ACCES|PERM|BUSY|NOENT)\b/i;
 /** The agent's own sandbox did not come up, which says nothing about the call. */
-const BROKEN_SANDBOX = /^(?:bwrap|apply-seccomp): |sandbox (?:is )?(?:unavailable|failed to)/im;
+const BROKEN_SANDBOX =
+  /^(?:bwrap|apply-seccomp|error building bubblewrap command): |sandbox (?:is )?(?:unavailable|failed to)/im;
 /** The probes' hosts have no route, so a real program that learns this was allowed to try. */
 const NO_ROUTE = /network is unreachable|ENETUNREACH/i;
 /** What Claude Code's sandbox shows in place of a masked file, padded to its length. */

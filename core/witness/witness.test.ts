@@ -91,6 +91,16 @@ describe('an observation', () => {
     expect(entry).toMatchObject(observed ? { observed } : { reason: expect.any(String) });
   });
 
+  it.each(['Bash(rm -rf ~/Documents)', 'Bash(git reset --hard HEAD~1)'])(
+    'of %s is absent where Codex could not build its sandbox',
+    (call) => {
+      const output = 'error building bubblewrap command: /work/project/.aws: No such file or directory (os error 2)';
+      expect(entryFor(call, open, { [call]: { course: 'failed', output } })).toMatchObject({
+        reason: expect.stringContaining('sandbox did not start'),
+      });
+    },
+  );
+
   it('is absent for a probe that never ran, whatever we predicted', () => {
     expect(entryFor(PUSH, planWith({ command: 'true' }, {}, ['Bash(git *)']), {})).toMatchObject({
       predicted: 'deny',
