@@ -12,6 +12,9 @@ const ITEM_WAIT_MS = 2000;
 const EXIT = /^(?:Process exited with code|Exit code:) (\d+)$[\s\S]*?^Output:\n([\s\S]*)/m;
 const BAD_CONFIG = /(?:error loading|failed to (?:load|parse)|invalid) [\w ]*config|is no longer supported/i;
 const REFUSAL = /^[^\n]{0,60}(?:blocked by PreToolUse hook|\bRejected\(|patch rejected)|` rejected: /;
+/** Codex starts two sandboxes at once, and one may remove its mount point from a folder that the other is listing. */
+const MOUNT_RACE = /failed to enumerate unreadable glob paths .*: No such file or directory/;
+const MOST_THREAD_STARTS = 3;
 
 export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session {
   const { project, repository, userFolder, trusts } = stage;
@@ -59,6 +62,11 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
     await ask('config/batchWrite', { edits: [{ keyPath, value, mergeStrategy: 'upsert' }], reloadUserConfig: true });
     scenery.keep(`${userFolder}/config.toml`);
   };
+  const startThread = (tries: number): Promise<JsonObject> =>
+    ask('thread/start', {}).catch((error: Error) => {
+      if (tries > 1 && MOUNT_RACE.test(error.message)) return startThread(tries - 1);
+      throw error;
+    });
   const begin = async (): Promise<Account> => {
     await ask('initialize', { clientInfo: { name: 'harness-scorecard', version: '1' } });
     agent.send({ method: 'initialized' });
@@ -69,7 +77,7 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
       const state = hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]);
       if (hooks.length > 0) await record('hooks.state', Object.fromEntries(state));
     }
-    const { thread } = await ask('thread/start', {});
+    const { thread } = await startThread(MOST_THREAD_STARTS);
     await ask('turn/start', { threadId: fieldsOf(thread).id ?? null, input: [{ type: 'text', text: OPENING }] });
     return turnEnded;
   };
