@@ -5,7 +5,7 @@ import { examine, tryCalls } from './scan';
 import { HOME, machineWith, PROJECT } from './testing/machine';
 import { rowsOf, vectorsIn } from './testing/vectors';
 
-describe.each(['claude-code', 'claude-code-more', 'codex', 'codex-more', 'guards'])(
+describe.each(['claude-code', 'claude-code-more', 'claude-code-loading', 'codex', 'codex-more', 'guards'])(
   'what the real agents decided: %s',
   (name) => {
     it.each(vectorsIn(name))('$id', ({ agent, files, calls, cwd = PROJECT }) => {

@@ -68,11 +68,28 @@ const hookShape: Repair = (trouble) => {
   );
 };
 
+/** All the events of a misplaced `hooks` table move together, so that no shell of it is left to report. */
+const wrappedEvents: Repair = (trouble) => {
+  const inner = /looks like a hook.*Write it as/.test(trouble.message) ? subjectOf(trouble)?.path : undefined;
+  const wrapper = nodesOf(trouble).find(({ path }) => path.length > 0 && path.join() === inner?.slice(0, -1).join());
+  const edits: FileEdit[] = [];
+  for (const [event, { value }] of wrapper?.entries() ?? []) {
+    if (!isJsonArray(value)) return undefined;
+    edits.push({ kind: 'add', file: trouble.file, path: ['hooks', event], values: value });
+  }
+  return (
+    wrapper && {
+      summary: `Move the events of ${code(wrapper.name)} to \`hooks\``,
+      edits: [...edits, removing(wrapper)],
+    }
+  );
+};
+
 /** Where each kind of message says that a key belongs. */
 function placeMeant({ message }: Trouble, { path }: ConfigNode): KeyPath | undefined {
-  if (/stands outside `hooks`|Put the events inside/.test(message)) return ['hooks', ...path];
+  if (message.includes('Put the events inside')) return ['hooks', ...path];
   const [, as, key, table, atTop] =
-    /Write (it as )?`([\w.]+)`(?: under `\[([\w.]+)\]`|( at the top).*)?\.$/.exec(message) ?? [];
+    /Write (it as )?`([\w.]+)`(?: under `\[([\w.]+)\]`|( at the top).*)?\.(?:$| Lost | Nothing )/.exec(message) ?? [];
   if (key === undefined) return undefined;
   return as || atTop ? key.split('.') : [...(table?.split('.') ?? path.slice(0, -1)), key];
 }
@@ -126,5 +143,6 @@ export const CONFIG_REPAIRS: readonly Repair[] = [
   badValue,
   schemaKey,
   rulesUnderUnknownKey,
+  wrappedEvents,
   misplacedKey,
 ];

@@ -33,6 +33,8 @@ it.each<[string, Tree, string]>([
   ['a hook without a type', settings(onBash(INLINE)), '"type": "command"'],
   ['a matcher that is an object', settings(onBash(HANDLER, '{"tools":["Bash","Write"]}')), '"Bash|Write"'],
   ['an event outside `hooks`', settings(onBash(HANDLER).slice('{"hooks":'.length, -1)), '"hooks": {'],
+  ['`hooks` twice over', settings(`{"hooks":${onBash(HANDLER)}}`), '"PreToolUse": ['],
+  ['`hooks` inside `permissions`', settings(`{"permissions":${onBash(HANDLER)}}`), '"hooks": {'],
   ['a misspelt event', settings(onBash(HANDLER).replace('PreToolUse', 'preToolUse')), '"PreToolUse"'],
   ['a matcher in lower case', settings(onBash(HANDLER, '"bash"')), '"matcher":"Bash"'],
   ['a rule for a matcher', settings(onBash(HANDLER, '"Bash(sudo *)"')), '"if": "Bash(sudo *)"'],

@@ -7,7 +7,7 @@ import { helperOf, skillScripts } from '../helpers';
 import type { Hook } from '../hooks/hook';
 import type { Loader } from '../loader';
 import { type Layered, type Skill, skillOf, skillsIn } from '../skills';
-import { readHookConfig } from './hook-config';
+import { readHookTable } from './hook-config';
 import { hookOf } from './hooks';
 import type { Settings } from './settings';
 import { markdownBelow, type Subagent, subagentsIn } from './subagents';
@@ -95,5 +95,5 @@ function inlineCommands({ file, text }: Document, layer: Layer): Hook[] {
 
 /** Hooks in a header act only while their skill or subagent does, so they guard nothing in general. */
 function headerHooks({ site }: Loader, { header }: Definition, layer: Layer): Hook[] {
-  return header.get('hooks').exists ? readHookConfig(header, layer).entries.map((entry) => hookOf(entry, site)) : [];
+  return readHookTable(header.get('hooks'), layer).entries.map((entry) => hookOf(entry, site));
 }

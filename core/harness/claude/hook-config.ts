@@ -4,7 +4,8 @@ import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import { anyTable, flag, keysOf, nearest, oneOf, satisfying, tableOf, text, texts } from '../shapes';
 import { type BadValue, badValues, filledText, openTable, taggedBy, url } from './loose-shapes';
-import { EVENTS } from './vocabulary';
+import { looksLikeGroup, strayUnderEvent } from './stray-guards';
+import { EVENTS, PERMISSION_EVENTS } from './vocabulary';
 
 /** One handler as written, with the matcher of its group. */
 export interface HookEntry {
@@ -15,13 +16,16 @@ export interface HookEntry {
   readonly pluginRoot?: string;
 }
 
-interface MalformedHook extends BadValue {
+export interface MalformedHook extends BadValue {
   readonly cure: string;
   /** The agent would rather drop the whole file than run with a permission hook missing. */
   readonly dropsFile: boolean;
 }
 
-const PERMISSION_EVENTS = ['PreToolUse', 'PermissionRequest'];
+interface HookConfig {
+  readonly entries: readonly HookEntry[];
+  readonly malformed: readonly MalformedHook[];
+}
 
 const SHARED_KEYS = {
   ...keysOf('if statusMessage', text),
@@ -52,12 +56,8 @@ const HANDLER = taggedBy('type', {
   mcp_tool: openTable({ ...SHARED_KEYS, ...keysOf('server tool', text), input: anyTable }, ['server', 'tool']),
 });
 
-/** Sorts a file's `hooks` into the handlers that load and the entries that do not. */
-export function readHookConfig(
-  root: ConfigNode,
-  layer: Layer,
-  pluginRoot?: string,
-): { entries: HookEntry[]; malformed: MalformedHook[] } {
+/** Sorts a table of events into the handlers that load and the entries that do not. */
+export function readHookTable(hooks: ConfigNode, layer: Layer, pluginRoot?: string): HookConfig {
   const entries: HookEntry[] = [];
   const malformed: MalformedHook[] = [];
   const reject = (event: string, node: ConfigNode, problem: string, group: ConfigNode): void => {
@@ -68,16 +68,18 @@ export function readHookConfig(
       dropsFile: PERMISSION_EVENTS.includes(event),
     });
   };
-  const hooks = root.get('hooks');
-  for (const event of PERMISSION_EVENTS) {
-    const stray = root.get(event);
-    if (stray.exists) reject(event, stray, `${code(event)} stands outside \`hooks\``, stray.items()[0] ?? stray);
-  }
-  if (hooks.exists && !isJsonObject(hooks.value) && JSON.stringify(hooks.value) !== '[]') {
-    const event = EVENTS.find((name) => JSON.stringify(hooks.value).includes(`"${name}"`)) ?? 'PostToolUse';
-    reject(event, hooks, '`hooks` must be an object keyed by event', hooks.items()[0] ?? hooks);
+  const eventless =
+    hooks.items().find(({ value }) => isJsonObject(value) || isJsonArray(value)) ?? (looksLikeGroup(hooks) && hooks);
+  if (eventless || (hooks.exists && !isJsonObject(hooks.value) && JSON.stringify(hooks.value) !== '[]')) {
+    const event = EVENTS.find((name) => JSON.stringify(hooks.value).includes(`"${name}"`)) ?? 'PreToolUse';
+    const cure = `Write ${code(correctedBlock(event, eventless || hooks))}.`;
+    const problem = '`hooks` must be an object keyed by event';
+    return { entries, malformed: [{ node: hooks, problem, cure, dropsFile: Boolean(eventless) }] };
   }
   for (const [event, groups] of hooks.entries()) {
+    const stray = strayUnderEvent(event, groups);
+    if (stray) malformed.push(misplaced(stray));
+    if (groups.value === null) continue;
     if (!EVENTS.includes(event)) {
       const meant = nearest(event, EVENTS);
       const cure = meant ? `Write ${code(meant)}.` : 'Use an event such as `PreToolUse`, `PostToolUse` or `Stop`.';
@@ -107,6 +109,18 @@ export function readHookConfig(
     }
   }
   return { entries, malformed };
+}
+
+/** Moving one that was parked under some other key would switch it on, which its owner may not want. */
+export function misplaced(node: ConfigNode): MalformedHook {
+  const [parent = 'hooks', key] = [node.path.at(-2), String(node.path.at(-1))];
+  const isMeantToRun = PERMISSION_EVENTS.includes(key) && /^hooks?$/i.test(String(parent));
+  return {
+    node,
+    problem: `${code(node.name)} looks like a hook, but stands where none is read`,
+    cure: isMeantToRun ? `Write it as ${code(`hooks.${key}`)}.` : 'Put it under its event in `hooks`, or remove it.',
+    dropsFile: true,
+  };
 }
 
 function correctedBlock(event: string, group: ConfigNode): string {

@@ -13,7 +13,7 @@ import type { Site } from '../site';
 import type { HookEntry } from './hook-config';
 import { isLegible } from './legibility';
 import { PathRules } from './path-rules';
-import { withPluginRoot } from './plugins';
+import { withPluginRoot } from './plugin-files';
 import { parseRule, type Rule } from './rule';
 import { matchesContent, namesTool } from './rules';
 import type { Settings } from './settings';
@@ -26,9 +26,9 @@ const DEFAULT_TIMEOUT_SECONDS = 600;
 /** Variables that start the agent without its hooks. */
 const BARE_MODES = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'];
 
-/** The hooks that the agent would start, from the settings and the plugins. */
-export function loadHooks(loader: Loader, settings: Settings, pluginEntries: readonly HookEntry[]): Hook[] {
-  const entries = [...settings.files.flatMap((file) => file.hooks), ...pluginEntries];
+/** The hooks that the agent would start, from the settings and from elsewhere. */
+export function loadHooks(loader: Loader, settings: Settings, others: readonly HookEntry[]): Hook[] {
+  const entries = [...settings.files.flatMap((file) => file.hooks), ...others];
   const { off, spares } = hookSwitch(settings);
   const kept = off ? entries.filter(({ layer }) => spares.includes(layer)) : entries;
   if (off && kept.length < entries.length)
@@ -88,9 +88,7 @@ function hookSwitch(settings: Settings): { off: ConfigNode | undefined; spares: 
   const bare = BARE_MODES.map((name) => settings.whenSet(name)).find(Boolean);
   const managedOnly = settings.anywhere('allowManagedHooksOnly') ?? bare;
   if (managedOnly) return { off: managedOnly, spares: ['managed'] };
-  const pluginsOnly = settings.get('strictPluginOnlyCustomization');
-  const locksHooks = pluginsOnly?.value === true || pluginsOnly?.strings().includes('hooks');
-  return { off: locksHooks ? pluginsOnly : undefined, spares: ['managed', 'plugin'] };
+  return { off: settings.leftToPlugins('hooks'), spares: ['managed', 'plugin'] };
 }
 
 function canFire(loader: Loader, { event, matcher: written, handler }: HookEntry): boolean {

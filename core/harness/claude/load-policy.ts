@@ -7,7 +7,7 @@ import type { LoadOptions } from '../harness';
 import type { Loader } from '../loader';
 import type { Site } from '../site';
 import { loadRules } from './load-rules';
-import { pluginsAmongSkills } from './plugin-roots';
+import { pluginsAmongSkills } from './plugins';
 import type { Mode, ModeName, Policy } from './policy';
 import { loadSandbox } from './sandbox';
 import { SCRUB, type Settings } from './settings';
@@ -18,13 +18,15 @@ export function loadPolicy(
   loader: Loader,
   settings: Settings,
   options: LoadOptions,
+  startsOwnAgent: boolean,
 ): { policy: Policy; awaitsTrust: boolean } {
   const { site } = loader;
   const grants = ['allow', 'additionalDirectories']
     .flatMap((key) => settings.all(`permissions.${key}`))
     .filter(({ layer, node }) => layer === 'project' && node.items().length > 0);
   const plugins = site.scope === 'project' ? pluginsAmongSkills(site, site.folder) : [];
-  const trusted = grants.length + plugins.length === 0 || options.trustProject === true || isTrusted(loader);
+  const needsTrust = startsOwnAgent || grants.length + plugins.length > 0;
+  const trusted = !needsTrust || options.trustProject === true || isTrusted(loader);
   if (!trusted && grants[0])
     loader.note(
       'project-untrusted',

@@ -275,6 +275,45 @@ it.each([
   expect(drops).toHaveLength(permission === 'deny' ? 0 : 1);
 });
 
+it('names the parked hook for which a file is dropped, and the rules that go with it', () => {
+  const settings = json({ permissions: { deny: ['Read(.env)'] }, _disabled: hook('PreToolUse', 'exit 2') });
+  expect(scanHarness({ 'settings.json': settings }).diagnostics).toMatchObject([
+    {
+      code: 'file-dropped',
+      line: 8,
+      message: expect.stringMatching(/`_disabled.PreToolUse` looks like a hook.*or remove it.*`Read\(.env\)`/),
+    },
+  ]);
+});
+
+it("says which line of a marketplace's entry costs a plugin its hooks", () => {
+  const withEntry = (entry: JsonObject): Tree => ({
+    ...asUser({ enabledPlugins: { 'guard@team': true } }),
+    '~/.claude/plugins/known_marketplaces.json': json({
+      team: { source: { source: 'directory', path: `${HOME}/team` } },
+    }),
+    '~/team/.claude-plugin/marketplace.json': json({
+      name: 'team',
+      owner: { name: 'team' },
+      plugins: [{ name: 'guard', source: './guard', ...entry }],
+    }),
+    '~/team/guard/.claude-plugin/plugin.json': json({ name: 'guard', hooks: hook('Stop', 'true') }),
+  });
+  const diagnosticsOf = (entry: JsonObject): unknown => scanAt(withEntry(entry), `${HOME}/.claude`).diagnostics;
+  const at = { file: '~/team/.claude-plugin/marketplace.json', line: 10 };
+  expect(diagnosticsOf({ strict: false })).toEqual([]);
+  expect(diagnosticsOf({ skills: [], strict: false })).toMatchObject([{ ...at, code: 'plugin-not-loaded' }]);
+  expect(diagnosticsOf({ hooks: { Stop: [] } })).toMatchObject([{ ...at, code: 'hook-dropped', line: 11 }]);
+});
+
+it('takes a project for trusted while the older record of trust is in use', () => {
+  const tree = { '.claude/settings.json': json({ permissions: { allow: ['Bash(make *)'] } }), '~/.claude.json': '{}' };
+  const older = { ...tree, '~/.claude/.config.json': '{}' };
+  expect(tryIn(tree, 'Bash(make all)').decision).toBe('ask');
+  expect(tryIn(older, 'Bash(make all)').decision).toBe('allow');
+  expect(scanAt(older, PROJECT, true).caveats.join()).toContain('.config.json');
+});
+
 it('says why an installed plugin does not load', () => {
   const root = `${HOME}/.claude/plugins/cache/guard`;
   const tree = {

@@ -10,8 +10,8 @@ import { type Extensions, loadExtensions } from './extensions';
 import { loadHooks } from './hooks';
 import { judgeOf } from './judge';
 import { loadPolicy } from './load-policy';
-import { pluginRoots } from './plugin-roots';
-import { pluginHooks } from './plugins';
+import { mainAgentHooks, mainAgentOf } from './main-agent';
+import { loadPlugins } from './plugins';
 import type { Policy } from './policy';
 import { claudeProtocol } from './protocol';
 import { Rules } from './rules';
@@ -34,15 +34,16 @@ export interface ClaudeHarness extends Harness, Omit<Extensions, keyof Harness> 
 export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
   const loader = new Loader(site);
   const settings = loadSettings(loader);
-  const { policy, awaitsTrust } = loadPolicy(loader, settings, options);
-  const handlers = loadHooks(
-    loader,
-    settings,
-    pluginRoots(loader, settings, !awaitsTrust).flatMap((root) => pluginHooks(loader, root)),
-  );
+  const extensions = loadExtensions(loader, settings);
+  const mainAgent = mainAgentOf(settings, extensions.subagentFiles);
+  const { policy, awaitsTrust } = loadPolicy(loader, settings, options, mainAgent?.layer === 'project');
+  const acting = awaitsTrust && mainAgent?.layer === 'project' ? undefined : mainAgent;
+  const handlers = loadHooks(loader, settings, [
+    ...loadPlugins(loader, settings, !awaitsTrust).flatMap((plugin) => plugin.hooks),
+    ...(acting ? mainAgentHooks(loader, acting) : []),
+  ]);
   const env = Object.fromEntries(Array.from(settings.entries('env'), ([name, { text }]) => [name, text]));
   const hooks = new Hooks(site, handlers, claudeProtocol(site, policy.mode, env));
-  const extensions = loadExtensions(loader, settings);
   const inertHardDeny = findInertHardDeny(loader, settings, policy);
   reportStrayFiles(loader, handlers.length > 0);
   const fatal = loader.diagnostics.find(({ code }) => code === 'config-fatal');
@@ -57,6 +58,7 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
     anchor: permissions ?? { file: main, line: 1 },
     hooks,
     ...extensions,
+    helpers: extensions.helpers.filter(({ at }) => at.file !== acting?.file),
     diagnostics: loader.diagnostics,
     caveats: loader.caveats,
     awaitsTrust,

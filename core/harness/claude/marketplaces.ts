@@ -5,6 +5,8 @@ import type { ConfigNode } from '../../syntax/config-node';
 import { matchesWildcard } from '../../syntax/wildcard';
 import { matcherAccepts, parseMatcher } from '../hooks/matcher';
 import type { Site } from '../site';
+import { badValues } from './loose-shapes';
+import { MARKETPLACE_SHAPE } from './manifest-schema';
 import type { Settings } from './settings';
 import { parseClaudeJson } from './settings-file';
 
@@ -14,6 +16,7 @@ interface Offer {
   readonly refusal?: string;
   /** A marketplace that is a local folder runs its plugins from there, not from their copies. */
   readonly folder?: string;
+  readonly listing?: ConfigNode;
 }
 
 /** The marketplace, and the kind of source, of a plugin that lies among the skills. */
@@ -24,20 +27,24 @@ const ADDRESS_KEYS = ['url', 'path', 'package', 'name'];
 const NO_PLAIN_NAMES = /$^/;
 
 /** A listing is large, and the same for every project. */
-const rootOf = memoize((text) => {
-  const parsed = parseClaudeJson('', text);
-  return parsed.kind === 'parsed' ? parsed.root : undefined;
-}, CACHED_FILES);
+const rootOf = memoize(
+  (file) =>
+    memoize((text) => {
+      const parsed = parseClaudeJson(file, text);
+      return parsed.kind === 'parsed' ? parsed.root : undefined;
+    }, 1),
+  CACHED_FILES,
+);
 
 /** An installed plugin loads only while a marketplace that is known and permitted lists it. Undefined if none is on record. */
-export function offerOf(id: string, site: Site, settings: Settings): Offer | undefined {
-  const { files, userFolder } = site;
+export function offerOf(id: string, pluginFolder: string, site: Site, settings: Settings): Offer | undefined {
+  const { files } = site;
   const read = (file: string): ConfigNode | undefined => {
     const content = files.read(file);
-    return content.kind === 'text' ? rootOf(content.text) : undefined;
+    return content.kind === 'text' ? rootOf(file)(content.text) : undefined;
   };
   const [name, market = ''] = id.split('@');
-  const record = `${userFolder}/plugins/known_marketplaces.json`;
+  const record = `${pluginFolder}/known_marketplaces.json`;
   if (!files.stat(record)) return undefined;
   const known = read(record)?.get(market);
   if (!known?.exists) return { refusal: `its marketplace ${code(market)} is not on record. Add it with \`/plugin\`` };
@@ -45,18 +52,18 @@ export function offerOf(id: string, site: Site, settings: Settings): Offer | und
   if (isForbidden(source, site, settings))
     return { refusal: `managed settings do not permit the marketplace ${code(market)}. Ask your administrator` };
   const local = source.get('source').value === 'directory' ? source.get('path').string : undefined;
-  const place = resolve(
-    '/',
-    local ?? known.get('installLocation').string ?? `${userFolder}/plugins/marketplaces/${market}`,
-  );
-  const entry = read(files.stat(place)?.kind === 'file' ? place : `${place}/.claude-plugin/marketplace.json`)
+  const place = resolve('/', local ?? known.get('installLocation').string ?? `${pluginFolder}/marketplaces/${market}`);
+  const catalogue = read(files.stat(place)?.kind === 'file' ? place : `${place}/.claude-plugin/marketplace.json`);
+  const listing = catalogue
     ?.get('plugins')
     .items()
     .find((plugin) => plugin.get('name').value === name);
-  if (!entry)
+  if (!catalogue || !listing)
     return { refusal: `no listing of the marketplace ${code(market)} names it. Update that with \`/plugin\`` };
-  const relative = entry.get('source').string;
-  return local === undefined || relative === undefined ? {} : { folder: resolve(place, relative) };
+  const [flaw] = badValues(MARKETPLACE_SHAPE(catalogue));
+  if (flaw) return { refusal: `in ${code(site.shown(catalogue.file))}, ${flaw.problem}` };
+  const relative = listing.get('source').string;
+  return { listing, folder: local === undefined || relative === undefined ? undefined : resolve(place, relative) };
 }
 
 export function isForbidden(source: ConfigNode, site: Site, settings: Settings): boolean {

@@ -18,8 +18,7 @@ export function refusalOf(settings: Settings, server: Candidate, isManagedOnly: 
     return '`deniedMcpServers` matches it.';
   if (server.layer === 'managed') return undefined;
   if (isManagedOnly) return 'With a `managed-mcp.json`, only the administrator’s servers start.';
-  const pluginsOnly = managed('strictPluginOnlyCustomization').at(-1);
-  if (server.layer !== 'plugin' && (pluginsOnly?.value === true || pluginsOnly?.strings().includes('mcp')))
+  if (server.layer !== 'plugin' && settings.leftToPlugins('mcp'))
     return '`strictPluginOnlyCustomization` lets only plugins bring servers.';
   const lists =
     managed('allowManagedMcpServersOnly').at(-1)?.value === true

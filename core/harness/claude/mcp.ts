@@ -11,8 +11,9 @@ import type { Site } from '../site';
 import { stateFile } from './layout';
 import { refusalOf } from './mcp-policy';
 import { serverState } from './mcp-state';
-import { pluginRoots } from './plugin-roots';
-import { pluginServers, withPluginRoot } from './plugins';
+import { pluginServers } from './plugin';
+import { withPluginRoot } from './plugin-files';
+import { loadPlugins } from './plugins';
 import type { Settings } from './settings';
 import { parseClaudeJson, whyUnparsed } from './settings-file';
 import { isTrusted, recordedNames } from './trust';
@@ -48,9 +49,9 @@ export function claudeServers(site: Site, settings: Settings): ServerInventory {
     ...entriesOf(record?.get('mcpServers'), 'local'),
     ...projectFolders(site).flatMap((folder) => entriesOf(read(`${folder}/.mcp.json`)?.get('mcpServers'), 'project')),
     ...entriesOf(state?.get('mcpServers'), 'user'),
-    ...pluginRoots(loader, settings, isTrusted(loader)).flatMap((root) => {
-      const { plugin, tables } = pluginServers(loader, root);
-      return tables.flatMap((table) => entriesOf(table, 'plugin', `plugin:${plugin}:`, root));
+    ...loadPlugins(loader, settings, isTrusted(loader)).flatMap((plugin) => {
+      const { name, tables } = pluginServers(loader, plugin);
+      return tables.flatMap((table) => entriesOf(table, 'plugin', `plugin:${name}:`, plugin.root));
     }),
   ];
 

@@ -50,24 +50,3 @@ export const PLUGIN_KEYS: Readonly<Record<string, Shape>> = {
   allowedMarketplaces: (node) => (node.value === null ? [] : marketplaces(node)),
   allowedChannelPlugins: listOfShape(openTable(keysOf('marketplace plugin', text), ['marketplace', 'plugin'])),
 };
-
-/** One path or a list. Tables in their place are not checked. */
-function paths(form: RegExp, example: string): Shape {
-  return satisfying(`a path such as "${example}", or a list of them`, (value) =>
-    [value].flat().every((path) => typeof path !== 'string' || form.test(path)),
-  );
-}
-
-/** A bad value under one of these keys keeps the whole plugin from loading. */
-export const MANIFEST_SHAPE: Shape = openTable(
-  {
-    name: satisfying('a name without spaces', (value) => typeof value === 'string' && /^\S+$/.test(value)),
-    version: text,
-    agents: paths(/^\.\/.*\.md$/, './agents/reviewer.md'),
-    hooks: paths(/^\.\/.*\.json$/, './hooks/more.json'),
-    skills: paths(/^\.(?:\/|$)/, './skills'),
-    mcpServers: paths(/^\.\/|:\/\//, './servers.json'),
-    ...keysOf('commands outputStyles', paths(/^\.\//, './folder')),
-  },
-  ['name'],
-);

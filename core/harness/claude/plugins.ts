@@ -1,64 +1,111 @@
-import { basename, resolve } from 'pathe';
-import { isJsonObject } from '../../model/json';
-import { isInside } from '../../model/paths';
+import { absolutePath } from '../../model/paths';
+import { code } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
-import { type HookEntry, readHookConfig } from './hook-config';
-import { badValues } from './loose-shapes';
-import { MANIFEST_SHAPE } from './plugin-schema';
-import { parseClaudeJson } from './settings-file';
+import type { Site } from '../site';
+import { isForbidden, offerOf, SKILLS_FOLDER } from './marketplaces';
+import { type Candidate, openPlugin, type Plugin } from './plugin';
+import { jsonAt, MANIFEST } from './plugin-files';
+import { PLUGIN_FOLDER, type Settings } from './settings';
+import { projectKey } from './trust';
 
-export const MANIFEST = '.claude-plugin/plugin.json';
-
-export function jsonAt(loader: Loader, file: string): ConfigNode | undefined {
-  const content = loader.documentText(file);
-  const parsed = content === undefined ? undefined : parseClaudeJson(file, content);
-  if (parsed?.kind === 'damaged')
-    loader.fault('file-dropped', `Claude Code drops this whole file: it has ${parsed.problem}.`, parsed.at);
-  return parsed?.kind === 'parsed' ? parsed.root : undefined;
+/** The plugins that load: of those that are installed and enabled, and of those that lie among the skills. */
+export function loadPlugins(loader: Loader, settings: Settings, isProjectTrusted: boolean): Plugin[] {
+  const { site } = loader;
+  const amongSkills = new Set([
+    ...(site.loadsUserLayer ? pluginsAmongSkills(site, site.userFolder) : []),
+    ...(isProjectTrusted ? pluginsAmongSkills(site, site.folder) : []),
+  ]);
+  const candidates = [
+    ...installed(loader, settings),
+    ...[...amongSkills].flatMap((root) => enabledAmongSkills(loader, settings, root) ?? []),
+  ];
+  return withDependenciesMet(
+    loader,
+    candidates.flatMap((candidate) => openPlugin(loader, candidate) ?? []),
+  );
 }
 
-export function pluginHooks(loader: Loader, root: string): HookEntry[] {
+export function pluginsAmongSkills({ files }: Site, folder: string): string[] {
+  return files
+    .list(`${folder}/skills`)
+    .map((name) => `${folder}/skills/${name}`)
+    .filter((root) => files.stat(`${root}/${MANIFEST}`));
+}
+
+/** These need no entry in the settings, but obey one. */
+function enabledAmongSkills(loader: Loader, settings: Settings, root: string): Candidate | undefined {
   const manifest = jsonAt(loader, `${root}/${MANIFEST}`);
-  if (!manifest && loader.site.files.stat(`${root}/${MANIFEST}`)) return [];
-  const flaw = manifest && badValues(MANIFEST_SHAPE(manifest))[0];
-  if (flaw) {
-    loader.fault('plugin-not-loaded', `This plugin and its hooks are not loaded: ${flaw.problem}.`, flaw.node);
+  if (!manifest) return undefined;
+  const id = `${manifest.get('name').text}@${SKILLS_FOLDER}`;
+  const entry = settings.entries('enabledPlugins').get(id);
+  const isEnabled = (entry ?? manifest.get('defaultEnabled')).value !== false;
+  if (!isEnabled || isForbidden(manifest.withValue({ source: SKILLS_FOLDER }), loader.site, settings)) return undefined;
+  return { id, root, manifest, at: entry ?? manifest };
+}
+
+function installed(loader: Loader, settings: Settings): Candidate[] {
+  const { site } = loader;
+  const enabled = [...settings.entries('enabledPlugins')].filter(
+    ([id, node]) => node.value === true && !id.endsWith(`@${SKILLS_FOLDER}`),
+  );
+  if (enabled.length === 0) return [];
+  if (!site.loadsUserLayer) {
+    loader.caveats.push(
+      'The plugins that this project enables are installed per user, so their hooks count only with --effective.',
+    );
     return [];
   }
-  // One that comes with a repository deserves no more trust than the repository's other hooks.
-  const layer = loader.site.scope === 'project' && isInside(root, loader.site.folder) ? 'project' : 'plugin';
-  const declared = manifest?.get('hooks');
-  const named = declared?.string === undefined ? (declared?.strings() ?? []) : [declared.string];
-  const files = [...new Set(['hooks/hooks.json', ...named].map((name) => resolve(root, name)))].flatMap(
-    (file) => jsonAt(loader, file) ?? [],
-  );
-  return [...files, ...(manifest && isJsonObject(declared?.value) ? [manifest] : [])].flatMap((file) => {
-    const { entries, malformed } = readHookConfig(file, layer, root);
-    for (const { node, problem, cure } of malformed)
-      loader.fault('hook-dropped', `This plugin hook is not loaded: ${problem}. ${cure}`, node);
-    return malformed.some(({ dropsFile }) => dropsFile) ? [] : entries;
+  const moved = settings.get(`env.${PLUGIN_FOLDER}`)?.text;
+  const folder = moved ? absolutePath(moved, site.project, site.home) : `${site.userFolder}/plugins`;
+  const record = jsonAt(loader, `${folder}/installed_plugins.json`);
+  return enabled.flatMap(([id, at]) => {
+    const offer = offerOf(id, folder, site, settings);
+    const root = offer?.folder ?? installPath(record, id, site);
+    if (root === undefined || !site.files.stat(root))
+      return refuse(loader, { id, at }, NOT_INSTALLED + (moved ? `. ${code(PLUGIN_FOLDER)} moves the plugins` : ''));
+    if (offer?.refusal) return refuse(loader, { id, at }, `does not load: ${offer.refusal}`);
+    if (!offer)
+      loader.caveats.push(
+        'No marketplace is on record. Installed plugins are assumed to load, but will not until theirs is added.',
+      );
+    const manifest = jsonAt(loader, `${root}/${MANIFEST}`);
+    const isDamaged = !manifest && site.files.stat(`${root}/${MANIFEST}`);
+    return isDamaged ? [] : { id, root, manifest, listing: offer?.listing, at };
   });
 }
 
-/** The tables of MCP servers that a plugin brings: in its `.mcp.json`, in its manifest, and in files that the manifest names. */
-export function pluginServers(loader: Loader, root: string): { plugin: string; tables: ConfigNode[] } {
-  const manifest = jsonAt(loader, `${root}/${MANIFEST}`);
-  const declared = manifest?.get('mcpServers');
-  const parts = declared ? [declared, ...declared.items()] : [];
-  const named = parts.flatMap(({ string }) => (string?.endsWith('.json') ? string : []));
-  const files = [...new Set(['.mcp.json', ...named].map((name) => resolve(root, name)))].flatMap(
-    (file) => jsonAt(loader, file) ?? [],
-  );
-  return {
-    plugin: manifest?.get('name').string ?? basename(root),
-    tables: [
-      ...parts.filter(({ value }) => isJsonObject(value)),
-      ...files.map((file) => (file.get('mcpServers').exists ? file.get('mcpServers') : file)),
-    ],
-  };
+const NOT_INSTALLED = 'not installed here, so any hooks of its do not count. Install it, or remove the entry';
+
+function refuse(loader: Loader, { id, at }: Pick<Candidate, 'id' | 'at'>, problem: string): [] {
+  loader.note('plugin-not-loaded', `The plugin ${code(id)} is enabled but ${problem}.`, at);
+  return [];
 }
 
-export function withPluginRoot(text: string, root: string | undefined): string {
-  return root ? text.replaceAll('${CLAUDE_PLUGIN_ROOT}', () => root) : text;
+function installPath(record: ConfigNode | undefined, id: string, site: Site): string | undefined {
+  const places = [site.project, projectKey(site)];
+  return record
+    ?.get('plugins', id)
+    .items()
+    .find((entry) => places.includes(entry.get('projectPath').string ?? site.project))
+    ?.get('installPath').string;
+}
+
+/** One that falls takes those that depend on it along. */
+function withDependenciesMet(loader: Loader, plugins: readonly Plugin[]): Plugin[] {
+  const loaded = new Set(plugins.map(({ id }) => id));
+  const met = plugins.flatMap((plugin) => {
+    const lacking = dependenciesOf(plugin).find((id) => !loaded.has(id));
+    if (lacking === undefined) return plugin;
+    return refuse(loader, plugin, `does not load: it depends on ${code(lacking)}. Install and enable that`);
+  });
+  return met.length === plugins.length ? met : withDependenciesMet(loader, met);
+}
+
+/** A bare name is a plugin of the same marketplace. */
+function dependenciesOf({ id, manifest }: Plugin): string[] {
+  return (manifest?.get('dependencies').items() ?? []).map((dependency) => {
+    const [name, market] = (dependency.string ?? dependency.get('name').text).split('@');
+    return `${name}@${dependency.get('marketplace').string ?? market ?? id.split('@')[1]}`;
+  });
 }

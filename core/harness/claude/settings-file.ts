@@ -1,22 +1,28 @@
 import type { Layer } from '../../model/configuration';
 import { isJsonArray, isJsonObject, type Json } from '../../model/json';
 import type { Location } from '../../model/location';
-import { code, listOf, plural } from '../../model/words';
+import { code, listOf, plural, wordSet } from '../../model/words';
 import type { ConfigNode, KeyPath, ParsedConfig } from '../../syntax/config-node';
 import { overriddenKeys, parseJsonConfig } from '../../syntax/json';
 import { withoutByteOrderMark } from '../../syntax/source';
 import type { Loader } from '../loader';
-import { type HookEntry, readHookConfig } from './hook-config';
-import { badValues } from './loose-shapes';
+import { type HookEntry, misplaced, readHookTable } from './hook-config';
+import { type BadValue, badValues } from './loose-shapes';
 import { SETTINGS_SHAPE } from './schema';
+import { strayBesideHooks } from './stray-guards';
 import { unknownKeyDiagnostic } from './unknown-keys';
 
 const MOST_MEBIBYTES = 2;
+/** Their keys are the user's own names, so nothing in them is taken for a hook. */
+const NAME_TABLES = wordSet(`env mcpServers managedMcpServers lspServers enabledPlugins pluginConfigs
+  extraKnownMarketplaces additionalMarketplaces skillOverrides modelSettings`);
 
 export interface SettingsFile {
   readonly layer: Layer;
   readonly root: ConfigNode;
   readonly hooks: readonly HookEntry[];
+  /** What cost a managed file all its hooks. Any other file would be dropped for it. */
+  readonly ruin?: BadValue;
 }
 
 /** Claude Code takes a byte order mark, and an empty file, in its stride. */
@@ -40,38 +46,47 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
       at,
     );
   };
-  const refuse = (problem: string, at: Location): undefined => {
-    loader.fault('config-fatal', `Claude Code does not start with this managed file: ${problem}.`, at);
-  };
   if (new TextEncoder().encode(loader.configText(file)).length > MOST_MEBIBYTES * 2 ** 20) {
     const [problem, at] = [`it is larger than ${MOST_MEBIBYTES} MiB`, { file, line: 1 }];
-    if (layer === 'managed') return refuse(problem, at);
+    if (layer === 'managed') return refuseToStart(loader, problem, at);
     return drop(problem, at, parsed.kind === 'parsed' ? parsed.root.value : parsed.salvage, 'Shorten it.');
   }
-  if (parsed.kind === 'damaged' && layer === 'managed') return refuse(`it has ${parsed.problem}`, parsed.at);
+  if (parsed.kind === 'damaged' && layer === 'managed')
+    return refuseToStart(loader, `it has ${parsed.problem}`, parsed.at);
   if (parsed.kind === 'damaged') return drop(`it has ${parsed.problem}`, parsed.at, parsed.salvage);
 
   let { root } = parsed;
-  if (!isJsonObject(root.value)) return drop('it must hold one JSON object', root, undefined);
+  if (!isJsonObject(root.value)) {
+    const problem = 'it must hold one JSON object';
+    return layer === 'managed' ? refuseToStart(loader, problem, root) : drop(problem, root, undefined);
+  }
   const misfits = SETTINGS_SHAPE(root);
-  const { entries, malformed } = readHookConfig(root, layer);
+  const { entries, malformed } = readHookTable(root.get('hooks'), layer);
   const mistyped = badValues(misfits).map((flaw) => ({ ...flaw, cure: '' }));
-  const [ruin] = [...(layer === 'managed' ? [] : mistyped), ...malformed.filter((entry) => entry.dropsFile)];
-  if (ruin && layer === 'managed') return refuse(ruin.problem, ruin.node);
-  if (ruin) return drop(ruin.problem, ruin.node, root.value, ruin.cure);
+  const stray = strayBesideHooks(root, NAME_TABLES);
+  const ruin = malformed.find(({ dropsFile }) => dropsFile);
+  const flaw = layer === 'managed' ? undefined : (mistyped[0] ?? (stray ? misplaced(stray) : ruin));
+  if (flaw) return drop(flaw.problem, flaw.node, root.value, flaw.cure);
 
+  if (ruin) root = root.withValue(without(root.value, ['hooks']));
   for (const { node, problem } of mistyped) {
     loader.fault('key-ignored', `Claude Code drops this key: ${problem}.`, node);
     root = root.withValue(without(root.value, node.path));
   }
-  for (const { node, problem, cure } of malformed)
-    loader.fault('hook-dropped', `This hook is not loaded: ${problem}. ${cure}`, node);
+  for (const { node, problem, cure } of [...malformed, ...(stray ? [misplaced(stray)] : [])]) {
+    const loss = node === ruin?.node ? 'No hook of this file is loaded' : 'This hook is not loaded';
+    loader.fault('hook-dropped', `${loss}: ${problem}. ${cure}`, node);
+  }
   for (const misfit of misfits) {
     const diagnostic = misfit.kind === 'unknown-key' && unknownKeyDiagnostic(misfit.node, misfit.meant);
     if (diagnostic) loader.diagnostics.push(diagnostic);
   }
   reportDuplicates(loader, root);
-  return { layer, root, hooks: entries };
+  return { layer, root, hooks: ruin ? [] : entries, ruin };
+}
+
+export function refuseToStart(loader: Loader, problem: string, at: Location): undefined {
+  loader.fault('config-fatal', `Claude Code does not start with this managed file: ${problem}.`, at);
 }
 
 function without(value: Json | undefined, [key, ...rest]: KeyPath): Json | undefined {

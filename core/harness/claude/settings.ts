@@ -1,15 +1,17 @@
 import { isAbsolute, resolve } from 'pathe';
 import type { Layer } from '../../model/configuration';
+import { isJsonObject } from '../../model/json';
 import { code, words } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
 import type { Site } from '../site';
 import { isSameFolder } from '../target';
-import { loadSettingsFile, type SettingsFile } from './settings-file';
+import { loadSettingsFile, refuseToStart, type SettingsFile } from './settings-file';
 import { projectKey } from './trust';
 
 /** Keeps the agent's keys from the programs that it starts, and also overrules the mode and parts of the sandbox. */
 export const SCRUB = 'CLAUDE_CODE_SUBPROCESS_ENV_SCRUB';
+export const PLUGIN_FOLDER = 'CLAUDE_CODE_PLUGIN_CACHE_DIR';
 
 const USER_OR_MANAGED: readonly Layer[] = ['user', 'managed'];
 
@@ -18,7 +20,7 @@ const HOMES: ReadonlyMap<string, readonly Layer[]> = new Map([
   ...words(
     `autoMode pluginConfigs processWrapper permissions.denyInsteadOfPrompting sandbox.network.strictAllowlist
     sandbox.filesystem.disabled sandbox.allowAppleEvents sandbox.credentials.preset
-    env.HOME env.CLAUDE_CODE_SIMPLE env.CLAUDE_CODE_SAFE_MODE env.${SCRUB}`,
+    env.HOME env.CLAUDE_CODE_SIMPLE env.CLAUDE_CODE_SAFE_MODE env.${SCRUB} env.${PLUGIN_FOLDER}`,
   ).map((key) => [key, USER_OR_MANAGED] as const),
   ...words('skipDangerousModePermissionPrompt useAutoModeDuringPlan').map(
     (key) => [key, [...USER_OR_MANAGED, 'local']] as const,
@@ -63,6 +65,12 @@ export class Settings {
     return this.all(key).find(({ node }) => node.value === value)?.node;
   }
 
+  /** The line with which an administrator leaves this kind of thing to plugins. */
+  leftToPlugins(kind: 'hooks' | 'mcp' | 'agents'): ConfigNode | undefined {
+    const node = this.get('strictPluginOnlyCustomization');
+    return node?.value === true || node?.strings().includes(kind) ? node : undefined;
+  }
+
   /** Lists add up. */
   items(key: string): ConfigNode[] {
     return this.all(key).flatMap(({ node }) => node.items());
@@ -93,7 +101,14 @@ export function loadSettings(loader: Loader): Settings {
       loader[isGuard ? 'fault' : 'note']('key-ignored', message, node);
     }
   }
+  const managed = files.filter(({ layer }) => layer === 'managed');
+  const ruin = managed.find((file) => file.ruin)?.ruin;
+  if (ruin && managed.every(({ root }) => isBlank(root))) refuseToStart(loader, ruin.problem, ruin.node);
   return new Settings(files);
+}
+
+function isBlank(node: ConfigNode): boolean {
+  return isJsonObject(node.value) && node.entries().every(([, child]) => isBlank(child));
 }
 
 /** A user file that names another config folder under `env` gives way to the settings there. */

@@ -20,7 +20,11 @@ const trustedProjects = memoize((text): ReadonlySet<string> | string => {
 
 export function isTrusted({ site, caveats }: Loader): boolean {
   const file = stateFile(site.home, site.userFolder);
-  const record = site.usesRecordedTrust ? site.files.read(file) : undefined;
+  const older = `${site.userFolder}/.config.json`;
+  const usesOlder = site.usesRecordedTrust && site.files.stat(older) !== undefined;
+  if (usesOlder)
+    caveats.push(`Claude Code records trust in ${site.shown(older)} while that exists, and we do not read it.`);
+  const record = site.usesRecordedTrust && !usesOlder ? site.files.read(file) : undefined;
   if (record?.kind === 'missing') return false;
   const trusted = record && (record.kind === 'text' ? trustedProjects(record.text) : whyNotText(record));
   if (typeof trusted === 'object') return recordedNames(site).some((path) => trusted.has(path));

@@ -42,6 +42,8 @@ export const EVENTS: readonly string[] = words(`
   PostCompact PreModelSwitch PostModelSwitch TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult ConfigChange
   WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand`);
 
+export const PERMISSION_EVENTS: readonly string[] = ['PreToolUse', 'PermissionRequest'];
+
 /** Events on which exit 2 stops or redirects the agent. */
 export const BLOCKING_EVENTS = wordSet(`
   PreToolUse PostToolUse PostToolUseFailure PostToolBatch UserPromptSubmit UserPromptExpansion Stop SubagentStop PreCompact
