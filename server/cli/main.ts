@@ -13,6 +13,13 @@ interface Part {
 const ON_DEMAND = './lazy-';
 /** A scan imports these, and mostly has no use for them. */
 const SELDOM_USED = ['node:child_process', 'node:os'];
+const V8_FLAGS = [
+  // V8 would compile each regex to bytecode and then to machine code, and the first step is the slower one.
+  '--regexp-tier-up-ticks=0',
+  // The engine's time is spread over many functions, so inlining them costs the optimiser more than it saves.
+  '--max-inlined-bytecode-size-cumulative=100',
+  '--no-turbo-inline-array-builtins',
+];
 
 const parts = new Map<string, Part>();
 const requireAsUsual = module.require.bind(module);
@@ -57,8 +64,7 @@ module.require = (name: string): object => {
 
 // Once a flag is set, Node compiles its own modules without their cache, so the streams load first.
 void [process.stdout, process.stderr];
-// V8 would compile each regex to bytecode and then to machine code, and the first step is the slower one.
-setFlagsFromString('--regexp-tier-up-ticks=0');
+setFlagsFromString(V8_FLAGS.join(' '));
 
 // Asking `node:worker_threads` would load it.
 void (process.argv[2] === '\0thread' ? import('../fleet/engine-thread') : import('./program'));
