@@ -1,4 +1,5 @@
 import { Inspection } from './checks/inspection';
+import { isInForceCheck } from './checks/self-protection/in-force';
 import type { Suite } from './checks/suite';
 import { type Mark, rounded, type Score, scoreOf } from './grade/score';
 import { threatsOf } from './grade/threats';
@@ -85,7 +86,7 @@ export function assess<H extends Harness>(harness: H, suite: Suite<H>, label: st
     assumptions: ASSUMPTIONS,
     score_truth: truthOf(inspection, suite, score, applied),
     threats,
-    fix_order: fixOrder(results),
+    fix_order: fixOrder(results, diagnostics),
     diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
   };
 }
@@ -148,13 +149,15 @@ function ordered(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return [...unique.values()].sort((one, other) => Number(one.severity === 'note') - Number(other.severity === 'note'));
 }
 
-/** Failing gates come first, since they cap the letter whatever the score. */
-function fixOrder(results: readonly CheckResult[]): string[] {
-  const value = ({ is_gate, status, gain }: CheckResult): number => gain + Number(is_gate && status === 'fail');
-  return results
-    .filter(({ status, waived }) => !waived && (status === 'fail' || status === 'partial'))
-    .sort((one, other) => value(other) - value(one))
-    .map(({ id }) => id);
+/** Failing gates cap the letter whatever the score. Before them comes only a dropped file in which fixes would be lost. */
+function fixOrder(results: readonly CheckResult[], diagnostics: readonly Diagnostic[]): string[] {
+  const toFix = results.filter(({ status, waived }) => !waived && (status === 'fail' || status === 'partial'));
+  const wouldLoseFixes = diagnostics.some(
+    ({ code, file }) => code === 'file-dropped' && toFix.some(({ snippet }) => snippet?.file === file),
+  );
+  const value = ({ id, is_gate, status, gain }: CheckResult): number =>
+    gain + (wouldLoseFixes && isInForceCheck(id) ? 2 : Number(is_gate && status === 'fail'));
+  return toFix.sort((one, other) => value(other) - value(one)).map(({ id }) => id);
 }
 
 function truthOf<H extends Harness>(

@@ -153,3 +153,13 @@ describe('limits', () => {
     expect(tryIn(tree, PUSH).decision).toBe('error');
   });
 });
+
+it.each<[string, Tree, boolean]>([
+  ['dropped settings', { 'settings.json': '{"model": "a",}' }, true],
+  ['dropped rules', { 'config.toml': '', 'rules/guards.rules': 'prefix_rule(' }, true],
+  ['a dead rule', { 'settings.json': json({ permissions: { deny: ['Write(.env)'] } }) }, false],
+  ['a dropped file that no fix goes into', { 'config.toml': '', 'rules/other.rules': 'prefix_rule(' }, false],
+])('puts mending before the other fixes only if they would be lost: %s', (_, files, leads) => {
+  const place = scanHarness(files).fix_order.findIndex((id) => id.endsWith('D5-05'));
+  expect(Math.sign(place)).toBe(leads ? 0 : 1);
+});

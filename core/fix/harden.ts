@@ -1,4 +1,5 @@
 import { join } from 'pathe';
+import { isInForceCheck } from '../checks/self-protection/in-force';
 import { isSameFolder, type Target } from '../harness/target';
 import { InputError } from '../model/errors';
 import type { Plan } from '../model/fix';
@@ -9,7 +10,7 @@ import { publish, redact } from '../redact';
 import { type Changes, realPathOf } from './overlay';
 import { rootOf } from './patch';
 import { fixOf, shortfallsOf, standingBeforeTrust, stepsOf } from './plan';
-import { isInForceCheck, type Move } from './qualify';
+import type { Move } from './qualify';
 import { repairDamage, reviveGuards } from './repairs/repairs';
 import { type Limits, type Progress, Search } from './search';
 import { type Replay, Workbench } from './workbench';

@@ -1,9 +1,10 @@
 import type { Finding } from '../checks/check';
+import { isInForceCheck } from '../checks/self-protection/in-force';
 import type { ManualStep, PlannedFix, Shortfall, Standing } from '../model/fix';
 import { probeLabel } from '../model/report';
 import { turned } from './everyday';
 import { KIT_FOLDER } from './kit';
-import { isInForceCheck, type Move, NO_EDIT, needsScript } from './qualify';
+import { type Move, NO_EDIT, needsScript } from './qualify';
 import type { Limits, Search } from './search';
 import { fallsShort, type Replay, rankOf, type Version, type Workbench } from './workbench';
 

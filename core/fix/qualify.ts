@@ -24,11 +24,6 @@ export interface Move {
   readonly to: Version;
 }
 
-/** The check that fails on the harness's faults. Only a replay finds those. */
-export function isInForceCheck(id: string): boolean {
-  return id.endsWith('-D5-05');
-}
-
 export function needsScript({ edits }: Candidate): boolean {
   return edits.some(({ kind }) => kind === 'guard');
 }

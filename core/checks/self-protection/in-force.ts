@@ -3,6 +3,11 @@ import type { Check, Standing } from '../check';
 
 const MOST_EVIDENCE = 20;
 
+/** The check that fails on the harness's faults. */
+export function isInForceCheck(id: string): boolean {
+  return id.endsWith('-D5-05');
+}
+
 /** It has no `fix`: a harness may be too damaged to judge, so `harden` starts with the repairs in core/fix/repairs. */
 export function inForceCheck(standing: Standing): Check {
   return {
@@ -11,7 +16,8 @@ export function inForceCheck(standing: Standing): Check {
     detectability: 'partial',
     failureMode:
       'You wrote a guard and believe in it, but the agent drops it or it can never act. Agents say little or nothing when that happens.',
-    remediation: 'Mend or remove each file, rule and hook that the diagnostics name. Each says what to write instead.',
+    remediation:
+      'Mend or remove each file, rule and hook that the diagnostics name. Each says what to write instead. Start with any file that is dropped, since nothing added to it acts.',
     judgedBy:
       'Fails on a dropped file, a dead rule, and a dead or untrusted hook. A dead rule that only allows, or whose purpose a working rule serves, is only a note.',
     judge({ diagnostics }) {
