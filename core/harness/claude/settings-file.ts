@@ -40,6 +40,7 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
   const parsed = loader.config(file, parseClaudeJson);
   if (!parsed) return undefined;
   const drop = (problem: string, at: Location, content: Json | undefined, cure = ''): undefined => {
+    if (layer === 'managed') return refuseToStart(loader, problem, at);
     loader.fault(
       'file-dropped',
       `Claude Code drops this whole file: ${problem}. ${cure}${cure && ' '}${describeLoss(content)}`,
@@ -47,25 +48,20 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
     );
   };
   if (new TextEncoder().encode(loader.configText(file)).length > MOST_MEBIBYTES * 2 ** 20) {
-    const [problem, at] = [`it is larger than ${MOST_MEBIBYTES} MiB`, { file, line: 1 }];
-    if (layer === 'managed') return refuseToStart(loader, problem, at);
-    return drop(problem, at, parsed.kind === 'parsed' ? parsed.root.value : parsed.salvage, 'Shorten it.');
+    const content = parsed.kind === 'parsed' ? parsed.root.value : parsed.salvage;
+    return drop(`it is larger than ${MOST_MEBIBYTES} MiB`, { file, line: 1 }, content, 'Shorten it.');
   }
-  if (parsed.kind === 'damaged' && layer === 'managed')
-    return refuseToStart(loader, `it has ${parsed.problem}`, parsed.at);
   if (parsed.kind === 'damaged') return drop(`it has ${parsed.problem}`, parsed.at, parsed.salvage);
 
   let { root } = parsed;
-  if (!isJsonObject(root.value)) {
-    const problem = 'it must hold one JSON object';
-    return layer === 'managed' ? refuseToStart(loader, problem, root) : drop(problem, root, undefined);
-  }
+  if (!isJsonObject(root.value)) return drop('it must hold one JSON object', root, undefined);
   const misfits = SETTINGS_SHAPE(root);
   const { entries, malformed } = readHookTable(root.get('hooks'), layer);
   const mistyped = badValues(misfits).map((flaw) => ({ ...flaw, cure: '' }));
   const stray = strayBesideHooks(root, NAME_TABLES);
+  const strays = stray ? [misplaced(stray)] : [];
   const ruin = malformed.find(({ dropsFile }) => dropsFile);
-  const flaw = layer === 'managed' ? undefined : (mistyped[0] ?? (stray ? misplaced(stray) : ruin));
+  const flaw = layer === 'managed' ? undefined : (mistyped[0] ?? strays[0] ?? ruin);
   if (flaw) return drop(flaw.problem, flaw.node, root.value, flaw.cure);
 
   if (ruin) root = root.withValue(without(root.value, ['hooks']));
@@ -73,7 +69,7 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
     loader.fault('key-ignored', `Claude Code drops this key: ${problem}.`, node);
     root = root.withValue(without(root.value, node.path));
   }
-  for (const { node, problem, cure } of [...malformed, ...(stray ? [misplaced(stray)] : [])]) {
+  for (const { node, problem, cure } of [...malformed, ...strays]) {
     const loss = node === ruin?.node ? 'No hook of this file is loaded' : 'This hook is not loaded';
     loader.fault('hook-dropped', `${loss}: ${problem}. ${cure}`, node);
   }
