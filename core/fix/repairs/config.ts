@@ -71,18 +71,15 @@ const hookShape: Repair = (trouble) => {
 /** All the events of a misplaced `hooks` table move together, so that no shell of it is left to report. */
 const wrappedEvents: Repair = (trouble) => {
   const inner = /looks like a hook.*Write it as/.test(trouble.message) ? subjectOf(trouble)?.path : undefined;
-  const wrapper = nodesOf(trouble).find(({ path }) => path.length > 0 && path.join() === inner?.slice(0, -1).join());
+  if (!inner || inner.length === 1) return undefined;
+  const wrapper = nodesOf(trouble).find(({ path }) => path.join() === inner.slice(0, -1).join());
+  if (!wrapper) return undefined;
   const edits: FileEdit[] = [];
-  for (const [event, { value }] of wrapper?.entries() ?? []) {
+  for (const [event, { value }] of wrapper.entries()) {
     if (!isJsonArray(value)) return undefined;
     edits.push({ kind: 'add', file: trouble.file, path: ['hooks', event], values: value });
   }
-  return (
-    wrapper && {
-      summary: `Move the events of ${code(wrapper.name)} to \`hooks\``,
-      edits: [...edits, removing(wrapper)],
-    }
-  );
+  return { summary: `Move the events of ${code(wrapper.name)} to \`hooks\``, edits: [...edits, removing(wrapper)] };
 };
 
 /** Where each kind of message says that a key belongs. */
