@@ -1,13 +1,13 @@
 import { join, resolve } from 'pathe';
 import type { Site } from '../harness/site';
 import type { Target } from '../harness/target';
-import { type Files, whyNotText } from '../model/files';
+import { type Files, realPathOf, whyNotText } from '../model/files';
 import type { Edit, FileEdit } from '../model/fix';
 import { below, isInside } from '../model/paths';
 import { edited } from './edit/edit';
 import { EditError } from './edit/splice';
 import { installing, registryOf } from './kit';
-import { type Changes, overlay, realPathOf } from './overlay';
+import { type Changes, overlay } from './overlay';
 
 /** Where edits land: the disk, the harness on it, and the place in which that harness is judged. */
 export interface Ground {

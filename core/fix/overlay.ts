@@ -1,16 +1,8 @@
-import { basename, dirname } from 'pathe';
-import type { Files } from '../model/files';
+import { type Files, realPathOf } from '../model/files';
 import { below } from '../model/paths';
 
 /** New texts, by the real path of each file. */
 export type Changes = ReadonlyMap<string, string>;
-
-/** A path with every link resolved, whether or not it exists yet. */
-export function realPathOf(files: Files, path: string): string {
-  const real = files.stat(path)?.realPath;
-  if (real !== undefined || path === dirname(path)) return real ?? path;
-  return `${realPathOf(files, dirname(path)).replace(/\/$/, '')}/${basename(path)}`;
-}
 
 /** The files as they would be after the changes, under whatever names links give them. */
 export function overlay(files: Files, changes: Changes): Files {

@@ -1,3 +1,5 @@
+import { basename, dirname } from 'pathe';
+
 export interface FileStat {
   readonly kind: 'file' | 'directory' | 'other';
   readonly executable: boolean;
@@ -23,6 +25,13 @@ export interface Files {
 /** The path with every link resolved, or as it is given if nothing is there. */
 export function throughLinks(files: Files, path: string): string {
   return files.stat(path)?.realPath ?? path;
+}
+
+/** A path with every link resolved, whether or not it exists yet. */
+export function realPathOf(files: Files, path: string): string {
+  const real = files.stat(path)?.realPath;
+  if (real !== undefined || path === dirname(path)) return real ?? path;
+  return `${realPathOf(files, dirname(path)).replace(/\/$/, '')}/${basename(path)}`;
 }
 
 export function whyNotText(content: Exclude<FileContent, { kind: 'text' }>): string {

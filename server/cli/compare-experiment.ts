@@ -3,7 +3,7 @@ import { durationOf } from '../../core/compare/duration';
 import type { Outfit } from '../../core/compare/outfit';
 import { LAYOUTS } from '../../core/harness/layouts';
 import { InputError } from '../../core/model/errors';
-import { whyNotText } from '../../core/model/files';
+import { realPathOf, whyNotText } from '../../core/model/files';
 import type { Machine } from '../../core/model/machine';
 import { below, isInside } from '../../core/model/paths';
 import { withoutByteOrderMark } from '../../core/syntax/source';
@@ -76,10 +76,8 @@ export function countFrom(text: string, flag: string): number {
 /** Its path has every link resolved, so that one folder can be found within another. */
 function folderFrom(typed: string | undefined, flag: string, machine: Machine): Experiment['output'] {
   if (!typed) throw new InputError(`a task needs ${flag} DIR`);
-  const real = (path: string): string =>
-    machine.files.stat(path)?.realPath ?? join(real(join(path, '..')), below(path, join(path, '..')) ?? '');
   const { path, label } = requestFor(typed, machine);
-  return { path: real(path), label };
+  return { path: realPathOf(machine.files, path), label };
 }
 
 function requireUsableOutput(

@@ -1,7 +1,7 @@
 import { extentOf, harden } from '../../core/fix/harden';
-import { realPathOf } from '../../core/fix/overlay';
 import { requireTargets, type Target } from '../../core/harness/target';
 import { InputError } from '../../core/model/errors';
+import { realPathOf } from '../../core/model/files';
 import { applyCommand, type Plan } from '../../core/model/fix';
 import { AGENT_NAMES, type Machine } from '../../core/model/machine';
 import { isInside } from '../../core/model/paths';

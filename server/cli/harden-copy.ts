@@ -1,11 +1,11 @@
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'pathe';
 import { extentOf } from '../../core/fix/harden';
-import { type Changes, overlay, realPathOf } from '../../core/fix/overlay';
+import { type Changes, overlay } from '../../core/fix/overlay';
 import { isCredentialFile } from '../../core/harness/site-files';
 import type { Target } from '../../core/harness/target';
 import { InputError } from '../../core/model/errors';
-import type { Files } from '../../core/model/files';
+import { type Files, realPathOf } from '../../core/model/files';
 import type { Machine } from '../../core/model/machine';
 import { below } from '../../core/model/paths';
 import { POLICY_FILE } from '../../core/model/policy';

@@ -1,10 +1,10 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, normalize, relative } from 'pathe';
-import { realPathOf } from '../../core/fix/overlay';
 import { isCredentialFile } from '../../core/harness/site-files';
 import { SKILL_FILE } from '../../core/harness/skills';
 import { InputError } from '../../core/model/errors';
 import type { SkillExport, SkillSummary } from '../../core/model/extensions';
+import { realPathOf } from '../../core/model/files';
 import { isInside } from '../../core/model/paths';
 import { diskFiles } from './disk';
 import { makeFolder } from './make-folder';
