@@ -81,7 +81,7 @@ export function shortfallsOf(bench: Workbench, proven: Replay, search: Search, {
     if (!finding || !fallsShort(finding)) return [];
     const { status, message, locations = [] } = finding;
     const shortfall = { check: id, title, status, message };
-    if (only && !only.includes(id)) return { ...shortfall, reason: 'It was not chosen.', steps: [] };
+    if (only && !only.includes(id)) return { ...shortfall, reason: 'Not among the chosen checks.', steps: [] };
     if (search.hasArrived(proven))
       return { ...shortfall, reason: 'The target grade is reached without it.', steps: [] };
     if (isInForceCheck(id)) {
