@@ -1,6 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { basename, dirname } from 'pathe';
+import { basename, dirname, join } from 'pathe';
+import { throughLinks } from '../../model/files';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Site } from '../site';
 import type { Config } from './config';
@@ -21,8 +22,7 @@ type HookTrust =
 /** What the user's config records about a hook. `userConfig` must leave out the project, which cannot trust itself. */
 export function trustOf(site: Site, userConfig: Config, registration: Registration): HookTrust {
   const { event, handler, groupIndex, handlerIndex } = registration;
-  const realFolder = site.files.stat(dirname(handler.file))?.realPath;
-  const files = [handler.file, ...(realFolder ? [`${realFolder}/${basename(handler.file)}`] : [])];
+  const files = recordedFolders(site, dirname(handler.file)).map((folder) => `${folder}/${basename(handler.file)}`);
   const recorded = (field: string): ConfigNode | undefined =>
     files
       .map((file) =>
@@ -36,6 +36,13 @@ export function trustOf(site: Site, userConfig: Config, registration: Registrati
   // We know how only a command is hashed. Any other handler is undecided anyway.
   if (handler.get('type').string !== 'command') return { state: 'trusted' };
   return trustHash(registration) === hash.string ? { state: 'trusted' } : { state: 'changed', at: hash };
+}
+
+/** Codex resolves the links on the way to a project, and those of `CODEX_HOME`, which may or may not name `~/.codex`. */
+function recordedFolders({ files, home, userFolder }: Site, folder: string): string[] {
+  if (folder !== userFolder) return [join(throughLinks(files, dirname(folder)), basename(folder))];
+  const real = throughLinks(files, folder);
+  return folder === `${home}/.codex` ? [folder, real] : [real];
 }
 
 export function timeoutOf(event: string, handler: ConfigNode): number {

@@ -23,7 +23,10 @@ export function rootMarkers(config: Config): string[] | undefined {
   return config.get('project_root_markers')?.strings();
 }
 
-/** Each folder on the way down has a trust of its own: its entry, or else that of the root or of a worktree's checkout. */
+/**
+ * Each folder on the way down has a trust of its own: its entry, or else that of the root or of a worktree's checkout.
+ * An entry under the name of a link counts for nothing.
+ */
 export function projectTrust(
   site: Site,
   userConfig: Config,
@@ -34,8 +37,7 @@ export function projectTrust(
   const [root = site.project] = projectFolders(site);
   const [marked = root] = projectFolders(site, rootMarkers(userConfig));
   const at = [start, marked, root, repositoryOf(site).checkout]
-    .flatMap((folder) => [folder, throughLinks(site.files, folder)])
-    .map((folder) => userConfig.get('projects', folder, 'trust_level'))
+    .map((folder) => userConfig.get('projects', throughLinks(site.files, folder), 'trust_level'))
     .find(Boolean);
   return { value: !at ? 'none' : at.string === 'trusted' ? 'trusted' : 'untrusted', at };
 }
