@@ -7,6 +7,8 @@ import type { Hook, Occasion, Protocol, Reply, Verdict } from './hook';
 
 const FAILED = 1;
 const BLOCKED = 2;
+/** A busy machine may take this long to start a script, so a shorter timeout is a race. */
+const SECONDS_TO_START = 0.25;
 const ANY_VERDICT: readonly Verdict[] = ['deny', 'ask', 'allow', 'pass'];
 
 /** One way in which a hook can end, as the agent reads it. */
@@ -57,6 +59,10 @@ export function answerOf(hook: Hook, occasion: Occasion, evaluation: Evaluation,
     if (!ending.clouded) paths.push({ ending, reply, at: lineOf(ending) ?? hook.at });
     if (others.length > 0) doubt ??= ending.doubt;
     for (const verdict of [reply.verdict, ...others]) verdicts.add(verdict);
+  }
+  if (hook.timeoutSeconds < SECONDS_TO_START) {
+    verdicts.add(hook.failsClosed ? 'deny' : 'pass');
+    doubt ??= { reason: `whether it ends within its timeout of ${hook.timeoutSeconds} s`, at: hook.at };
   }
   const unfollowed = evaluation.complete ? undefined : { reason: 'it has too many paths to follow', at: hook.at };
   const delegation =
