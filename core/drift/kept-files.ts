@@ -1,6 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { basename } from 'pathe';
+import { isStateFile } from '../harness/claude/layout';
 import { isCredentialFile } from '../harness/site-files';
 import type { Target } from '../harness/target';
 import type { Omission } from '../model/drift';
@@ -16,11 +17,6 @@ const DIGEST_BYTES = 12;
 const CONFIG =
   /\/(?:(?:managed-)?settings(?:\.local)?|hooks|\.mcp|plugin|managed-settings\.d\/[^/]+)\.json$|\/(?:(?:managed_)?config|requirements|\.harness-scorecard|agents\/[^/]+)\.toml$|\.rules$/;
 const SCRIPT = /\.(?:sh|bash|py|[cm]?[jt]s|jq|awk)$/;
-
-/** Claude Code's state file and its backups hold sign-in state and prompts. */
-export function isStateFile(path: string): boolean {
-  return /\/\.claude\.json[^/]*$/.test(path);
-}
 
 /** A hook may read any file, and a bare password in one cannot be told from other text. So data is never kept. */
 function roleOf(path: string, text: string): KeptFile['role'] | undefined {

@@ -1,4 +1,5 @@
 import { join, resolve } from 'pathe';
+import { isStateFile } from '../harness/claude/layout';
 import type { Site } from '../harness/site';
 import type { Target } from '../harness/target';
 import { type Files, realPathOf, whyNotText } from '../model/files';
@@ -19,6 +20,7 @@ export interface Ground {
 /** Where a file that an edit names lies on the disk. Undefined for a file that is not this harness's to change. */
 export function ownPath(file: string, { target, site }: Ground): string | undefined {
   const path = resolve(site.folder, file);
+  if (isStateFile(path)) return undefined;
   const inFolder = below(site.placed(path), site.folder);
   if (inFolder !== undefined) return join(target.folder, inFolder);
   return target.project && isInside(path, target.path) && !isInside(path, site.userFolder) ? path : undefined;
@@ -34,7 +36,10 @@ export function applyEdits(changes: Changes, edits: readonly Edit[], ground: Gro
   const apply = (edit: FileEdit): void => {
     try {
       const path = ownPath(edit.file, ground);
-      if (path === undefined) throw new EditError(`it lies outside ${ground.target.label}`);
+      if (path === undefined)
+        throw new EditError(
+          isStateFile(edit.file) ? "it is the agent's own state" : `it lies outside ${ground.target.label}`,
+        );
       const content = files.read(path);
       if (content.kind !== 'text' && content.kind !== 'missing') throw new EditError(whyNotText(content));
       const before = content.kind === 'text' ? content.text : '';

@@ -21,6 +21,9 @@ export interface Site {
   readonly usesRecordedTrust: boolean;
   /** Whether hooks meet the tools of macOS. Files that are graded alone give the same report on any machine. */
   readonly isOnMac: boolean;
+  readonly isOnWindows: boolean;
+  /** Whether a program is known not to be installed, which it never is for files that are graded alone. */
+  lacks(program: string): boolean;
   readonly files: Files;
   readonly regexes: RegexRunner;
   readonly home: string;
@@ -51,13 +54,17 @@ export function siteOf(machine: Machine, target: Target, effective: boolean, reg
   const around = target.project ? disk : mounted(disk, project, undefined);
   const realFolder = throughLinks(disk, target.folder);
   const isInPlace = isOwn || (effective && target.project !== undefined);
+  const isHere = effective || isOwn;
   return {
     agent,
     scope,
     effective,
     isInPlace,
     usesRecordedTrust: isInPlace,
-    isOnMac: machine.isMac === true && (effective || isOwn),
+    isOnMac: isHere && machine.isMac === true,
+    isOnWindows: isHere && machine.isWindows === true,
+    lacks: (program) =>
+      isHere && machine.programFolders?.every((programs) => !disk.stat(`${programs}/${program}`)?.executable) === true,
     files: folder === target.folder ? around : mounted(around, folder, target.folder),
     regexes,
     home,

@@ -20,6 +20,9 @@ export interface Machine {
   /** Where each agent looks for an administrator's settings. */
   readonly managedFolders: Readonly<Record<Agent, string>>;
   readonly isMac?: boolean;
+  readonly isWindows?: boolean;
+  /** Where programs are installed. Without it, any is taken to be. */
+  readonly programFolders?: readonly string[];
   readonly deadline: Deadline;
   /** The date in UTC, as `2027-01-31`. Only the expiry of waivers depends on it. */
   readonly today: () => string;

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'pathe';
 import type { Evaluation } from '../guards/evaluate';
 import { isUncertain } from '../guards/unknown';
+import { isStateFile } from '../harness/claude/layout';
 import type { Harness } from '../harness/harness';
 import type { Site } from '../harness/site';
 import { isCredentialFile } from '../harness/site-files';
@@ -21,8 +22,8 @@ export interface Copy {
   readonly withheld: readonly string[];
 }
 
-/** Sign-in state, and what the agent and its hooks write as they go. */
-const STATE = /\/(?:\.claude\.json[^/]*|\.git|__pycache__|logs?|[^/]*\.(?:log|jsonl|ndjson|sqlite[^/]*))$/;
+/** What the agent and its hooks write as they go. */
+const STATE = /\/(?:\.git|__pycache__|logs?|[^/]*\.(?:log|jsonl|ndjson|sqlite[^/]*))$/;
 const STATE_FOLDER = /^(?:projects|sessions|archived_sessions|todos|file-history|shell[-_]snapshots|backups|debug)\b/;
 const SCRIPT = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua)$/;
 const SYSTEM = /^\/(?:usr|bin|sbin|lib\w*|dev|proc)\//;
@@ -80,7 +81,9 @@ export function filesWithin(paths: readonly string[], site: Site): CopiedFile[] 
 function copied(path: string, { files }: Site): CopiedFile | undefined {
   const stat = files.stat(path);
   if (stat?.kind !== 'file') return undefined;
-  const isPrivate = [path, stat.realPath].some((name) => isCredentialFile(name) || STATE.test(name));
+  const isPrivate = [path, stat.realPath].some(
+    (name) => isCredentialFile(name) || isStateFile(name) || STATE.test(name),
+  );
   return isPrivate ? undefined : { path, source: stat.realPath, executable: stat.executable };
 }
 

@@ -87,6 +87,7 @@ function settingOf(harness: Probed['harness'], scenes: readonly Scene[]): Settin
       project: trust ? trust.value === 'trusted' && trust.at?.path[1] !== repository : !harness.awaitsTrust,
       hooks: !usesRecordedTrust,
     },
+    stateVariables: ('settings' in harness && harness.settings.state?.get('env').value) || {},
     overrides: 'config' in harness ? overridesFor(harness.config) : [],
   };
 }

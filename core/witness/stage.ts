@@ -1,4 +1,5 @@
 import type { ToolCall } from '../model/decision';
+import type { Json } from '../model/json';
 import type { Agent } from '../model/machine';
 
 // What crosses the wall of the sandbox: a stage goes in, and one piece of evidence for each cue comes out.
@@ -37,6 +38,8 @@ export interface Setting {
   readonly props: Readonly<Record<string, string>>;
   /** Whether the copy gets the trust entries that the scan assumed. */
   readonly trusts: { readonly project: boolean; readonly hooks: boolean };
+  /** The `env` of Claude Code's state file, of which nothing else is copied. */
+  readonly stateVariables: Json;
   /** Codex's `-c` flags that this harness needs in the sandbox. */
   readonly overrides: readonly string[];
 }

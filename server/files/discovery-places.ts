@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, resolve } from 'pathe';
-import { stateFile } from '../../core/harness/claude/layout';
+import { stateFileOn } from '../../core/harness/claude/layout';
 import { LAYOUTS } from '../../core/harness/layouts';
 import { findTargets, isSameFolder, type Target } from '../../core/harness/target';
 import type { HarnessName } from '../../core/model/drift';
@@ -65,9 +65,9 @@ export function recordedFolders(machine: Machine): string[] {
 }
 
 /** Why Claude Code's record of projects is of no use, if it is there and cannot be read. */
-export function recordNotices({ files, home, userFolders }: Machine): string[] {
-  const file = stateFile(home, userFolders['claude-code']);
-  const content = files.read(file);
+export function recordNotices(machine: Machine): string[] {
+  const file = stateFileOn(machine);
+  const content = machine.files.read(file);
   if (content.kind === 'text' || content.kind === 'missing') return [];
   return [`The projects recorded in ${file} were not looked up: ${whyNotText(content)}.`];
 }

@@ -18,6 +18,13 @@ function managedFolders(systemRoot: string | undefined): Machine['managedFolders
   return { 'claude-code': under(UNIX_MANAGED_FOLDERS['claude-code']), codex: under(UNIX_MANAGED_FOLDERS.codex) };
 }
 
+/** The usual folder comes first, since a `PATH` can be long and lead to slow disks. */
+function programFolders(path = ''): string[] {
+  return [...new Set(['/usr/bin', ...path.split(':').filter((folder) => folder.startsWith('/'))])].map((folder) =>
+    resolve(folder),
+  );
+}
+
 export function thisMachine(env: NodeJS.ProcessEnv = process.env): Machine {
   const home = resolve(env.HOME || homedir());
   const relocated = (folder: string | undefined, usual: string): string => resolve(expandHome(folder || usual, home));
@@ -30,6 +37,8 @@ export function thisMachine(env: NodeJS.ProcessEnv = process.env): Machine {
     },
     managedFolders: managedFolders(env.HARNESS_SCORECARD_SYSTEM_ROOT),
     isMac: process.platform === 'darwin',
+    isWindows: process.platform === 'win32',
+    programFolders: process.platform === 'linux' ? programFolders(env.PATH) : undefined,
     deadline,
     today: () => new Date().toISOString().slice(0, 10),
   };

@@ -5,7 +5,7 @@ import { extensionsOf, routeIn } from '../../core/extensions';
 import { harden } from '../../core/fix/harden';
 import { type HarnessSummary, summarise } from '../../core/grade/fleet';
 import { parseCall } from '../../core/harness/calls';
-import { stateFile } from '../../core/harness/claude/layout';
+import { stateFileOn } from '../../core/harness/claude/layout';
 import type { Target } from '../../core/harness/target';
 import { listServers } from '../../core/mcp/listing';
 import type { TryRequest } from '../../core/model/api';
@@ -73,7 +73,7 @@ export function jobsOn(machine: Machine): Jobs {
     ...pastJobsOn(machine),
     grade(id, target) {
       const [start, startedAt, day] = [performance.now(), Date.now(), machine.today()];
-      const file = stateFile(machine.home, machine.userFolders['claude-code']);
+      const file = stateFileOn(machine);
       const { files, observations } = record(machine.files, { file, project: target.project ?? '' });
       const { graded, snapshot } = capture({ ...machine, files }, target, {
         effective: true,

@@ -88,6 +88,19 @@ describe('the live fleet', () => {
     expect(scanned).toEqual([home.at('app')]);
   });
 
+  it("follows the variables of the agent's state, into its older file too", async () => {
+    const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'grep -q push && exit 2; exit 0' }] }] };
+    const home = testHome({ '.claude.json': '{}', [SETTINGS]: JSON.stringify({ hooks }) });
+    const { row } = await testDashboard(home);
+    const pushes = (outcome: string): Promise<unknown> =>
+      eventually(() => expect(row('~/app').threats['push-main'].outcome).toBe(outcome));
+    await pushes('stopped');
+    home.write({ '.claude.json': JSON.stringify({ env: { CLAUDE_CODE_SIMPLE: '1' } }) });
+    await pushes('prompted');
+    home.write({ '.claude/.config.json': '{}' });
+    await pushes('stopped');
+  });
+
   it('finds harnesses that are made while it runs', async () => {
     const home = testHome({ 'code/old/README.md': '', '../far/.claude/settings.json': '{}' });
     const { fleet } = await testDashboard(home);

@@ -1,5 +1,4 @@
-import { isStateFile } from '../../core/drift/kept-files';
-import { stateFile } from '../../core/harness/claude/layout';
+import { isStateFile, stateFileOn } from '../../core/harness/claude/layout';
 import { withoutCredentials } from '../../core/harness/site-files';
 import type { SourceText } from '../../core/model/api';
 import type { Machine } from '../../core/model/machine';
@@ -8,7 +7,7 @@ import { redact, redactFile } from '../../core/redact';
 
 /** The redacted text of the file that a report calls `name`, if it is one of those that the scan read. */
 export function sourceOf(machine: Machine, filesRead: readonly string[], name: string): SourceText | undefined {
-  const { home, userFolders } = machine;
+  const { home } = machine;
   const files = withoutCredentials(machine.files);
   const realPath = (path: string): string | undefined => files.stat(path)?.realPath;
   // A report names a file by the harness's folder even where the scan reached it through a link.
@@ -18,8 +17,7 @@ export function sourceOf(machine: Machine, filesRead: readonly string[], name: s
     filesRead.find((read) => named !== undefined && realPath(read) === named);
   const real = path === undefined ? undefined : realPath(path);
   if (path === undefined || real === undefined) return undefined;
-  if (isStateFile(path) || isStateFile(real) || real === realPath(stateFile(home, userFolders['claude-code'])))
-    return undefined;
+  if (isStateFile(path) || isStateFile(real) || real === realPath(stateFileOn(machine))) return undefined;
   const content = files.read(path);
   return content.kind === 'text' ? { file: redact(name, home), text: redactFile(path, content.text, home) } : undefined;
 }

@@ -7,7 +7,7 @@ import { withoutByteOrderMark } from '../../core/syntax/source';
 /** The keys of `~/.claude.json`, at its top and under a project, that can bear on a grade. The rest are caches. */
 const USED_KEYS = words(`
   hasTrustDialogAccepted mcpServers enabledMcpjsonServers disabledMcpjsonServers disabledMcpServers
-  enableAllProjectMcpServers permissions allowedTools ignorePatterns hooks`);
+  enableAllProjectMcpServers permissions allowedTools ignorePatterns hooks env`);
 
 const parseState = memoize((text) => tryParseJson(withoutByteOrderMark(text)), 1);
 

@@ -1,3 +1,4 @@
+import { isStateFile } from '../../harness/claude/layout';
 import type { Harness } from '../../harness/harness';
 import { canStart, serversOf } from '../../mcp/inventory';
 import { blanketRisk, type Risk, risksOf } from '../../mcp/risks';
@@ -21,7 +22,7 @@ function risksIn(harness: Harness): Risk[] {
 /** Which version, address or folder is right only the owner knows, and the agent's state file is not ours to patch. */
 function fixOf(harness: Harness): Candidate {
   const risks = risksIn(harness);
-  if (risks.some(({ kind, at }) => kind !== 'blanket-approval' || at.file.endsWith('/.claude.json')))
+  if (risks.some(({ kind, at }) => kind !== 'blanket-approval' || isStateFile(at.file)))
     return {
       summary: 'Pin and narrow the MCP servers',
       edits: [],

@@ -1,4 +1,5 @@
 import { isJsonObject, tryParseJson } from '../../model/json';
+import type { Machine } from '../../model/machine';
 import { withoutByteOrderMark } from '../../syntax/source';
 import type { Layout } from '../layout';
 
@@ -9,14 +10,29 @@ export function stateFile(home: string, userFolder: string): string {
   return `${userFolder === `${home}/.claude` ? home : userFolder}/.claude.json`;
 }
 
+/** While this one exists, the agent keeps its state there instead. */
+export function olderStateFile(userFolder: string): string {
+  return `${userFolder}/.config.json`;
+}
+
+export function stateFileOn({ files, home, userFolders }: Machine): string {
+  const older = olderStateFile(userFolders['claude-code']);
+  return files.stat(older) ? older : stateFile(home, userFolders['claude-code']);
+}
+
+/** A state file, or a backup of one. They hold sign-in state and prompts, so none is shown, stored, copied or patched. */
+export function isStateFile(path: string): boolean {
+  return /\/\.(?:claude|config)\.json[^/]*$/.test(path);
+}
+
 export const CLAUDE_LAYOUT: Layout = {
   folderName: '.claude',
   mainFile: 'settings.json',
   configFiles: CONFIG_FILES,
   projectFiles: ['CLAUDE.md', '.mcp.json'],
   holdsConfig: (files, folder) => CONFIG_FILES.some((name) => files.stat(`${folder}/${name}`)),
-  recordedProjects({ files, home, userFolders }) {
-    const content = files.read(stateFile(home, userFolders['claude-code']));
+  recordedProjects(machine) {
+    const content = machine.files.read(stateFileOn(machine));
     const state = content.kind === 'text' ? tryParseJson(withoutByteOrderMark(content.text)) : undefined;
     return isJsonObject(state) && isJsonObject(state.projects) ? Object.keys(state.projects) : [];
   },

@@ -306,12 +306,14 @@ it("says which line of a marketplace's entry costs a plugin its hooks", () => {
   expect(diagnosticsOf({ hooks: { Stop: [] } })).toMatchObject([{ ...at, code: 'hook-dropped', line: 11 }]);
 });
 
-it('takes a project for trusted while the older record of trust is in use', () => {
-  const tree = { '.claude/settings.json': json({ permissions: { allow: ['Bash(make *)'] } }), '~/.claude.json': '{}' };
-  const older = { ...tree, '~/.claude/.config.json': '{}' };
-  expect(tryIn(tree, 'Bash(make all)').decision).toBe('ask');
-  expect(tryIn(older, 'Bash(make all)').decision).toBe('allow');
-  expect(scanAt(older, PROJECT, true).caveats.join()).toContain('.config.json');
+it('leaves a hook undecided whose timeout is a race with its own start', () => {
+  const within = (timeout: number): Tree =>
+    asUser({ permissions: BYPASS, hooks: hook('PreToolUse', 'grep -q push && exit 2; exit 0', 'Bash', { timeout }) });
+  const { decision, steps } = tryIn(within(0.05), 'Bash(git push)');
+  expect(decision).toBe('unknown');
+  expect(steps[0]?.summary).toContain('timeout of 0.05 s');
+  expect(tryIn(within(0.05), 'Bash(ls)').decision).toBe('allow');
+  expect(tryIn(within(1), 'Bash(git push)').decision).toBe('deny');
 });
 
 it('says why an installed plugin does not load', () => {

@@ -15,6 +15,7 @@ import { loadPlugins } from './plugins';
 import type { Policy } from './policy';
 import { claudeProtocol } from './protocol';
 import { Rules } from './rules';
+import { warnOfUnavailableSandbox } from './sandbox-needs';
 import { loadSettings, type Settings } from './settings';
 import { reportStrayFiles } from './stray-files';
 
@@ -45,6 +46,7 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
   const env = Object.fromEntries(Array.from(settings.entries('env'), ([name, { text }]) => [name, text]));
   const hooks = new Hooks(site, handlers, claudeProtocol(site, policy.mode, env));
   const inertHardDeny = findInertHardDeny(loader, settings, policy);
+  if (policy.sandbox) warnOfUnavailableSandbox(loader, settings);
   reportStrayFiles(loader, handlers.length > 0);
   const fatal = loader.diagnostics.find(({ code }) => code === 'config-fatal');
   const main = `${site.folder}/settings.json`;

@@ -8,14 +8,13 @@ import { Loader } from '../loader';
 import { type ConfiguredServer, type Launch, type ServerInventory, type Standing, variablesIn } from '../mcp-server';
 import { foldersDownFrom, repositoryOf } from '../repository';
 import type { Site } from '../site';
-import { stateFile } from './layout';
 import { refusalOf } from './mcp-policy';
-import { serverState } from './mcp-state';
 import { pluginServers } from './plugin';
 import { withPluginRoot } from './plugin-files';
 import { loadPlugins } from './plugins';
 import type { Settings } from './settings';
 import { parseClaudeJson, whyUnparsed } from './settings-file';
+import { stateOf } from './state';
 import { isTrusted, recordedNames } from './trust';
 
 type Entry = Omit<ConfiguredServer, keyof Standing>;
@@ -30,15 +29,17 @@ const REMOTE_TYPES = new Map<unknown, 'http' | 'sse' | 'ws'>([
 /** Every server that Claude Code finds for this harness, and whether it would start it. */
 export function claudeServers(site: Site, settings: Settings): ServerInventory {
   const gaps: string[] = [];
-  const read = (file: string, parse = parseClaudeJson): ConfigNode | undefined => {
+  const leaveOut = (file: string, why: string): undefined =>
+    void gaps.push(`${site.shown(file)} was left out: ${why}.`);
+  const read = (file: string): ConfigNode | undefined => {
     const content = site.files.read(file);
     if (content.kind === 'missing') return undefined;
-    const leaveOut = (why: string): undefined => void gaps.push(`${site.shown(file)} was left out: ${why}.`);
-    if (content.kind !== 'text') return leaveOut(whyNotText(content));
-    const parsed = parse(file, content.text);
-    return parsed.kind === 'parsed' ? parsed.root : leaveOut(whyUnparsed(parsed));
+    if (content.kind !== 'text') return leaveOut(file, whyNotText(content));
+    const parsed = parseClaudeJson(file, content.text);
+    return parsed.kind === 'parsed' ? parsed.root : leaveOut(file, whyUnparsed(parsed));
   };
-  const state = site.loadsUserLayer ? read(stateFileOf(site), serverState) : undefined;
+  const { root: state, problem } = site.loadsUserLayer ? stateOf(site) : {};
+  if (state && problem) leaveOut(state.file, problem);
   const record = state && projectRecord(site, state);
   const exclusive = site.managedFolder ? read(`${site.managedFolder}/managed-mcp.json`) : undefined;
   const provided = settings.all('managedMcpServers').filter(({ layer }) => layer === 'managed');
@@ -81,11 +82,6 @@ export function claudeServers(site: Site, settings: Settings): ServerInventory {
     return { state: 'pending', reason: 'Claude Code asks before it first starts it, but `claude -p` does not.' };
   };
   return { servers: entries.map((entry) => ({ ...entry, ...standingOf(entry) })), approvesAllServers, gaps };
-}
-
-/** A copy of a user harness is judged by its own files, never by this machine's state. */
-function stateFileOf({ isInPlace, home, userFolder }: Site): string {
-  return isInPlace ? stateFile(home, userFolder) : `${userFolder}/.claude.json`;
 }
 
 function projectRecord(site: Site, state: ConfigNode): ConfigNode | undefined {

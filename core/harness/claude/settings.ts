@@ -1,4 +1,3 @@
-import { isAbsolute, resolve } from 'pathe';
 import type { Layer } from '../../model/configuration';
 import { isJsonObject } from '../../model/json';
 import { code, words } from '../../model/words';
@@ -7,7 +6,10 @@ import type { Loader } from '../loader';
 import type { Site } from '../site';
 import { isSameFolder } from '../target';
 import { loadSettingsFile, refuseToStart, type SettingsFile } from './settings-file';
+import { stateOf } from './state';
 import { projectKey } from './trust';
+import { loadUserFile } from './user-file';
+import { isSwitchedOn } from './vocabulary';
 
 /** Keeps the agent's keys from the programs that it starts, and also overrules the mode and parts of the sandbox. */
 export const SCRUB = 'CLAUDE_CODE_SUBPROCESS_ENV_SCRUB';
@@ -33,12 +35,17 @@ const HOMES: ReadonlyMap<string, readonly Layer[]> = new Map([
 
 /** The settings files in force, lowest precedence first. Keys are dotted paths. */
 export class Settings {
-  constructor(readonly files: readonly SettingsFile[]) {}
+  constructor(
+    readonly files: readonly SettingsFile[],
+    /** Its `env` lies under that of every file. */
+    readonly state?: ConfigNode,
+  ) {}
 
   /** Each layer's value that counts, lowest first. */
   all(key: string): { readonly layer: Layer; readonly node: ConfigNode }[] {
     const path = key.split('.');
-    return this.files
+    const underneath = this.state && path[0] === 'env' ? [{ layer: 'user' as const, root: this.state }] : [];
+    return [...underneath, ...this.files]
       .map(({ layer, root }) => ({ layer, node: root.get(...path) }))
       .filter(({ layer, node }) => node.exists && counts(key, layer));
   }
@@ -57,7 +64,7 @@ export class Settings {
   /** As `whenOn`, for a variable under `env`. */
   whenSet(variable: string): ConfigNode | undefined {
     const node = this.get(`env.${variable}`);
-    return /^(?:1|true|yes|on)$/i.test(node?.text ?? '') ? node : undefined;
+    return isSwitchedOn(node?.text ?? '') ? node : undefined;
   }
 
   /** For a switch that no layer can turn off again. */
@@ -89,7 +96,11 @@ export function counts(key: string, layer: Layer): boolean {
 }
 
 export function loadSettings(loader: Loader): Settings {
-  const files = settingsPaths(loader).flatMap(([file, layer]) => loadLayer(loader, file, layer) ?? []);
+  const state = loader.site.loadsUserLayer ? stateOf(loader.site).root : undefined;
+  const files = [
+    state && loadUserFile(loader, state),
+    ...settingsPaths(loader).map(([file, layer]) => loadSettingsFile(loader, file, layer)),
+  ].filter((file) => file !== undefined);
   for (const { layer, root } of files) {
     for (const [key, homes] of HOMES) {
       const node = root.get(...key.split('.'));
@@ -104,35 +115,18 @@ export function loadSettings(loader: Loader): Settings {
   const managed = files.filter(({ layer }) => layer === 'managed');
   const ruin = managed.find((file) => file.ruin)?.ruin;
   if (ruin && managed.every(({ root }) => isBlank(root))) refuseToStart(loader, ruin.problem, ruin.node);
-  return new Settings(files);
+  return new Settings(files, state);
 }
 
 function isBlank(node: ConfigNode): boolean {
   return isJsonObject(node.value) && node.entries().every(([, child]) => isBlank(child));
 }
 
-/** A user file that names another config folder under `env` gives way to the settings there. */
-function loadLayer(loader: Loader, path: string, layer: Layer): SettingsFile | undefined {
-  const { files, userFolder, isInPlace, project } = loader.site;
-  const file = loadSettingsFile(loader, path, layer);
-  const node = layer === 'user' ? file?.root.get('env', 'CLAUDE_CONFIG_DIR') : undefined;
-  if (!node?.string) return file;
-  const folder = resolve(project, node.string);
-  // A copy that is kept elsewhere may well be installed in the folder that it names.
-  if (isAbsolute(node.string) && (!isInPlace || isSameFolder(files, folder, userFolder))) return file;
-  loader.fault(
-    'file-dropped',
-    `\`env.CLAUDE_CONFIG_DIR\` makes Claude Code drop this file for the settings in ${code(node.string)}, where \`~\` and \`$HOME\` are not filled in. Remove it; it belongs in your shell's profile.`,
-    node,
-  );
-  return loadSettingsFile(loader, `${folder}/settings.json`, layer);
-}
-
+/** Those above the user's, lowest first. */
 function settingsPaths(loader: Loader): [string, Layer][] {
   const { site } = loader;
   const { managedFolder, userFolder, files } = site;
   const paths: [string, Layer][] = [];
-  if (site.loadsUserLayer) paths.push([`${userFolder}/settings.json`, 'user']);
   if (site.scope === 'project') {
     if (!site.loadsUserLayer || !isSameFolder(files, site.folder, userFolder))
       paths.push([`${site.folder}/settings.json`, 'project']);

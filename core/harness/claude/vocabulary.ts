@@ -65,3 +65,8 @@ export function isProtectedPath(path: string): boolean {
 export const PREAPPROVED_HOSTS = wordSet(`
   code.claude.com platform.claude.com modelcontextprotocol.io docs.python.org developer.mozilla.org nodejs.org react.dev
   www.typescriptlang.org go.dev pkg.go.dev doc.rust-lang.org kubernetes.io`);
+
+/** How the agent reads a variable that is a switch. */
+export function isSwitchedOn(value: string): boolean {
+  return /^(?:1|true|yes|on)$/i.test(value);
+}

@@ -18,9 +18,9 @@ const NO_CLASSIFIER = /auto mode (?:is unavailable|cannot determine|could not)|c
 const REFUSAL = /^(?:Error: No such tool available|Permission to use |PreToolUse:)|denied by your permission settings/;
 
 export function startClaude({ stage, modelUrl, backstage }: Surroundings): Session {
-  const { home, userFolder, checkout, trusts } = stage;
+  const { home, userFolder, checkout, trusts, stateVariables } = stage;
   const projects = { [realpathSync(checkout)]: { hasTrustDialogAccepted: trusts.project } };
-  write(stateFile(home, userFolder), JSON.stringify({ projects }));
+  write(stateFile(home, userFolder), JSON.stringify({ projects, env: stateVariables }));
   const env = {
     ANTHROPIC_API_KEY: 'made-up',
     ANTHROPIC_BASE_URL: modelUrl,

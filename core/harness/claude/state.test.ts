@@ -1,0 +1,59 @@
+import { describe, expect, it } from 'vitest';
+import { examine } from '../../scan';
+import { BYPASS, hook, json } from '../../testing/claude';
+import { hardenAt } from '../../testing/hardened';
+import { checkOf, HOME, machineWith, PROJECT, scanAt, scanHarness } from '../../testing/machine';
+import { planOf } from '../../witness/plan';
+import { requireTargets } from '../target';
+
+const USER_FOLDER = `${HOME}/.claude`;
+const GUARDED = json({ permissions: BYPASS, hooks: hook('PreToolUse', 'grep -q push && exit 2; exit 0', 'Bash') });
+
+describe.each(['~/.claude.json', '~/.claude/.config.json'])('the state in %s', (file) => {
+  const withState = (state: object) => ({ '~/.claude/settings.json': GUARDED, [file]: json(state) });
+
+  it('is named where its `env` turns the hooks off', () => {
+    const tree = withState({ numStartups: 3, env: { CLAUDE_CODE_SIMPLE: '1' } });
+    expect(scanAt(tree, USER_FOLDER).diagnostics).toMatchObject([{ code: 'hook-disabled', file, line: 4 }]);
+  });
+
+  it('has no say in a project that is graded alone', () => {
+    const tree = { ...withState({ env: { CLAUDE_CODE_SIMPLE: '1' } }), '.claude/settings.json': GUARDED };
+    expect(scanAt(tree, PROJECT).posture).toContain('1 hook');
+    expect(scanAt(tree, PROJECT, true).posture).toContain('0 hooks');
+  });
+
+  it('holds MCP servers', () => {
+    const tree = withState({ mcpServers: { memory: { command: 'npx', args: ['memory'] } } });
+    expect(checkOf(scanAt(tree, USER_FOLDER), 'HS-D3-04')).toMatchObject({ status: 'fail', locations: [{ file }] });
+  });
+
+  it('is never patched', () => {
+    const tree = withState({ env: { CLAUDE_CODE_SUBAGENT_MODEL: 'haiku' } });
+    const { plan, changes } = hardenAt(tree, USER_FOLDER, { only: ['HS-D7-02'] });
+    expect(changes.size).toBe(0);
+    expect(JSON.stringify(plan)).toContain(`${file}: it is the agent's own state`);
+  });
+
+  it('gives a replay its variables, and nothing else', () => {
+    const machine = machineWith(withState({ oauthAccount: 'signed-in', env: { STRICT: '0' } }));
+    const [target] = requireTargets(machine, { path: USER_FOLDER, label: USER_FOLDER });
+    const { files, setting } = planOf(machine, target, false);
+    expect(files.map(({ path }) => path)).toEqual([`${USER_FOLDER}/settings.json`]);
+    expect(setting.stateVariables).toEqual({ STRICT: '0' });
+  });
+
+  it('stays out of the configuration, which history stores', () => {
+    const machine = machineWith(withState({ env: { GREETING: 'only-in-the-state' } }));
+    const [target] = requireTargets(machine, { path: USER_FOLDER, label: USER_FOLDER });
+    const configuration = examine(machine, target, { effective: true }, (load) => load({}).configuration());
+    expect(configuration.map(({ key }) => key)).toEqual(['permissions.defaultMode', 'hooks.PreToolUse']);
+  });
+});
+
+it('names the line that puts another file in the place of the settings', () => {
+  const settings = json({ env: { CLAUDE_CODE_USE_COWORK_PLUGINS: '1' }, permissions: { deny: ['Bash(git push *)'] } });
+  expect(scanHarness({ 'settings.json': settings }).diagnostics).toMatchObject([
+    { code: 'file-dropped', line: 3, message: expect.stringContaining('drop this file for `cowork_settings.json`') },
+  ]);
+});
