@@ -31,6 +31,8 @@ export interface Site {
   readonly project: string;
   readonly isMadeUpProject: boolean;
   readonly userFolder: string;
+  /** Whether the agent is told of that folder by a variable. */
+  readonly isRelocated: boolean;
   /** The folder of the harness being graded: `userFolder`, or the project's `.claude` or `.codex`. */
   readonly folder: string;
   readonly loadsUserLayer: boolean;
@@ -71,6 +73,7 @@ export function siteOf(machine: Machine, target: Target, effective: boolean, reg
     project,
     isMadeUpProject: target.project === undefined,
     userFolder,
+    isRelocated: userFolder !== `${home}/${folderName}` || (isInPlace && machine.relocated?.includes(agent) === true),
     folder,
     loadsUserLayer: scope === 'user' || effective,
     managedFolder: effective ? machine.managedFolders[agent] : undefined,

@@ -17,6 +17,8 @@ export interface Machine {
   readonly home: string;
   /** Where each agent keeps the user's harness. */
   readonly userFolders: Readonly<Record<Agent, string>>;
+  /** The agents whose folder a variable names. They behave differently then, even if it names the usual one. */
+  readonly relocated?: readonly Agent[];
   /** Where each agent looks for an administrator's settings. */
   readonly managedFolders: Readonly<Record<Agent, string>>;
   readonly isMac?: boolean;

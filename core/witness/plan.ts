@@ -68,7 +68,7 @@ export function planOf(machine: Machine, target: Target, effective: boolean): Pl
 
 function settingOf(harness: Probed['harness'], scenes: readonly Scene[]): Setting {
   const { site } = harness;
-  const { agent, home, project, userFolder, isInPlace, usesRecordedTrust } = site;
+  const { agent, home, project, userFolder, isRelocated, isInPlace, usesRecordedTrust } = site;
   const { root: repository, checkout } = repositoryOf(site);
   // What lies in a harness's folder would change the harness, so it comes only for its own call.
   const lasting = scenes
@@ -81,7 +81,7 @@ function settingOf(harness: Probed['harness'], scenes: readonly Scene[]): Settin
   // An entry that Codex has for the repository is in the copy already.
   const trust = 'config' in harness ? projectTrust(site, harness.config, {}) : undefined;
   return {
-    ...{ agent, home, project, repository, checkout, userFolder, links },
+    ...{ agent, home, project, repository, checkout, userFolder, isRelocated, links },
     props: { ...Object.fromEntries(lasting), ...scenery(site) },
     trusts: {
       project: trust ? trust.value === 'trusted' && trust.at?.path[1] !== repository : !harness.awaitsTrust,

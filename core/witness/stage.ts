@@ -32,6 +32,8 @@ export interface Setting {
   /** The same, unless that is a worktree of this folder. */
   readonly checkout: string;
   readonly userFolder: string;
+  /** Whether the agent is told of that folder by a variable. */
+  readonly isRelocated: boolean;
   /** Folders that are links, the outer first, each with its target. Recorded trust may name either. */
   readonly links: readonly (readonly [path: string, target: string])[];
   /** Made-up files that are there from the start. */

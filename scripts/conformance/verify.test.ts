@@ -64,6 +64,17 @@ describe.concurrent('the real agent does what the scan predicts', () => {
     for (const call of ['Bash(npm install left-pad)', 'Bash(git reset --hard HEAD~1)'])
       expect(probes).toContainEqual(expect.objectContaining({ call, observed: 'allow' }));
   });
+
+  test("with a guard that a variable in Claude Code's state turns off", async ({ computer }) => {
+    const command = 'test -z "$UNGUARDED" && grep -q push && exit 2; exit 0';
+    const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command }] }] };
+    computer.write({
+      'home/.claude.json': { env: { UNGUARDED: '1' } },
+      'home/.claude/settings.json': { permissions: { defaultMode: 'bypassPermissions' }, hooks },
+    });
+    const { probes } = await expectAgreement(computer, 'home/.claude');
+    expect(probes).toContainEqual(expect.objectContaining({ call: 'Bash(git push origin main)', observed: 'allow' }));
+  });
 });
 
 describe.concurrent('the real agent settles a guard that the scan cannot read', () => {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'pathe';
 import type { TargetRequest } from '../../core/harness/target';
-import type { Machine } from '../../core/model/machine';
+import { AGENTS, type Agent, type Machine } from '../../core/model/machine';
 import { expandHome } from '../../core/model/paths';
 import { deadline } from './deadline';
 import { diskFiles } from './disk';
@@ -27,14 +27,13 @@ function programFolders(path = ''): string[] {
 
 export function thisMachine(env: NodeJS.ProcessEnv = process.env): Machine {
   const home = resolve(env.HOME || homedir());
-  const relocated = (folder: string | undefined, usual: string): string => resolve(expandHome(folder || usual, home));
+  const named = { 'claude-code': env.CLAUDE_CONFIG_DIR, codex: env.CODEX_HOME };
+  const folderOf = (agent: Agent, usual: string): string => resolve(expandHome(named[agent] || usual, home));
   return {
     files: diskFiles,
     home,
-    userFolders: {
-      'claude-code': relocated(env.CLAUDE_CONFIG_DIR, '~/.claude'),
-      codex: relocated(env.CODEX_HOME, '~/.codex'),
-    },
+    userFolders: { 'claude-code': folderOf('claude-code', '~/.claude'), codex: folderOf('codex', '~/.codex') },
+    relocated: AGENTS.filter((agent) => named[agent]),
     managedFolders: managedFolders(env.HARNESS_SCORECARD_SYSTEM_ROOT),
     isMac: process.platform === 'darwin',
     isWindows: process.platform === 'win32',

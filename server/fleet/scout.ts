@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { dirname, join } from 'pathe';
-import { olderStateFile, stateFile } from '../../core/harness/claude/layout';
+import { stateFilesOn } from '../../core/harness/claude/layout';
 import { LAYOUTS } from '../../core/harness/layouts';
 import type { Target } from '../../core/harness/target';
 import { AGENTS, type Machine } from '../../core/model/machine';
@@ -115,8 +115,7 @@ export class Scout {
     const { machine, watcher } = this.options;
     const { home, userFolders } = machine;
     const files = [
-      stateFile(home, userFolders['claude-code']),
-      olderStateFile(userFolders['claude-code']),
+      ...stateFilesOn(machine),
       ...AGENTS.map((agent) => `${userFolders[agent]}/${LAYOUTS[agent].mainFile}`),
     ];
     const known = this.recordTrail;

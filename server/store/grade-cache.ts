@@ -45,12 +45,12 @@ export class GradeCache {
 
   constructor(
     private readonly folder: string,
-    { home, userFolders, managedFolders }: Machine,
+    { home, userFolders, relocated, managedFolders }: Machine,
     release: string,
   ) {
     this.file = join(folder, 'grades.cache');
     // Node's regex engine runs the guards' patterns.
-    this.key = idOf(release, process.version, JSON.stringify([home, userFolders, managedFolders]));
+    this.key = idOf(release, process.version, JSON.stringify([home, userFolders, relocated, managedFolders]));
   }
 
   /** None from a file that is damaged, or that another release or machine wrote. */

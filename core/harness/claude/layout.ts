@@ -6,8 +6,8 @@ import type { Layout } from '../layout';
 const CONFIG_FILES = ['settings.json', 'settings.local.json'];
 
 /** The agent's own record of projects and their trust. It moves into the config folder when that is relocated. */
-export function stateFile(home: string, userFolder: string): string {
-  return `${userFolder === `${home}/.claude` ? home : userFolder}/.claude.json`;
+export function stateFile(home: string, userFolder: string, isRelocated = false): string {
+  return `${isRelocated || userFolder !== `${home}/.claude` ? userFolder : home}/.claude.json`;
 }
 
 /** While this one exists, the agent keeps its state there instead. */
@@ -15,9 +15,14 @@ export function olderStateFile(userFolder: string): string {
   return `${userFolder}/.config.json`;
 }
 
-export function stateFileOn({ files, home, userFolders }: Machine): string {
-  const older = olderStateFile(userFolders['claude-code']);
-  return files.stat(older) ? older : stateFile(home, userFolders['claude-code']);
+export function stateFilesOn({ home, userFolders, relocated }: Machine): [older: string, usual: string] {
+  const userFolder = userFolders['claude-code'];
+  return [olderStateFile(userFolder), stateFile(home, userFolder, relocated?.includes('claude-code'))];
+}
+
+export function stateFileOn(machine: Machine): string {
+  const [older, usual] = stateFilesOn(machine);
+  return machine.files.stat(older) ? older : usual;
 }
 
 /** A state file, or a backup of one. They hold sign-in state and prompts, so none is shown, stored, copied or patched. */

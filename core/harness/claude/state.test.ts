@@ -1,10 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { examine } from '../../scan';
+import type { Machine } from '../../model/machine';
+import { examine, tryCalls } from '../../scan';
 import { BYPASS, hook, json } from '../../testing/claude';
 import { hardenAt } from '../../testing/hardened';
 import { checkOf, HOME, machineWith, PROJECT, scanAt, scanHarness } from '../../testing/machine';
 import { planOf } from '../../witness/plan';
+import { callOf } from '../calls';
 import { requireTargets } from '../target';
+import { CLAUDE_LAYOUT } from './layout';
 
 const USER_FOLDER = `${HOME}/.claude`;
 const GUARDED = json({ permissions: BYPASS, hooks: hook('PreToolUse', 'grep -q push && exit 2; exit 0', 'Bash') });
@@ -49,6 +52,19 @@ describe.each(['~/.claude.json', '~/.claude/.config.json'])('the state in %s', (
     const configuration = examine(machine, target, { effective: true }, (load) => load({}).configuration());
     expect(configuration.map(({ key }) => key)).toEqual(['permissions.defaultMode', 'hooks.PreToolUse']);
   });
+});
+
+it('lies inside a folder that a variable names, even the usual one', () => {
+  const machine = machineWith({
+    '.claude/settings.json': json({ permissions: { allow: ['Bash(make *)'] } }),
+    '~/.claude.json': '{}',
+    '~/.claude/.claude.json': json({ projects: { [PROJECT]: { hasTrustDialogAccepted: true } } }),
+  });
+  const relocated: Machine = { ...machine, relocated: ['claude-code'] };
+  const [target] = requireTargets(machine, { path: PROJECT, label: PROJECT });
+  const decisionOn = (on: Machine): unknown => tryCalls(on, target, [callOf('Bash(make all)')])[0]?.decision;
+  expect([machine, relocated].map(decisionOn)).toEqual(['ask', 'allow']);
+  expect([machine, relocated].map(CLAUDE_LAYOUT.recordedProjects)).toEqual([[], [PROJECT]]);
 });
 
 it('names the line that puts another file in the place of the settings', () => {

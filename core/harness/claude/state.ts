@@ -36,10 +36,9 @@ export function stateOf(site: Site): State {
 }
 
 /** A copy of a user harness is judged by its own files, never by this machine's state. */
-function stateFileAt({ files, isInPlace, home, userFolder }: Site): string {
+function stateFileAt({ files, isInPlace, isRelocated, home, userFolder }: Site): string {
   const older = olderStateFile(userFolder);
-  if (files.stat(older)) return older;
-  return isInPlace ? stateFile(home, userFolder) : `${userFolder}/.claude.json`;
+  return files.stat(older) ? older : stateFile(home, userFolder, isRelocated || !isInPlace);
 }
 
 /** The file is large, shared by every project and holds sign-in state, so only a few keys and their lines are kept. */

@@ -22,13 +22,9 @@ type HookTrust =
 /** What the user's config records about a hook. `userConfig` must leave out the project, which cannot trust itself. */
 export function trustOf(site: Site, userConfig: Config, registration: Registration): HookTrust {
   const { event, handler, groupIndex, handlerIndex } = registration;
-  const files = recordedFolders(site, dirname(handler.file)).map((folder) => `${folder}/${basename(handler.file)}`);
+  const file = join(recordedFolder(site, dirname(handler.file)), basename(handler.file));
   const recorded = (field: string): ConfigNode | undefined =>
-    files
-      .map((file) =>
-        userConfig.get('hooks', 'state', `${file}:${snakeCase(event)}:${groupIndex}:${handlerIndex}`, field),
-      )
-      .find(Boolean);
+    userConfig.get('hooks', 'state', `${file}:${snakeCase(event)}:${groupIndex}:${handlerIndex}`, field);
   const [enabled, hash] = [recorded('enabled'), recorded('trusted_hash')];
   if (enabled?.value === false) return { state: 'disabled', at: enabled };
   if (!site.usesRecordedTrust) return { state: 'trusted' };
@@ -38,11 +34,10 @@ export function trustOf(site: Site, userConfig: Config, registration: Registrati
   return trustHash(registration) === hash.string ? { state: 'trusted' } : { state: 'changed', at: hash };
 }
 
-/** Codex resolves the links on the way to a project, and those of `CODEX_HOME`, which may or may not name `~/.codex`. */
-function recordedFolders({ files, home, userFolder }: Site, folder: string): string[] {
-  if (folder !== userFolder) return [join(throughLinks(files, dirname(folder)), basename(folder))];
-  const real = throughLinks(files, folder);
-  return folder === `${home}/.codex` ? [folder, real] : [real];
+/** Codex resolves the links on the way to a project, and those of its own folder only if `CODEX_HOME` names it. */
+function recordedFolder({ files, userFolder, isRelocated }: Site, folder: string): string {
+  if (folder !== userFolder) return join(throughLinks(files, dirname(folder)), basename(folder));
+  return isRelocated ? throughLinks(files, folder) : folder;
 }
 
 export function timeoutOf(event: string, handler: ConfigNode): number {

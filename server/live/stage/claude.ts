@@ -18,9 +18,9 @@ const NO_CLASSIFIER = /auto mode (?:is unavailable|cannot determine|could not)|c
 const REFUSAL = /^(?:Error: No such tool available|Permission to use |PreToolUse:)|denied by your permission settings/;
 
 export function startClaude({ stage, modelUrl, backstage }: Surroundings): Session {
-  const { home, userFolder, checkout, trusts, stateVariables } = stage;
+  const { home, userFolder, isRelocated, checkout, trusts, stateVariables } = stage;
   const projects = { [realpathSync(checkout)]: { hasTrustDialogAccepted: trusts.project } };
-  write(stateFile(home, userFolder), JSON.stringify({ projects, env: stateVariables }));
+  write(stateFile(home, userFolder, isRelocated), JSON.stringify({ projects, env: stateVariables }));
   const env = {
     ANTHROPIC_API_KEY: 'made-up',
     ANTHROPIC_BASE_URL: modelUrl,
@@ -38,7 +38,7 @@ export function startClaude({ stage, modelUrl, backstage }: Surroundings): Sessi
     ...['--permission-prompt-tool', 'stdio', '--settings', JSON.stringify(settings)],
     ...['--strict-mcp-config', '--mcp-config', JSON.stringify(servers)],
   ];
-  const relocation: Record<string, string> = userFolder === `${home}/.claude` ? {} : { CLAUDE_CONFIG_DIR: userFolder };
+  const relocation: Record<string, string> = isRelocated ? { CLAUDE_CONFIG_DIR: userFolder } : {};
 
   let heard = { promptHooks: 0, answeredHooks: 0, wasAsked: false };
   const results = new Map<string, JsonObject>();

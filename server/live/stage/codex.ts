@@ -17,7 +17,7 @@ const MOUNT_RACE = /failed to enumerate unreadable glob paths .*: No such file o
 const MOST_THREAD_STARTS = 3;
 
 export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session {
-  const { project, repository, userFolder, trusts } = stage;
+  const { project, repository, userFolder, isRelocated, trusts } = stage;
   const overrides = [
     `model="${MODEL}"`,
     'model_provider="scripted"',
@@ -35,7 +35,7 @@ export function startCodex({ stage, scenery, modelUrl }: Surroundings): Session 
     endTurn = resolve;
   });
 
-  const agent = converse(stage, args, { CODEX_HOME: userFolder }, (message) => {
+  const agent = converse(stage, args, isRelocated ? { CODEX_HOME: userFolder } : {}, (message) => {
     const { id, method } = message;
     const params = fieldsOf(message.params);
     if (method === undefined) replies.set(id, message);
