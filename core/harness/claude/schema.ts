@@ -1,5 +1,6 @@
 import { isJsonArray, isJsonObject } from '../../model/json';
 import { MODES } from '../../model/machine';
+import { wordSet } from '../../model/words';
 import {
   anyList,
   anyTable,
@@ -61,7 +62,8 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
   desktopSessionCleanupPeriodDays: wholeNumber(0),
   skillListingBudgetFraction: fraction('a number above 0 and up to 1', (value) => value > 0),
   feedbackSurveyRate: fraction('a number from 0 to 1', (value) => value >= 0),
-  ...keysOf('disableAutoMode disableDeepLinkRegistration', oneOf('disable')),
+  disableAutoMode: oneOf('disable'),
+  disableDeepLinkRegistration: satisfying('"disable"', (value) => value === 'disable' || typeof value === 'boolean'),
   autoUpdatesChannel: oneOf('latest', 'stable', 'rc'),
   workflowSizeGuideline: oneOf('unrestricted', 'small', 'medium', 'large'),
   defaultShell: oneOf('bash', 'powershell'),
@@ -127,5 +129,15 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
     anything,
   ),
 };
+
+/** Under these, `null` is no bad value. */
+export const NULLABLE_KEYS = wordSet(`
+  allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly autoContinueAtUsageLimit
+  autoUploadSessions channelsEnabled disableAgentView disableArtifact disableAutoMode disableBundledSkills
+  disableClaudeAiConnectors disableCommandPluginSources disableDeepLinkRegistration disableRemoteControl
+  disableSideloadFlags disableSkillShellExecution disableWindowsBashCommandSplit disableWorkflows
+  enableAllProjectMcpServers enableArtifact enableWorkflows enforceAvailableModels fastModePerSessionOptIn
+  feedbackDrafts fileCheckpointingEnabled isolatePeerMachines remoteControlAtStartup skipAutoPermissionPrompt
+  skipDangerousModePermissionPrompt skipWebFetchPreflight syncClaudeAiPlugins syncClaudeAiSkills useAutoModeDuringPlan`);
 
 export const SETTINGS_SHAPE: Shape = table(SETTINGS_KEYS);

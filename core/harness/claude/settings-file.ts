@@ -8,7 +8,7 @@ import { withoutByteOrderMark } from '../../syntax/source';
 import type { Loader } from '../loader';
 import { type HookEntry, misplaced, readHookTable } from './hook-config';
 import { type BadValue, badValues } from './loose-shapes';
-import { SETTINGS_SHAPE } from './schema';
+import { NULLABLE_KEYS, SETTINGS_SHAPE } from './schema';
 import { strayBesideHooks } from './stray-guards';
 import { unknownKeyDiagnostic } from './unknown-keys';
 
@@ -55,6 +55,8 @@ export function loadSettingsFile(loader: Loader, file: string, layer: Layer): Se
 
   let { root } = parsed;
   if (!isJsonObject(root.value)) return drop('it must hold one JSON object', root, undefined);
+  for (const [key, value] of Object.entries(root.value))
+    if (value === null && NULLABLE_KEYS.has(key)) root = root.withValue(without(root.value, [key]));
   const misfits = SETTINGS_SHAPE(root);
   const { entries, malformed } = readHookTable(root.get('hooks'), layer);
   const mistyped = badValues(misfits).map((flaw) => ({ ...flaw, cure: '' }));
