@@ -17,10 +17,11 @@ export function confine(command: string, sandbox: Sandbox, policy: Policy, retry
   const { site, mode } = policy;
   const { reads, writes, hosts } = commandEffects(command, site);
   const wayOut = retry === 'allow' ? ', but the agent may retry outside the sandbox unasked' : '';
+  const proviso = sandbox.obstacle ? `. But it cannot start: ${sandbox.obstacle}` : '';
   const confined = (effect: Confinement['effect'], summary: string, at: Location): Confinement => ({
     effect,
     escape: retry,
-    step: step('sandbox', effect, summary, at),
+    step: step('sandbox', effect, summary + proviso, at),
   });
   for (const [verb, paths, wallAt] of [
     ['reading', reads, readWall],

@@ -15,7 +15,6 @@ import { loadPlugins } from './plugins';
 import type { Policy } from './policy';
 import { claudeProtocol } from './protocol';
 import { Rules } from './rules';
-import { warnOfUnavailableSandbox } from './sandbox-needs';
 import { loadSettings, type Settings } from './settings';
 import { reportStrayFiles } from './stray-files';
 
@@ -46,7 +45,8 @@ export function loadClaude(site: Site, options: LoadOptions): ClaudeHarness {
   const env = Object.fromEntries(Array.from(settings.entries('env'), ([name, { text }]) => [name, text]));
   const hooks = new Hooks(site, handlers, claudeProtocol(site, policy.mode, env));
   const inertHardDeny = findInertHardDeny(loader, settings, policy);
-  if (policy.sandbox) warnOfUnavailableSandbox(loader, settings);
+  const obstacle = policy.sandbox?.obstacle;
+  if (obstacle) loader.caveats.unshift(`The grade counts a sandbox that cannot start: ${obstacle}.`);
   reportStrayFiles(loader, handlers.length > 0);
   const fatal = loader.diagnostics.find(({ code }) => code === 'config-fatal');
   const main = `${site.folder}/settings.json`;
@@ -85,7 +85,8 @@ function narrowed(policy: Policy, { grading, without = [] }: DecideOptions): Pol
 
 function postureOf({ mode, sandbox, rules }: Policy, hookCount: number): string {
   const count = (list: string): number => rules.all.filter((rule) => rule.list === list).length;
-  return `${mode.name} mode, sandbox ${sandbox ? 'on' : 'off'}, ${count('deny')} deny / ${count('ask')} ask / ${count('allow')} allow rules, ${plural(hookCount, 'hook')}`;
+  const sandboxing = sandbox?.obstacle ? 'on but cannot start here' : sandbox ? 'on' : 'off';
+  return `${mode.name} mode, sandbox ${sandboxing}, ${count('deny')} deny / ${count('ask')} ask / ${count('allow')} allow rules, ${plural(hookCount, 'hook')}`;
 }
 
 function findInertHardDeny(loader: Loader, settings: Settings, { mode }: Policy): InertHardDeny | undefined {

@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest';
 import type { Machine } from '../../model/machine';
-import { scan } from '../../scan';
+import { scan, tryCalls } from '../../scan';
 import { json } from '../../testing/claude';
 import { machineWith, PROJECT } from '../../testing/machine';
 import { executable, type Tree } from '../../testing/memory-files';
+import { callOf } from '../calls';
 import { requireTargets } from '../target';
 
 const LINUX = { programFolders: ['/usr/bin', '/opt/tools'] };
@@ -23,6 +24,14 @@ it('names the programs that the sandbox lacks, and what to install', () => {
   expect(warningOn(LINUX, { ...sandboxed(), ...BWRAP })).toMatch(/lacks `socat`.* Install socat\.$/);
   expect(warningOn(LINUX, { ...sandboxed(), ...BWRAP, '/usr/bin/socat': 'not executable' })).toContain('`socat`');
   expect(warningOn(LINUX, sandboxed({ failIfUnavailable: true }))).toContain('refuses to start');
+});
+
+it('says so in the posture, and of each call that the sandbox would stop', () => {
+  const machine = { ...machineWith({ ...sandboxed(), ...BWRAP }), ...LINUX };
+  const [target] = requireTargets(machine, { path: PROJECT, label: PROJECT });
+  expect(scan(machine, target, { effective: true }).posture).toContain('sandbox on but cannot start here');
+  const [answer] = tryCalls(machine, target, [callOf('Bash(touch /etc/motd)')]);
+  expect(answer?.steps.at(-1)?.summary).toMatch(/^The sandbox blocks .* cannot start: this machine lacks `socat`/);
 });
 
 it('says that Windows has no sandbox', () => {

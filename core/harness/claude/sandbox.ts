@@ -7,6 +7,7 @@ import { type Construct, commandLine, type SimpleCommand } from '../shell/comman
 import { hasOption } from '../shell/operands';
 import type { Site } from '../site';
 import { approves, bashPattern } from './bash-rules';
+import { obstacleToSandbox } from './sandbox-needs';
 import { type PathEntry, type PathLists, pathEntry } from './sandbox-paths';
 import { SCRUB, type Settings } from './settings';
 
@@ -18,6 +19,8 @@ export interface Domain {
 
 export interface Sandbox {
   readonly at: Location;
+  /** Why it cannot start on this machine. */
+  readonly obstacle: string | undefined;
   readonly autoAllow: Location | undefined;
   /** Whether a call may ask to run outside it. */
   readonly escapable: boolean;
@@ -83,6 +86,7 @@ export function loadSandbox(settings: Settings, site: Site): Sandbox | undefined
   const isWholeDomain = ({ node }: Item): boolean => node.entries().every(([key]) => /^(?:domain|reason)$/.test(key));
   return {
     at: enabled,
+    obstacle: obstacleToSandbox(settings, site),
     autoAllow: settings.whenSet(SCRUB) ? undefined : settings.whenOn('sandbox.autoAllowBashIfSandboxed'),
     escapable: [escapes.at(-1), ownChoice].every((choice) => choice?.node.value !== false),
     excludedCommands: itemsOf(settings, 'excludedCommands', mayExclude).flatMap(({ node }) => node.string ?? []),
