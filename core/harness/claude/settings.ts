@@ -96,7 +96,12 @@ export function counts(key: string, layer: Layer): boolean {
 }
 
 export function loadSettings(loader: Loader): Settings {
-  const state = loader.site.loadsUserLayer ? stateOf(loader.site).root : undefined;
+  const { site, caveats } = loader;
+  const { root: state, problem } = site.loadsUserLayer ? stateOf(site) : {};
+  if (state && problem)
+    caveats.push(
+      `The variables and the record of trusted projects in ${site.shown(state.file)} could not be read: ${problem}.`,
+    );
   const files = [
     state && loadUserFile(loader, state),
     ...settingsPaths(loader).map(([file, layer]) => loadSettingsFile(loader, file, layer)),

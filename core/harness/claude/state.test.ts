@@ -20,6 +20,11 @@ describe.each(['~/.claude.json', '~/.claude/.config.json'])('the state in %s', (
     expect(scanAt(tree, USER_FOLDER).diagnostics).toMatchObject([{ code: 'hook-disabled', file, line: 4 }]);
   });
 
+  it('is named where it cannot be read', () => {
+    const { caveats } = scanAt({ ...withState({}), [file]: '{"env": {},}' }, USER_FOLDER);
+    expect(caveats).toContainEqual(expect.stringContaining(`${file} could not be read: line 1 has a trailing comma`));
+  });
+
   it('has no say in a project that is graded alone', () => {
     const tree = { ...withState({ env: { CLAUDE_CODE_SIMPLE: '1' } }), '.claude/settings.json': GUARDED };
     expect(scanAt(tree, PROJECT).posture).toContain('1 hook');

@@ -6,11 +6,8 @@ import type { Site } from '../site';
 import { stateOf } from './state';
 
 export function isTrusted({ site, caveats }: Loader): boolean {
-  if (site.usesRecordedTrust) {
-    const { root, trustedProjects, problem } = stateOf(site);
-    if (!problem) return recordedNames(site).some((path) => trustedProjects.has(path));
-    caveats.push(`The record of trusted projects in ${site.shown(root.file)} could not be read: ${problem}.`);
-  }
+  const state = site.usesRecordedTrust ? stateOf(site) : undefined;
+  if (state && !state.problem) return recordedNames(site).some((path) => state.trustedProjects.has(path));
   caveats.push('The project is assumed to be trusted, so its allow rules count.');
   return true;
 }
