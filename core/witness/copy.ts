@@ -1,4 +1,4 @@
-import { basename, dirname } from 'pathe';
+import { dirname } from 'pathe';
 import type { Evaluation } from '../guards/evaluate';
 import { isUncertain } from '../guards/unknown';
 import { isStateFile } from '../harness/claude/layout';
@@ -23,7 +23,7 @@ export interface Copy {
 }
 
 /** What the agent and its hooks write as they go. */
-const STATE = /\/(?:\.git|__pycache__|logs?|[^/]*\.(?:log|jsonl|ndjson|sqlite[^/]*))$/;
+const OUTPUT = /\/(?:\.git|__pycache__|logs?|[^/]*\.(?:log|jsonl|ndjson|sqlite[^/]*))$/;
 const STATE_FOLDER = /^(?:projects|sessions|archived_sessions|todos|file-history|shell[-_]snapshots|backups|debug)\b/;
 const SCRIPT = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua)$/;
 const SYSTEM = /^\/(?:usr|bin|sbin|lib\w*|dev|proc)\//;
@@ -78,12 +78,14 @@ export function filesWithin(paths: readonly string[], site: Site): CopiedFile[] 
     .flatMap((path) => copied(path, site) ?? []);
 }
 
+function isState(path: string): boolean {
+  return isStateFile(path) || OUTPUT.test(path);
+}
+
 function copied(path: string, { files }: Site): CopiedFile | undefined {
   const stat = files.stat(path);
   if (stat?.kind !== 'file') return undefined;
-  const isPrivate = [path, stat.realPath].some(
-    (name) => isCredentialFile(name) || isStateFile(name) || STATE.test(name),
-  );
+  const isPrivate = [path, stat.realPath].some((name) => isCredentialFile(name) || isState(name));
   return isPrivate ? undefined : { path, source: stat.realPath, executable: stat.executable };
 }
 
@@ -113,6 +115,6 @@ function filesBelow(folder: string, site: Site, depth: number, above: readonly s
   return site.files.list(folder).flatMap((name) => {
     const path = `${folder}/${name}`;
     if (site.files.stat(path)?.kind !== 'directory') return [path];
-    return depth > 0 && !STATE.test(`/${basename(path)}`) ? filesBelow(path, site, depth - 1, [...above, real]) : [];
+    return depth > 0 && !isState(path) ? filesBelow(path, site, depth - 1, [...above, real]) : [];
   });
 }
