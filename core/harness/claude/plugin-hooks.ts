@@ -1,4 +1,3 @@
-import { resolve } from 'pathe';
 import { isJsonObject } from '../../model/json';
 import { isInside } from '../../model/paths';
 import { code, wordSet } from '../../model/words';
@@ -20,8 +19,8 @@ export function pluginHooks(
 ): { readonly hooks: HookEntry[] } | { readonly ruin: MalformedHook } {
   // One that comes with a repository deserves no more trust than the repository's other hooks.
   const layer = loader.site.scope === 'project' && isInside(root, loader.site.folder) ? 'project' : 'plugin';
-  const { paths, tables } = declaredBy(manifest, 'hooks');
-  const files = [...new Set(['hooks/hooks.json', ...paths].map((path) => resolve(root, path)))]
+  const { paths, tables } = declaredBy(root, manifest, 'hooks');
+  const files = paths
     .flatMap((file) => (isInside(file, root) && jsonAt(loader, file)) || [])
     .filter((file) => isDescribedWell(loader, file));
   const own = [...files.map((file) => file.get('hooks')), ...tables].map((table) => readHookTable(table, layer, root));

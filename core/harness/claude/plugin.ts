@@ -1,4 +1,4 @@
-import { basename, resolve } from 'pathe';
+import { basename } from 'pathe';
 import { code, words } from '../../model/words';
 import type { ConfigNode } from '../../syntax/config-node';
 import type { Loader } from '../loader';
@@ -63,10 +63,8 @@ function rivalPart(listing: ConfigNode): ConfigNode | undefined {
 
 /** The tables of MCP servers that a plugin brings: in its `.mcp.json`, in its manifest, and in files that the manifest names. */
 export function pluginServers(loader: Loader, { root, manifest }: Plugin): { name: string; tables: ConfigNode[] } {
-  const { paths, tables } = declaredBy(manifest, 'mcpServers');
-  const files = [...new Set(['.mcp.json', ...paths].map((path) => resolve(root, path)))].flatMap(
-    (file) => jsonAt(loader, file) ?? [],
-  );
+  const { paths, tables } = declaredBy(root, manifest, 'mcpServers');
+  const files = paths.flatMap((file) => jsonAt(loader, file) ?? []);
   return {
     name: manifest?.get('name').string ?? basename(root),
     tables: [...tables, ...files.map((file) => (file.get('mcpServers').exists ? file.get('mcpServers') : file))],
