@@ -67,6 +67,12 @@ export class ConfigNode implements Location {
     return isJsonObject(this.value) ? Object.keys(this.value).map((key) => [key, this.get(key)]) : [];
   }
 
+  /** Every value inside it, each before those that it holds. */
+  descendants(): ConfigNode[] {
+    const children = [...this.items(), ...this.entries().map(([, child]) => child)];
+    return children.flatMap((child) => [child, ...child.descendants()]);
+  }
+
   strings(): string[] {
     return this.items().flatMap((item) => item.string ?? []);
   }

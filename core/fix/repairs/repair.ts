@@ -25,11 +25,7 @@ export function lineOf({ text, line }: Trouble): string {
 /** Every value of the fault's file, the outermost first. */
 export function nodesOf({ file, text }: Trouble): ConfigNode[] {
   const parsed = (file.endsWith('.toml') ? parseTomlConfig : parseJsonConfig)(file, withoutByteOrderMark(text));
-  const within = (node: ConfigNode): ConfigNode[] => [
-    node,
-    ...[...node.items(), ...node.entries().map(([, child]) => child)].flatMap(within),
-  ];
-  return parsed.kind === 'parsed' ? within(parsed.root) : [];
+  return parsed.kind === 'parsed' ? [parsed.root, ...parsed.root.descendants()] : [];
 }
 
 export function nodesOnLine(trouble: Trouble): ConfigNode[] {

@@ -38,7 +38,7 @@ export function claudeServers(site: Site, settings: Settings): ServerInventory {
     const parsed = parseClaudeJson(file, content.text);
     return parsed.kind === 'parsed' ? parsed.root : leaveOut(file, whyUnparsed(parsed));
   };
-  const { root: state, problem } = site.loadsUserLayer ? stateOf(site) : {};
+  const { root: state, problem } = stateOf(site) ?? {};
   if (state && problem) leaveOut(state.file, problem);
   const record = state && projectRecord(site, state);
   const exclusive = site.managedFolder ? read(`${site.managedFolder}/managed-mcp.json`) : undefined;

@@ -44,8 +44,9 @@ export class Settings {
   /** Each layer's value that counts, lowest first. */
   all(key: string): { readonly layer: Layer; readonly node: ConfigNode }[] {
     const path = key.split('.');
-    const underneath = this.state && path[0] === 'env' ? [{ layer: 'user' as const, root: this.state }] : [];
-    return [...underneath, ...this.files]
+    const { state, files } = this;
+    const sources = state && path[0] === 'env' ? [{ layer: 'user' as const, root: state }, ...files] : files;
+    return sources
       .map(({ layer, root }) => ({ layer, node: root.get(...path) }))
       .filter(({ layer, node }) => node.exists && counts(key, layer));
   }
@@ -97,7 +98,7 @@ export function counts(key: string, layer: Layer): boolean {
 
 export function loadSettings(loader: Loader): Settings {
   const { site, caveats } = loader;
-  const { root: state, problem } = site.loadsUserLayer ? stateOf(site) : {};
+  const { root: state, problem } = stateOf(site) ?? {};
   if (state && problem)
     caveats.push(
       `The variables and the record of trusted projects in ${site.shown(state.file)} could not be read: ${problem}.`,

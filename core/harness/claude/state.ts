@@ -20,19 +20,17 @@ export interface State {
   readonly problem: string | undefined;
 }
 
-interface Kept extends Partial<Omit<State, 'root'>> {
-  readonly value?: Json;
-  readonly lines?: ReadonlyMap<string, number>;
-}
-
-export function stateOf(site: Site): State {
+/** Undefined where the user's layer does not count. */
+export function stateOf(site: Site): State | undefined {
+  if (!site.loadsUserLayer) return undefined;
   const file = stateFileAt(site);
   const content = site.files.read(file);
-  const known: Kept =
-    content.kind === 'text' ? kept(content.text) : content.kind === 'missing' ? {} : { problem: whyNotText(content) };
-  const { value, lines, trustedProjects = new Set(), problem } = known;
-  const lineOf = (path: KeyPath): number => lines?.get(path.join()) ?? 1;
-  return { root: new ConfigNode(value, { file, lineOf }), trustedProjects, problem };
+  if (content.kind === 'text') return stateIn(file)(content.text);
+  return emptyState(file, content.kind === 'missing' ? undefined : whyNotText(content));
+}
+
+function emptyState(file: string, problem: string | undefined): State {
+  return { root: new ConfigNode(undefined, { file, lineOf: () => 1 }), trustedProjects: new Set(), problem };
 }
 
 /** A copy of a user harness is judged by its own files, never by this machine's state. */
@@ -41,10 +39,12 @@ function stateFileAt({ files, isInPlace, isRelocated, home, userFolder }: Site):
   return files.stat(older) ? older : stateFile(home, userFolder, isRelocated || !isInPlace);
 }
 
+const stateIn = memoize((file) => memoize((text) => parseState(file, text), 1), 1);
+
 /** The file is large, shared by every project and holds sign-in state, so only a few keys and their lines are kept. */
-const kept = memoize((text): Kept => {
-  const parsed = parseClaudeJson('', text);
-  if (parsed.kind !== 'parsed') return { problem: whyUnparsed(parsed) };
+function parseState(file: string, text: string): State {
+  const parsed = parseClaudeJson(file, text);
+  if (parsed.kind !== 'parsed') return emptyState(file, whyUnparsed(parsed));
   const projects = parsed.root.get('projects').entries();
   const trusted = projects.filter(([, entry]) => entry.get('hasTrustDialogAccepted').value === true);
   const withServers = projects
@@ -54,20 +54,19 @@ const kept = memoize((text): Kept => {
     ...picked(parsed.root.value, ['env', ...SERVER_KEYS]),
     ...(withServers[0] && { projects: Object.fromEntries(withServers) }),
   };
-  const lines = new Map(descendants(parsed.root.withValue(value)).map((at) => [at.path.join(), at.line]));
-  return { value, lines, trustedProjects: new Set(trusted.map(([path]) => path)) };
-}, 1);
+  const kept = parsed.root.withValue(value).descendants();
+  const lines = new Map(kept.map((at) => [at.path.join(), at.line]));
+  const lineOf = (path: KeyPath): number => lines.get(path.join()) ?? 1;
+  return {
+    root: new ConfigNode(value, { file, lineOf }),
+    trustedProjects: new Set(trusted.map(([path]) => path)),
+    problem: undefined,
+  };
+}
 
 function picked(entry: Json | undefined, keys: readonly string[]): JsonObject {
   const said = (value: Json | undefined): boolean => value === true || Object.keys(value ?? {}).length > 0;
   return Object.fromEntries(
     Object.entries(isJsonObject(entry) ? entry : {}).filter(([key, value]) => keys.includes(key) && said(value)),
   );
-}
-
-function descendants(node: ConfigNode): ConfigNode[] {
-  return [...node.items(), ...node.entries().map(([, child]) => child)].flatMap((child) => [
-    child,
-    ...descendants(child),
-  ]);
 }
