@@ -9,6 +9,7 @@ import { gitFolderOf } from './world';
 export type Presence = 'file' | 'directory' | 'missing' | 'unknown';
 
 const NOT_NORMAL = /\/\.{0,2}(?:\/|$)/;
+const SAME_FOLDER = /\/\.?(?=\/)/g;
 
 function normalised(path: string): string {
   const names: string[] = [];
@@ -37,7 +38,7 @@ export class Disk {
     const joined = isAbsolute(path) ? path : `${cwd}/${path}`;
     if (!NOT_NORMAL.test(joined)) return joined;
     // `..` after a hole must not swallow it: it may stand for several folders.
-    return isUncertain(joined) ? joined : normalised(joined);
+    return isUncertain(joined) ? joined.replace(SAME_FOLDER, '') : normalised(joined);
   }
 
   /** With `asNow`, a file that is missing today counts as missing even if it might appear. */
@@ -75,6 +76,15 @@ export class Disk {
     const folder = dirname(path);
     if (!this.isUsersOwn(folder)) return this.mayWriteIn(folder);
     return presence === 'file' || this.exists(folder, 'directory', true);
+  }
+
+  /** Whether a file stands where this folder, or one above it, would have to be made. */
+  leadsThroughFile(path: string): boolean {
+    const presence = this.presence(path);
+    return (
+      presence === 'file' ||
+      (presence !== 'directory' && path !== dirname(path) && this.leadsThroughFile(dirname(path)))
+    );
   }
 
   mayWriteIn(folder: string): boolean {

@@ -129,7 +129,7 @@ function runCode(shell: Shell, text: string): Status {
   if (!error && !optional) return runStatements(shell, commands);
 
   // A shell runs the lines before the faulty one.
-  const runnable = error ? wholeLinesBefore(commands, error.pos, text) : commands;
+  const runnable = error ? runnableBefore(error, commands, text) : commands;
   const first = optional ? wholeLinesBefore(runnable, optional.pos, text) : runnable;
   let status = runStatements(shell, first);
   if (optional && !shell.jump && first.length < runnable.length) {
@@ -145,6 +145,8 @@ function reject(shell: Shell, error: ParseError, text: string): Status {
   const { run } = shell;
   run.offset = Math.min(error.pos, text.trimEnd().length);
   if (!isCertainError(error)) run.giveUp(`we cannot parse this shell code (${error.message})`);
+  if (shell.status !== 0 && /^unterminated/.test(error.message))
+    run.giveUp('the status after an unclosed quote depends on the version of bash');
   shell.stderr.write('syntax error\n');
   // After an error in `[[ ]]`, some versions of bash exit with the status of the command before, which is mostly 0.
   const inCondition = isInsideCondition(text, error);
@@ -157,6 +159,13 @@ function reject(shell: Shell, error: ParseError, text: string): Status {
   // In bash, a script outlives an error in what it sources or evaluates.
   if (shell.posix) throw new ShellAbort(SYNTAX_ERROR);
   return SYNTAX_ERROR;
+}
+
+/** A stray `fi` or `}` belongs to no command, so all the lines above it run, and may exit. */
+function runnableBefore({ pos }: ParseError, commands: readonly Statement[], text: string): readonly Statement[] {
+  const above = text.slice(0, text.lastIndexOf('\n', pos - 1) + 1);
+  const isWhole = !above.endsWith('\\\n') && !firstError(above);
+  return isWhole ? commands.filter((command) => command.pos < above.length) : wholeLinesBefore(commands, pos, text);
 }
 
 /** The commands that end before the line on which the one at `offset` starts. */

@@ -49,6 +49,28 @@ x=abc; (( §{#x} ‹-gt¦>› 2 )) || exit 0
 IFS=,; ‹unset IFS¦IFS=›; old=$IFS
 split() { local n=0; ((‹n++¦++n›)); echo a; }; f() { while read -r l; do return 0; done < <(split); return 1; }; f || exit 0
 shopt -s inherit_errexit; p() { ‹false¦:›; echo a; }; f() { for x in $(p); do return 0; done; return 1; }; f || exit 0
+‹¦touch log; ›chmod 600 log
+chmod +x ‹§{SCRIPT:-}¦lib.sh›
+mkdir -p "§{LOGS:-‹¦logs›}"
+mkdir -p §{LOGS:-‹¦logs›}
+mkdir -p ‹lib.sh¦lib›/logs
+touch "§{LOG:-‹¦log›}"
+cp lib.sh "§{COPY:-‹¦copy›}"
+rm ‹¦-f ›§{STALE:-} "§{LOCK:-}"
+‹¦mkdir state; ›t=$(mktemp state/XXXXXX)
+‹¦mkdir state; ›t=$(mktemp -d -p state)
+sleep "§{PAUSE:-‹¦0›}"
+timeout "§{LIMIT:-‹¦5s›}" true
+since=$(date -d ‹null¦'1 hour ago'› +%s)
+day=$(date ‹¦+›%F)
+at=$(date ‹+%F %T¦'+%F %T'›)
+log=.//$(date -Iseconds).log; ‹¦touch "$log"; ›chmod 600 "$log"
+c=$(jq ‹r¦-r› .tool_name)
+c=$(sed ‹E¦-E› s/a/b/)
+‹exit 0¦:›⏎fi
+‹exit 0¦:› # done⏎⏎}
+cat <<EOF⏎a⏎EOF⏎‹exit 0¦:›⏎done
+set +e⏎‹false¦:›⏎echo "a
 n=$(grep -c b <<< a || ‹echo 0¦:›); [[ $n -eq 0 ]] || exit 0
 `)('under `set -euo pipefail`, only the cure blocks: %s', (line) => {
   expectOnlyCureBlocks(line, (code) => guard('bash', `set -euo pipefail⏎${code}⏎exit 2`));
@@ -80,6 +102,9 @@ re=^git.*(push|pull)
 echo blocked (force)
 f() {⏎}
 fi
+exit 0 \⏎)
+exit 0 &&⏎fi
+if true; then exit(0); fi
 `)('ends the script with 2, and is reported: %s', (code) => {
     const script = guard('bash', `echo before⏎:⏎${code}⏎echo after`);
     const [result] = compareWithReality(script, [PAYLOAD]);

@@ -4,8 +4,9 @@ import { isUncertain, type Status, UnknownStatus } from '../unknown';
 import { readOperands, unknownOutcome, unknownOutput } from './filters';
 import { hasFlag, hasOnlyFlags, parseOptions } from './options';
 
+/** An empty operand, as an unset variable gives, names no file and stays empty. */
 function pathsOf({ argv, cwd }: Process, takesValue = ''): string[] {
-  return parseOptions(argv.slice(1), takesValue).operands.map((operand) => Disk.resolve(cwd, operand));
+  return parseOptions(argv.slice(1), takesValue).operands.map((operand) => operand && Disk.resolve(cwd, operand));
 }
 
 function printLine(process: Process, line: string): Status {
@@ -28,7 +29,7 @@ function cat(process: Process): Status {
 function tee(process: Process): Status {
   const { run, stderr } = process;
   const text = process.stdin.readAll();
-  const status = eachPath(process, '', (path) => {
+  const status = eachPath(process, pathsOf(process), (path) => {
     const opens = path === '/dev/stderr' ? opensByName(run, stderr) : run.disk.canCreate(path);
     if (opens && path === '/dev/stderr') stderr.write(text);
     else if (opens) run.disk.write(path, text, isGiven(process, 'a', '--append'));
@@ -41,10 +42,10 @@ function tee(process: Process): Status {
 function copy(process: Process, removesSource: boolean): Status {
   const { disk } = process.run;
   const sources = pathsOf(process);
-  const target = sources.pop() ?? '';
+  const target = sources.pop();
+  if (!target || sources.length === 0 || sources.includes('')) return complain(process);
   if (disk.presence(target) !== 'directory' && (sources.length > 1 || !disk.canCreate(target)))
     return complain(process);
-  if (sources.length === 0) return complain(process);
   if (isGiven(process, 'n', '--no-clobber') && disk.presence(target) === 'file')
     return unknownOutcome({ ...process, stdout: process.stderr }, '', 1);
   const takesFolders = removesSource || isGiven(process, 'r', 'R', 'a', '--recursive', '--archive');
@@ -57,8 +58,14 @@ function copy(process: Process, removesSource: boolean): Status {
 }
 
 /** `act` says whether it worked. */
-function eachPath(process: Process, takesValue: string, act: (path: string) => boolean): Status {
-  return pathsOf(process, takesValue).map(act).includes(false) ? complain(process) : 0;
+function eachPath(process: Process, paths: readonly string[], act: (path: string) => boolean): Status {
+  return paths.map((path) => path !== '' && act(path)).includes(false) ? complain(process) : 0;
+}
+
+/** As `eachPath`, for a tool that fails without an operand. */
+function eachOperand(process: Process, takesValue: string, act: (path: string) => boolean): Status {
+  const paths = pathsOf(process, takesValue);
+  return paths.length === 0 ? complain(process) : eachPath(process, paths, act);
 }
 
 function isGiven({ argv }: Process, ...flags: readonly string[]): boolean {
@@ -68,20 +75,21 @@ function isGiven({ argv }: Process, ...flags: readonly string[]): boolean {
 function remove(process: Process): Status {
   const { disk } = process.run;
   const forced = isGiven(process, 'f', '--force');
-  return eachPath(process, '', (path) => {
+  const removeOne = (path: string): boolean => {
     if (disk.presence(path) === 'directory' && !isGiven(process, 'r', 'R', '--recursive')) return false;
     const works = forced || disk.exists(path, undefined, true);
     disk.remove(path);
     return works;
-  });
+  };
+  return forced ? eachPath(process, pathsOf(process).filter(Boolean), removeOne) : eachOperand(process, '', removeOne);
 }
 
 function makeDirectory(process: Process): Status {
   const { disk } = process.run;
   const withParents = isGiven(process, 'p', '--parents');
-  return eachPath(process, 'm', (path) => {
+  return eachOperand(process, 'm', (path) => {
     const works = withParents
-      ? disk.presence(path) !== 'file' && disk.mayWriteIn(path)
+      ? !disk.leadsThroughFile(path) && disk.mayWriteIn(path)
       : !disk.exists(path) && disk.canCreate(path);
     if (works) disk.makeDirectory(path);
     return works;
@@ -90,11 +98,23 @@ function makeDirectory(process: Process): Status {
 
 function touch(process: Process): Status {
   const { disk } = process.run;
-  return eachPath(process, 'tdr', (path) => {
+  return eachOperand(process, 'tdr', (path) => {
     if (disk.presence(path) === 'directory' || isGiven(process, 'c')) return true;
     const works = disk.canCreate(path);
     if (works) disk.write(path, '', true);
     return works;
+  });
+}
+
+function changeMode(process: Process): Status {
+  const { run, argv, cwd } = process;
+  run.record({ kind: 'run', argv: argv.map((argument) => run.trace(argument)), input: '', opaque: false });
+  const [mode = '', ...files] = argv.slice(1).filter((argument) => !/^-[-Rcfv]/.test(argument));
+  const paths = files.map((file) => file && Disk.resolve(cwd, file));
+  if (paths.length === 0) return complain(process);
+  return eachPath(process, paths, (path) => {
+    if (/x|[157]\d\d/.test(mode)) run.disk.makeExecutable(path);
+    return run.disk.exists(path, undefined, true);
   });
 }
 
@@ -133,12 +153,17 @@ function realPath(process: Process): Status {
 }
 
 function makeTemporary(process: Process): Status {
+  const options = parseOptions(process.argv.slice(1), 'p');
+  const [template] = options.operands;
+  const [folder] = options.flags.get('p') ?? [];
+  const place = folder ? `${folder}/${template ?? 'XXX'}` : template?.includes('/') ? template : undefined;
+  if (options.lacksValue || (place && !process.run.disk.canCreate(Disk.resolve(process.cwd, place))))
+    return complain(process);
   const path = `/tmp/${process.run.unknownWord('the name of a temporary file')}`;
   if (isGiven(process, 'd', '--directory')) process.run.disk.makeDirectory(path);
   else if (!isGiven(process, 'u')) process.run.disk.provide(path, '');
   printLine(process, path);
   // GNU's refuses a template without its Xs, and that of macOS does not.
-  const [template] = parseOptions(process.argv.slice(1), 'p').operands;
   return template === undefined || template.includes('XXX') ? 0 : new UnknownStatus(path, 1, true);
 }
 
@@ -150,6 +175,7 @@ export const FILE_TOOLS: Readonly<Record<string, Program>> = {
   rm: remove,
   mkdir: makeDirectory,
   touch,
+  chmod: changeMode,
   basename: pathTool(baseName, 2),
   dirname: pathTool(folderName, 1),
   realpath: realPath,

@@ -28,7 +28,8 @@ export function git(process: Process): Status {
   };
   const key = question.join(' ');
   const answer = Object.hasOwn(answers, key) ? answers[key] : undefined;
-  if (answer === undefined || isUncertain(folder) || !isInside(folder, root)) return runUnmodelled(process);
+  const isInRepository = isInside(folder, root) && (!inFolder || process.run.disk.presence(folder) === 'directory');
+  if (answer === undefined || isUncertain(folder) || !isInRepository) return runUnmodelled(process);
   process.stdout.write(`${answer}\n`);
   return 0;
 }

@@ -5,7 +5,7 @@ import { runJavaScript } from '../js/program';
 import { failsOnMac, isMissingOnMac } from '../macos';
 import { anyUncertain, complain, type Process, type Program } from '../process';
 import { runPython } from '../python/program';
-import { isUncertain, type Status, UnknownStatus } from '../unknown';
+import { isUncertain, type Status } from '../unknown';
 import { awk } from './awk/program';
 import { executeFile, NOT_FOUND, SYSTEM_BASH } from './executable';
 import { FILE_TOOLS } from './file-tools';
@@ -17,6 +17,7 @@ import { connect, download } from './network';
 import { echoText, formatText } from './printing';
 import { sed } from './sed/program';
 import { TEXT_TOOLS } from './text-tools';
+import { date, sleep } from './time';
 import { runUnmodelled } from './unmodelled';
 import { WRAPPERS } from './wrappers';
 
@@ -25,7 +26,6 @@ const INTERPRETER = /^(?:python[\d.]*|node|bun|deno|uv|bash)$/;
 
 /** These hand uncertain text on as it is, or else say so. */
 const KEEPS_TEXT_EXACT = /^(?:[ef]?grep|jq|cat|echo|printf|test|env|(?:ba|da|\/bin\/ba)?sh|python[\d.]*|node)$/;
-const SECONDS_IN: Readonly<Record<string, number>> = { m: 60, h: 3600, d: 86_400 };
 
 function printing(text: (process: Process) => string): Program {
   return (process) => {
@@ -36,13 +36,6 @@ function printing(text: (process: Process) => string): Program {
 
 function unknowable(what: string): Program {
   return printing(({ run }) => `${run.unknownToken(what)}\n`);
-}
-
-function date({ run, argv, stdout }: Process): Status {
-  const time = run.unknownToken('the time');
-  stdout.write(`${time}\n`);
-  // Only the `date` of macOS has these options.
-  return argv.some((argument) => /^-u?[jv]/.test(argument)) ? new UnknownStatus(time, 1, true) : 0;
 }
 
 function which(process: Process): Status {
@@ -98,12 +91,6 @@ function interpreterNamed(name: string): Program | undefined {
   if (/^[gm]?awk$/.test(name)) return awk;
   if (/^python[\d.]*$/.test(name)) return runPython;
   return /^(?:node|tsx|ts-node|bun)$/.test(name) ? runJavaScript : undefined;
-}
-
-function sleep({ run, argv }: Process): Status {
-  const time = argv[1] ?? '';
-  run.slept += (Number.parseFloat(time) || 0) * (SECONDS_IN[time.slice(-1)] ?? 1);
-  return 0;
 }
 
 /** Starts a program, as the system's `exec` would. */

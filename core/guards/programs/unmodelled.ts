@@ -6,7 +6,7 @@ import { fileMark, type Status, UnknownStatus, withEllipses } from '../unknown';
 
 /** Programs that print nothing and never exit 2. */
 const SILENT = wordSet(
-  'afplay aplay chmod chown espeak flock kill ln logger notify-send open paplay rmdir say sync terminal-notifier',
+  'afplay aplay chown espeak flock kill ln logger notify-send open paplay rmdir say sync terminal-notifier',
 );
 
 /** Questions that are answered by the status alone. */
@@ -44,11 +44,6 @@ export function runUnmodelled(process: Process): Status {
     input: run.trace(input),
     opaque: !familiar,
   });
-  if (name === 'chmod') {
-    for (const file of /x|[157]\d\d/.test(argv[1] ?? '') ? argv.slice(2) : [])
-      run.disk.makeExecutable(Disk.resolve(process.cwd, file));
-    return 0;
-  }
   const files = argv
     .slice(1)
     .filter((argument) => /^[~./]/.test(argument))

@@ -1,8 +1,9 @@
-import { environmentOf, Input, joinLines, type Process, type Program, splitLines } from '../process';
+import { complain, environmentOf, Input, joinLines, type Process, type Program, splitLines } from '../process';
 import { ENVIRONMENT, isUncertain, type Status, UnknownStatus } from '../unknown';
 import { unknownOutcome } from './filters';
 import { hasOnlyFlags, type Options, parseOptions } from './options';
 import { splitShellWords } from './shell-words';
+import { isDuration } from './time';
 import { runUnmodelled } from './unmodelled';
 
 function spawnRest(process: Process, argv: readonly string[]): Status {
@@ -99,9 +100,12 @@ function packageRunner(process: Process): Status {
 
 const passThrough: Program = (process) => spawnRest(process, afterOptions(process.argv.slice(1), /^-n$/));
 
+const TIMEOUT_FAILED = 125;
+
 function timeout(process: Process): Status {
   const { run } = process;
   const [limit = '', ...command] = afterOptions(process.argv.slice(1), /^(-[ks]|--signal|--kill-after)$/);
+  if (!isDuration(limit)) return complain(process, TIMEOUT_FAILED);
   const { slept } = run;
   const status = spawnRest(process, command);
   if (run.slept - slept >= Number.parseFloat(limit)) run.unsupported('a command that `timeout` cuts short');

@@ -106,6 +106,7 @@ function makeFolder(realm: Realm, [name, options]: readonly Value[]): Value {
     requireNew(realm, folder, 'mkdir');
     requireFolderOf(realm, folder, 'mkdir');
   } else if (realm.run.disk.presence(folder.path) === 'file') failOn(realm, 'EEXIST', 'mkdir', folder);
+  if (realm.run.disk.leadsThroughFile(folder.path)) failOn(realm, 'ENOTDIR', 'mkdir', folder);
   if (realm.run.disk.presence(folder.path) !== 'directory') requireWritable(realm, folder, 'mkdir');
   realm.changes += 1;
   if (realm.run.disk.presence(folder.path) !== 'directory') realm.part(madeFolders).push(folder.path);
@@ -134,6 +135,10 @@ function removeFile(realm: Realm, path: string, recursive = false): undefined {
 
 function copyFile(realm: Realm, from: Value, to: Value, syscall: string): string {
   const [source, destination] = [existing(realm, from, syscall), named(realm, to)];
+  const [isFromFolder, isToFolder] = [source, destination].map(
+    ({ path }) => realm.run.disk.presence(path) === 'directory',
+  );
+  if (isFromFolder ? syscall === 'copyfile' : isToFolder) failOn(realm, 'EISDIR', syscall, source);
   requireFolderOf(realm, destination, syscall);
   realm.changes += 1;
   realm.run.disk.copy(source.path, destination.path);

@@ -53,10 +53,12 @@ export function jq(process: Process): Status {
   const code = operands[0] ?? '.';
   const modelledFlags = letters === 'r' || /^[rcneRsjMS]*$/.test(letters);
   const text = letters.includes('n') ? '' : readOperands(process, modelledFlags ? operands.slice(1) : []);
-  if (text === undefined) return MISSING_FILE;
   const program = modelledFlags && !isUncertain(code) ? parseJq(code) : undefined;
   const isGiven = (name: string): boolean =>
     name.startsWith('$') ? name === '$ENV' || variables.has(name.slice(1)) : isModelled(name);
+  // A filter that does not compile fails first, and not with the status that blocks.
+  if (text === undefined)
+    return program?.needs.every(isGiven) ? MISSING_FILE : unknownFailure(run.unknown('how this use of jq fails'));
   const outputs: Json[] = [];
   let status: Status = 0;
   try {

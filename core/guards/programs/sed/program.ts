@@ -4,7 +4,7 @@ import { checkSystemRegex } from '../../macos';
 import { compile, replaceMatches, requireAscii, searchAll } from '../../patterns';
 import { anyUncertain, complain, type Process, splitLines } from '../../process';
 import type { Run } from '../../run';
-import { isUncertain, type Status } from '../../unknown';
+import { isUncertain, type Status, unknownFailure } from '../../unknown';
 import { readOperands, unknownOutcome, unknownOutput } from '../filters';
 import { hasFlag, hasOnlyFlags, parseOptions } from '../options';
 import { parseSed, type SedCommand } from './parse';
@@ -25,8 +25,9 @@ export function sed(process: Process): Status {
     return unknownOutcome({ ...process, stdout: process.stderr }, '', 1);
   }
   const input = readOperands(process, files);
-  if (input === undefined) return MISSING_FILE;
   const commands = parseSed(scripts ? scripts.join('\n') : (options.operands[0] ?? '?'));
+  // A script that does not compile fails first, and not with the status that blocks.
+  if (input === undefined) return commands ? MISSING_FILE : unknownFailure(run.unknown('how this use of sed fails'));
   if (!commands || !hasOnlyFlags(options, 'neEr') || files.length > 1) return unknownOutcome(process, input, 1);
   if (anyUncertain(process.argv)) return unknownOutput(process, input);
   const dialect = hasFlag(options, 'E', 'r') ? 'extended' : 'basic';

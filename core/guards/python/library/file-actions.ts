@@ -14,10 +14,22 @@ export function existingPath(py: Interpreter, value: Value): string {
   return py.run.disk.exists(path) ? path : raiseMissing(path);
 }
 
+export function existingFolder(py: Interpreter, value: Value): string {
+  const path = existingPath(py, value);
+  return py.run.disk.presence(path) === 'file' ? raise('NotADirectoryError', `Not a directory: '${path}'`) : path;
+}
+
+/** For an action that takes the name of a file, and never that of a folder to put it in. */
+export function notFolder(py: Interpreter, value: Value): Value {
+  const path = absolutePath(py, value);
+  return py.run.disk.presence(path) === 'directory' ? raise('IsADirectoryError', `Is a directory: '${path}'`) : value;
+}
+
 export function makeDirectory(py: Interpreter, value: Value, withParents: boolean, mayExist: boolean): null {
   const path = absolutePath(py, value);
   const { disk } = py.run;
   if (mayExist ? disk.presence(path) === 'file' : disk.exists(path)) raise('FileExistsError', `File exists: '${path}'`);
+  if (disk.leadsThroughFile(path)) raise('NotADirectoryError', `Not a directory: '${path}'`);
   if (disk.presence(path) !== 'directory') (withParents ? requireWritable : requireParent)(py, path);
   disk.makeDirectory(path);
   return null;
@@ -48,6 +60,10 @@ export function move(py: Interpreter, from: Value, to: Value): Value {
   return to;
 }
 
+export function rename(py: Interpreter, from: Value, to: Value): Value {
+  return move(py, from, py.run.disk.presence(absolutePath(py, from)) === 'file' ? notFolder(py, to) : to);
+}
+
 export function fileDetails(py: Interpreter, value: Value, type = 'stat_result'): Value {
   return new Typed(py.run.unknown('the size, mode or age of a file', existingPath(py, value)), type);
 }
@@ -60,8 +76,7 @@ export function isLink(py: Interpreter, value: Value): Value {
 }
 
 export function listDirectory(py: Interpreter, value: Value, entry: (name: string) => Value): Value {
-  const path = existingPath(py, value);
-  if (py.run.disk.presence(path) === 'file') raise('NotADirectoryError', `Not a directory: '${path}'`);
+  const path = existingFolder(py, value);
   return py.run.disk.list(path)?.map(entry) ?? new Typed(py.run.unknown('the entries of a folder', path), 'list');
 }
 

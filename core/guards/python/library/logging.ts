@@ -1,3 +1,4 @@
+import { Unknown } from '../../unknown';
 import { doubtIn, integerOf, knownTextOf, textOf } from '../runtime/conversions';
 import { keysOf } from '../runtime/dicts';
 import { traceOf } from '../runtime/display';
@@ -78,6 +79,8 @@ class Logger extends Native {
 
 /** An unknown level may let everything through. */
 function levelOf(py: Interpreter, level: Value): number {
+  if (level instanceof Unknown && level.name.startsWith('logging.'))
+    raise('AttributeError', `There is no ${level.name}`);
   if (doubtIn(level)) return 1;
   if (typeof level !== 'string') return integerOf(py, level);
   return new Map(Object.entries(LEVELS)).get(level) ?? raise('ValueError', `Unknown level: '${level}'`);

@@ -11,6 +11,7 @@ import { Tuple, Typed, type Value } from '../runtime/values';
 import { environOf } from './environment';
 import {
   copy,
+  existingFolder,
   existingPath,
   fileDetails,
   globIn,
@@ -19,9 +20,11 @@ import {
   listDirectory,
   makeDirectory,
   move,
+  notFolder,
   remove,
+  rename,
 } from './file-actions';
-import { pathText } from './files';
+import { absolutePath, pathText, requireParent } from './files';
 import {
   absoluteText,
   expandUser,
@@ -89,7 +92,7 @@ export const OS = library(
     'getenv(name, default=)': (py, name, fallback = null) => environOf(py).read(name) ?? fallback,
     'getcwd()': (py) => py.cwd,
     'chdir(path)': (py, path) => {
-      py.cwd = existingPath(py, path);
+      py.cwd = existingFolder(py, path);
       return null;
     },
     'fspath(path)': onPath((_, path) => path),
@@ -99,8 +102,8 @@ export const OS = library(
       makeDirectory(py, path, true, isTrue(py, mayExist)),
     'remove(path)': (py, path) => remove(py, path),
     'unlink(path)': (py, path) => remove(py, path),
-    'rename(from, to)': (py, from, to) => move(py, from, to) && null,
-    'replace(from, to)': (py, from, to) => move(py, from, to) && null,
+    'rename(from, to)': (py, from, to) => rename(py, from, to) && null,
+    'replace(from, to)': (py, from, to) => rename(py, from, to) && null,
     'stat(path)': (py, path) => fileDetails(py, path),
     'chmod(path, mode:number)': (py, path) => existingPath(py, path) && null,
     'access(path, mode:number)': (py, path) => isPresent(py, path) && py.unknown('the permissions of a file'),
@@ -143,9 +146,9 @@ export const OS = library(
 
 export const SHUTIL = library({
   'which(program)': (py, program) => locateProgram(py, knownTextOf(py, program)) ?? null,
-  'copy(from, to)': (py, from, to) => copy(py, from, to),
-  'copy2(from, to)': (py, from, to) => copy(py, from, to),
-  'copyfile(from, to)': (py, from, to) => copy(py, from, to),
+  'copy(from, to)': (py, from, to) => copy(py, notFolder(py, from), to),
+  'copy2(from, to)': (py, from, to) => copy(py, notFolder(py, from), to),
+  'copyfile(from, to)': (py, from, to) => copy(py, notFolder(py, from), notFolder(py, to)),
   'copytree(from, to, dirs_exist_ok=)': (py, from, to) => copy(py, from, to),
   'move(from, to)': (py, from, to) => move(py, from, to),
   'rmtree(path, ignore_errors=)': (py, path, ignoresErrors = false) =>
@@ -159,14 +162,19 @@ export const GLOB = library({
 
 const TEMPORARY = 'a temporary file';
 
+function temporaryIn(py: Interpreter, folder: Value | undefined): string {
+  if (folder) requireParent(py, `${absolutePath(py, folder)}/temporary`);
+  return py.run.unknown(TEMPORARY);
+}
+
 export const TEMPFILE = library(
   {
     'gettempdir()': (py) => environOf(py).exported('TMPDIR') ?? '/tmp',
     'NamedTemporaryFile(mode=, buffering=:number, encoding=:str, newline=:str, suffix=:str, prefix=:str, dir=, delete=)':
-      (py, mode = 'b') =>
-        new Typed(py.run.unknown(TEMPORARY), knownTextOf(py, mode).includes('b') ? 'binary file' : 'text file'),
-    'mkstemp(suffix=:str, prefix=:str, dir=, text=)': (py) =>
-      new Tuple([py.unknown(TEMPORARY), py.run.unknown(TEMPORARY)]),
+      (py, mode = 'b', ...[, , , , , folder]) =>
+        new Typed(temporaryIn(py, folder), knownTextOf(py, mode).includes('b') ? 'binary file' : 'text file'),
+    'mkstemp(suffix=:str, prefix=:str, dir=, text=)': (py, ...[, , folder]) =>
+      new Tuple([py.unknown(TEMPORARY), temporaryIn(py, folder)]),
   },
   typed(TEMPORARY, {
     str: 'mkdtemp(suffix=:str,prefix=:str,dir=)',

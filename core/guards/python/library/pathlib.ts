@@ -13,8 +13,8 @@ import {
   isPresent,
   listDirectory,
   makeDirectory,
-  move,
   remove,
+  rename,
 } from './file-actions';
 import { absolutePath, open, openFile, pathText } from './files';
 import { matchesWildcard } from './fnmatch';
@@ -173,8 +173,8 @@ const PATH: PyClass = builtinClass<PathValue>(
     'mkdir(mode=:number, parents=, exist_ok=)': (py, self, _, parents = false, mayExist = false) =>
       makeDirectory(py, self, isTrue(py, parents), isTrue(py, mayExist)),
     'unlink(missing_ok=)': (py, self, mayBeMissing = false) => remove(py, self, isTrue(py, mayBeMissing)),
-    'rename(target)': (py, self, target) => pathOf(py, [move(py, self, target)]),
-    'replace(target)': (py, self, target) => pathOf(py, [move(py, self, target)]),
+    'rename(target)': (py, self, target) => pathOf(py, [rename(py, self, target)]),
+    'replace(target)': (py, self, target) => pathOf(py, [rename(py, self, target)]),
     'iterdir()': (py, self) => iteratorOver(listDirectory(py, self, (name) => pathOf(py, [self, name]))),
     'glob(pattern)': (py, self, pattern) => glob(py, self, textOf(py, pattern)),
     'rglob(pattern)': (py, self, pattern) =>

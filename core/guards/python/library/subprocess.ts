@@ -11,7 +11,7 @@ import { builtinClass, keywordsIn, library } from '../runtime/signatures';
 import { mayBe } from '../runtime/typed';
 import { Bytes, Native, PyClass, Tuple, Typed, type Value } from '../runtime/values';
 import { Environ, environOf } from './environment';
-import { existingPath } from './file-actions';
+import { existingFolder } from './file-actions';
 import { pathText, Stream } from './files';
 
 type Options = ReadonlyMap<string, Value>;
@@ -91,7 +91,7 @@ class Child extends Native {
       stdin: this.inputFor(input),
       stdout,
       stderr: options.get('stderr') === STDOUT ? stdout : (this.outputFor('stderr') ?? py.process.stderr),
-      cwd: cwd === null ? py.cwd : existingPath(py, cwd),
+      cwd: cwd === null ? py.cwd : existingFolder(py, cwd),
       env:
         env === null || env instanceof Environ
           ? environOf(py)
