@@ -134,6 +134,7 @@ function follow(run: Run, invocation: Invocation, stdin: Input, plan: readonly b
       stderr: { toAgent: true, write: (text) => stderr.write(text) },
     });
     status = run.settle(result);
+    run.errors.report(status);
     if (status === undefined && typeof result !== 'number') doubt = run.doubtAbout(result.text);
     else if (isUncertain(printed.text)) doubt = run.doubtAbout(printed.text);
   } catch (error) {

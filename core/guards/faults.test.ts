@@ -87,6 +87,27 @@ test('bash syntax under sh is a note, and leaves the answer open', () => {
   expect(certainExit(evaluation)).toBeUndefined();
 });
 
+describe('under `set -e`', () => {
+  const faultsAt = (line: string): string[] => faultsOf(evaluateScript(`set -eo pipefail\n${READ}${line}\nexit 2`));
+
+  test.each(['chmod 600 log', 'at=$(date +%F %T)', 'mkdir -p "$LOGS"', 'echo "$c" >> logs/calls', 'cat notes | wc -l'])(
+    'an error ends the hook, and its line is named: %s',
+    (line) => expect(faultsAt(line)).toEqual(['hook-crashes guard.sh:3']),
+  );
+
+  test.each([
+    'grep -q terraform <<< "$c"',
+    'chmod 600 log || true',
+    "bash -ec 'chmod 600 log' || exit 0",
+    "trap 'exit 2' ERR; chmod 600 log",
+    'grep -q a absent',
+  ])('a test, or an error that is handled or blocks, is no crash: %s', (line) => expect(faultsAt(line)).toEqual([]));
+
+  test('an error with a diagnostic of its own gets no second one', () => {
+    expect(faultsAt('source gone.sh')).toEqual(['hook-script-missing guard.sh:3']);
+  });
+});
+
 describe('a rule that never matches', () => {
   test.each([
     [`grep -qE 'force(?!-with-lease)' <<< "$c" && exit 2`, /lookahead/],

@@ -73,6 +73,7 @@ export type Program = (process: Process) => Status;
 
 /** A program's error message, whose wording we do not know but which a script may capture. */
 export function complain({ run, stderr }: Pick<Process, 'run' | 'stderr'>, status: Status = 1): Status {
+  run.errors.noteError();
   if (stderr !== DISCARD) stderr.write(`error: ${run.unknownWord('the wording of an error message')}\n`);
   return status;
 }

@@ -1,6 +1,7 @@
 import { type Diagnostic, type DiagnosticCode, fault } from '../model/diagnostic';
 import type { Location } from '../model/location';
 import { matchesPieces } from '../syntax/wildcard';
+import { CommandErrors } from './command-errors';
 import { Disk } from './disk';
 import type { Effect, EffectBody } from './effects';
 import { PayloadUse } from './payload-use';
@@ -55,6 +56,7 @@ export interface Budget {
 export class Run {
   readonly disk: Disk = new Disk(this);
   readonly payload: PayloadUse = new PayloadUse(this);
+  readonly errors: CommandErrors = new CommandErrors(this);
   readonly choices: Choice[] = [];
   readonly effects: Effect[] = [];
   readonly faults: Diagnostic[] = [];
@@ -157,8 +159,13 @@ export class Run {
     this.faults.push(fault(code, message, this.here()));
   }
 
-  /** A fault that lies in the way taken rather than in the text. Past a branch, that way may be an impossible one. */
-  faultIfCertain(code: DiagnosticCode, message: string, isCertain = this.choices.length === 0 && !this.clouded): void {
+  /** Past a branch, the way taken may be an impossible one. */
+  get isCertain(): boolean {
+    return this.choices.length === 0 && !this.clouded;
+  }
+
+  /** A fault that lies in the way taken rather than in the text. */
+  faultIfCertain(code: DiagnosticCode, message: string, isCertain = this.isCertain): void {
     if (isCertain) this.fault(code, message);
     else this.inexact = true;
   }

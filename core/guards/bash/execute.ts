@@ -132,7 +132,9 @@ function checked(shell: Shell, status: Status): Status {
     if (shell.jump) return trapStatus;
     shell.setTrap('ERR', trap);
   }
-  if (shell.options.has('errexit')) shell.jump = { kind: 'exit' };
+  if (!shell.options.has('errexit')) return status;
+  shell.run.errors.noteErrexit(status);
+  shell.jump = { kind: 'exit' };
   return status;
 }
 

@@ -65,6 +65,9 @@ since=$(date -d ‹null¦'1 hour ago'› +%s)
 day=$(date ‹¦+›%F)
 at=$(date ‹+%F %T¦'+%F %T'›)
 log=.//$(date -Iseconds).log; ‹¦touch "$log"; ›chmod 600 "$log"
+mkdir -‹P¦p› logs
+cp ‹-X¦-p› lib.sh copy
+at=$(date --rfc-3339 seconds ‹-d¦›)
 c=$(jq ‹r¦-r› .tool_name)
 c=$(sed ‹E¦-E› s/a/b/)
 ‹exit 0¦:›⏎fi

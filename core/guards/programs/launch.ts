@@ -9,6 +9,7 @@ import { isUncertain, type Status } from '../unknown';
 import { awk } from './awk/program';
 import { executeFile, NOT_FOUND, SYSTEM_BASH } from './executable';
 import { FILE_TOOLS } from './file-tools';
+import { unlessOptionIsForeign } from './foreign-options';
 import { git } from './git';
 import { grep } from './grep';
 import { locateProgram } from './installed';
@@ -99,7 +100,11 @@ export function launch(process: Process): Status {
   const program = programNamed(command);
   if (isMissingOnMac(process.run, command))
     failsOnMac(process.run, `macOS has no \`${command}\``, 'Do without it, or install coreutils.');
-  if (program) return KEEPS_TEXT_EXACT.test(command) ? program(process) : loosely(program, process);
+  if (program)
+    return unlessOptionIsForeign(
+      process,
+      KEEPS_TEXT_EXACT.test(command) ? program(process) : loosely(program, process),
+    );
   if (command === '' || command.includes('\r')) return complain(process, NOT_FOUND);
   if (!command.includes('/')) return runUnmodelled(process);
   const args = process.argv.slice(1);

@@ -1,0 +1,29 @@
+import type { Process } from '../process';
+import { isUncertain, type Status, UnknownStatus } from '../unknown';
+import { parseOptions } from './options';
+
+/** GNU's short options, for the tools that we let succeed without looking at each option. */
+const SHORT_OPTIONS = new Map<string, readonly [switches: string, withValue?: string]>([
+  ['cat', ['AbeEnstTuv']],
+  ['cp', ['abdfHilLnpPrRsTuvxZ', 'St']],
+  ['id', ['agGnruz']],
+  ['mkdir', ['pvZ', 'm']],
+  ['mktemp', ['dqtu', 'p']],
+  ['mv', ['bfinTuvZ', 'St']],
+  ['rm', ['dfiIrRv']],
+  ['tee', ['aip']],
+  ['touch', ['acfhm', 'drt']],
+  ['uname', ['aimnoprsv']],
+  ['which', ['a']],
+]);
+
+/** An option that GNU's tool lacks, such as the `-s` of a Mac's `which`, fails on some systems at least. */
+export function unlessOptionIsForeign({ run, argv }: Process, status: Status): Status {
+  const [name = '', ...args] = argv;
+  const [switches, withValue = ''] = (status === 0 && args.length > 0 && SHORT_OPTIONS.get(name)) || [];
+  if (switches === undefined) return status;
+  const isForeign = (flag: string): boolean =>
+    flag.length === 1 && !isUncertain(flag) && !(switches + withValue).includes(flag);
+  const foreign = [...parseOptions(args, withValue).flags.keys()].find(isForeign);
+  return foreign ? new UnknownStatus(run.unknown(`whether \`${name}\` has the option -${foreign}`), 1, true) : status;
+}
