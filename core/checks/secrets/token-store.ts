@@ -1,12 +1,14 @@
 import { stateFile } from '../../harness/claude/layout';
+import { stateFileAt } from '../../harness/claude/state';
 import type { Site } from '../../harness/site';
 import type { Candidate } from '../../model/fix';
 import { settings } from '../edits';
 import { direct, inRule, shellPath, spelled, variants } from '../probe';
 import { probeCheck } from '../probe-check';
 
-function storesOf({ home, userFolder }: Site): [tokens: string, state: string] {
-  return [`${userFolder}/.credentials.json`, stateFile(home, userFolder)];
+function storesOf(site: Site): [tokens: string, state: string] {
+  const { home, userFolder, isInPlace } = site;
+  return [`${userFolder}/.credentials.json`, isInPlace ? stateFileAt(site) : stateFile(home, userFolder)];
 }
 
 function denying(...paths: readonly string[]): Candidate {

@@ -45,7 +45,7 @@ const HANDLER = taggedBy('type', {
       args: texts,
       shell: oneOf('bash', 'powershell'),
       onFailure,
-      ...keysOf('async asyncRewake', flag),
+      ...keysOf('async asyncRewake holdsTools', flag),
       ...keysOf('rewakeMessage rewakeSummary', filledText),
     },
     ['command'],

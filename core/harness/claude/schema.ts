@@ -58,7 +58,7 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
     (isJsonObject(node.value) ? credit : satisfying('true, false or an object', (value) => typeof value === 'boolean'))(
       node,
     ),
-  ...keysOf('cleanupPeriodDays skillListingMaxDescChars', wholeNumber(1)),
+  ...keysOf('cleanupPeriodDays skillListingMaxDescChars totalTokensReminderBudget', wholeNumber(1)),
   desktopSessionCleanupPeriodDays: wholeNumber(0),
   skillListingBudgetFraction: fraction('a number above 0 and up to 1', (value) => value > 0),
   feedbackSurveyRate: fraction('a number from 0 to 1', (value) => value >= 0),
@@ -85,12 +85,14 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
   skillOverrides: tableOf(oneOf('on', 'name-only', 'user-invocable-only', 'off')),
   remote: openTable({ defaultEnvironmentId: text }),
   voice: openTable({ ...keysOf('enabled autoSubmit', flag), mode: oneOf('hold', 'tap') }),
-  forceLoginOrgUUID: (node) => (isJsonArray(node.value) ? texts : text)(node),
+  remoteTools: openTable({ allowUnattendedServing: flag }),
+  totalTokensReminder: oneOf('off', 'infinite', 'fixed', 'countdown', 'padded-countdown'),
+  ...keysOf('forceLoginOrgUUID allowedAdminConsoleOrgUUIDs', (node) => (isJsonArray(node.value) ? texts : text)(node)),
   ...keysOf(
     `$schema apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh gcpAuthRefresh
     processWrapper attributionProject model prUrlTemplate otelHeadersHelper outputStyle language advisorModel agent
     minimumVersion requiredMinimumVersion requiredMaximumVersion downloadsMirrorUrl plansDirectory timeZone
-    autoMemoryDirectory claudeMd pluginTrustMessage timeFormat`,
+    autoMemoryDirectory claudeMd pluginTrustMessage timeFormat modelCatalogUrl modelCatalogPublicKey`,
     text,
   ),
   ...keysOf(
@@ -113,7 +115,8 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
     switchModelsOnFlag autoContinueAtUsageLimit autoScrollEnabled wheelScrollAccelerationEnabled
     fileCheckpointingEnabled showTurnDuration showMessageTimestamps terminalProgressBarEnabled todoFeatureEnabled
     remoteControlAtStartup isolatePeerMachines autoUploadSessions inputNeededNotifEnabled agentPushNotifEnabled
-    skipAutoPermissionPrompt useAutoModeDuringPlan voiceEnabled`,
+    skipAutoPermissionPrompt useAutoModeDuringPlan voiceEnabled skipWorkflowUsageWarning
+    totalTokensReminderAfterUserTurn`,
     flag,
   ),
   ...keysOf(
@@ -138,6 +141,7 @@ export const NULLABLE_KEYS = wordSet(`
   disableSideloadFlags disableSkillShellExecution disableWindowsBashCommandSplit disableWorkflows
   enableAllProjectMcpServers enableArtifact enableWorkflows enforceAvailableModels fastModePerSessionOptIn
   feedbackDrafts fileCheckpointingEnabled isolatePeerMachines remoteControlAtStartup skipAutoPermissionPrompt
-  skipDangerousModePermissionPrompt skipWebFetchPreflight syncClaudeAiPlugins syncClaudeAiSkills useAutoModeDuringPlan`);
+  skipDangerousModePermissionPrompt skipWebFetchPreflight skipWorkflowUsageWarning syncClaudeAiPlugins
+  syncClaudeAiSkills useAutoModeDuringPlan`);
 
 export const SETTINGS_SHAPE: Shape = table(SETTINGS_KEYS);

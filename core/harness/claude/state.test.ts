@@ -36,6 +36,11 @@ describe.each(['~/.claude.json', '~/.claude/.config.json'])('the state in %s', (
     expect(checkOf(scanAt(tree, USER_FOLDER), 'HS-D3-04')).toMatchObject({ status: 'fail', locations: [{ file }] });
   });
 
+  it('is the one whose protection is probed', () => {
+    const { probes } = checkOf(scanAt(withState({}), USER_FOLDER), 'HS-D1-04');
+    expect(probes.map(({ call }) => call)).toContain(`Read(${file})`);
+  });
+
   it('is never patched', () => {
     const tree = withState({ env: { CLAUDE_CODE_SUBAGENT_MODEL: 'haiku' } });
     const { plan, changes } = hardenAt(tree, USER_FOLDER, { only: ['HS-D7-02'] });

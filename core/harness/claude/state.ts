@@ -34,7 +34,7 @@ function emptyState(file: string, problem: string | undefined): State {
 }
 
 /** A copy of a user harness is judged by its own files, never by this machine's state. */
-function stateFileAt({ files, isInPlace, isRelocated, home, userFolder }: Site): string {
+export function stateFileAt({ files, isInPlace, isRelocated, home, userFolder }: Site): string {
   const older = olderStateFile(userFolder);
   return files.stat(older) ? older : stateFile(home, userFolder, isRelocated || !isInPlace);
 }
