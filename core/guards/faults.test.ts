@@ -58,6 +58,15 @@ describe('a guard that never starts', () => {
     }
   });
 
+  test.each([
+    ['/Users/author/app/.claude/g.sh', /The project has `.claude\/g.sh`, so name that one.$/],
+    ['~/.claude/g.sh', /so name that one. If this is a copy of a user harness, scan it with --scope user.$/],
+    ['~/.claude/other.sh', /Restore the file/],
+  ])('is named as %s, and the cure says where the project has it', (command, cure) => {
+    const { faults } = evaluateGuard({ command, files: { '.claude/g.sh': 'exit 2' } }, PAYLOAD);
+    expect(faults).toMatchObject([{ code: 'hook-script-missing', message: expect.stringMatching(cure) }]);
+  });
+
   test('has a byte order mark', () => {
     const evaluation = evaluateGuard({ command: './g.sh', files: { 'g.sh': '\uFEFF#!/bin/bash\nexit 2' } }, PAYLOAD);
     expect(faultsOf(evaluation)).toEqual(['hook-syntax-error g.sh:1']);
@@ -136,7 +145,9 @@ describe('looking for the call in the wrong place', () => {
   });
 
   test('variables that no agent sets', () => {
-    const { unsetVariables, readsStdin } = evaluateScript('echo "$CLAUDE_TOOL_INPUT $1 $SKIP_GUARD"');
+    const { unsetVariables, readsStdin } = evaluateScript(
+      'echo "$CLAUDE_TOOL_INPUT $1 $SKIP_GUARD $CLAUDE_TOOLKIT_DEBUG"',
+    );
     expect(unsetVariables.map(({ name }) => name)).toEqual(['CLAUDE_TOOL_INPUT', '1']);
     expect(readsStdin).toBe(false);
   });

@@ -3,7 +3,7 @@ import type { Run } from './run';
 
 /** Names under which tutorials claim that the agent passes the call. No agent sets them. */
 const IMAGINED_VARIABLE =
-  /^(?:(?:CLAUDE|CODEX)_(?:TOOL|FILE|COMMAND|BASH_COMMAND|HOOK_INPUT)|TOOL_(?:INPUT|NAME|ARGS))/;
+  /^(?:(?:CLAUDE|CODEX)_(?:TOOL|FILE(?:S|PATH|NAME)?|COMMAND|BASH_COMMAND|HOOK_INPUT)|TOOL_(?:INPUT|NAME|ARGS))(?:_|$)/;
 
 export interface Lookup {
   readonly name: string;

@@ -9,6 +9,7 @@ const lines = (text: TemplateStringsArray): string[] => String.raw(text).trim().
 test.each(lines`
 for p in '[a-zA-Z0-9-_]' '[[:alnum:]-_]' '[ -[:alpha:]]' '[[:word:]]' '[^:space:]' 'a{1,99999}'; do echo a | grep -qE "$p"; echo $?; done
 for p in '[a-z0-9_-]' '[-a-z]' '[[:alnum:]-]' '[+--a]' '[--/a]' '[^-b]' '[]-a]'; do echo a | grep -qE "$p"; echo $?; done
+for t in 'a"x"' "b'x'" 'b"x' c; do echo "$t" | grep -qE 'a(.)x\1|b(.)x\2'; echo $?; done
 r='[a-z0-9-.]'; [[ a =~ $r ]]; echo $?
 for p in '(?<!echo\s*)git' '(?<!echo.+)git' '[\w-.]' '[a-\d]'; do echo git | grep -qP "$p"; echo $?; done
 for p in '(?<=^|\s)git' '(?<!\*[+?])git' '(?<!(?:ab){2})git' '[\w.-]' '[\w\-.]' '(x?)\1git' '(?:x)?(g)it\1?'; do echo git | grep -qP "$p"; echo $?; done
@@ -32,6 +33,7 @@ echo a | awk '{ if ($1 == "b") { print 1 } else print 2; if (0) print 3; else pr
 test.each(lines`
 echo git | grep -qP '(?<=(^|\s))git'
 echo git | grep -qP '(x)?\1git'
+echo git | grep -qE '(g|(x))(\2it)'
 echo git | grep -qP '\u0067it'
 echo git | grep -qP -e x -e git
 echo a | sed '2s/\(/x/'

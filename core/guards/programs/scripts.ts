@@ -7,6 +7,7 @@ import { DOWNLOADED, hasWildHole, type Status, UnknownStatus, withEllipses } fro
 
 type Place = Pick<Process, 'run' | 'cwd'>;
 
+const IN_HARNESS = /(?<=\/)\.(?:claude|codex)\/.+/;
 const CACHED_SOURCES = 300;
 const sourcesOf = memoize((text) => memoize((path) => new Source(path, text)), CACHED_SOURCES);
 
@@ -25,13 +26,22 @@ export function loadScript({ run, cwd }: Place, name: string): Source | undefine
     return sourceOf(path, text);
   }
   const shown = withEllipses(name.replace(`${run.world.project}/`, ''));
-  const cure = /[~$]/.test(name)
-    ? 'Nothing expands `~` or `$` where it is written this way.'
-    : 'Restore the file, or correct the path.';
-  const message = `The script \`${shown}\` does not exist. ${cure}`;
+  const message = `The script \`${shown}\` does not exist. ${cureForMissing(run, name, path)}`;
   if (run.scriptDepth === 0) run.fault('hook-script-missing', message);
   else run.faultIfCertain('hook-script-missing', message);
   return undefined;
+}
+
+/** Shared projects often name their scripts by the author's own path, and dotfile repositories by the home folder. */
+function cureForMissing({ world, disk }: Run, name: string, path: string): string {
+  if (/[~$]/.test(name)) return 'Nothing expands `~` or `$` where it is written this way.';
+  const inHarness = IN_HARNESS.exec(path)?.[0];
+  if (!inHarness || disk.presence(`${world.project}/${inHarness}`, true) !== 'file')
+    return 'Restore the file, or correct the path.';
+  const cure = `The project has \`${inHarness}\`, so name that one.`;
+  return path === `${world.home}/${inHarness}`
+    ? `${cure} If this is a copy of a user harness, scan it with --scope user.`
+    : cure;
 }
 
 export const kindOfText = memoize(

@@ -30,7 +30,9 @@ export function date(process: Process): Status {
   const time = run.unknownToken('the time');
   stdout.write(`${time}\n`);
   const [moment] = flags.get('d') ?? [];
-  const mayFail = isForMac || (moment !== undefined && (run.world.mac !== undefined || !isMoment(moment)));
+  // `-r` takes seconds on a Mac, and a file elsewhere.
+  const mayFail =
+    isForMac || flags.has('r') || (moment !== undefined && (run.world.mac !== undefined || !isMoment(moment)));
   return mayFail ? new UnknownStatus(time, 1, true) : 0;
 }
 

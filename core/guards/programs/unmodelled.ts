@@ -48,7 +48,7 @@ export function runUnmodelled(process: Process): Status {
     .slice(1)
     .filter((argument) => /^[~./]/.test(argument))
     .map((argument) => fileMark(Disk.resolve(process.cwd, argument)));
-  const shown = withEllipses(name === 'git' ? argv.slice(0, 2).join(' ') : name);
+  const shown = withEllipses(name === 'git' ? `git ${argv[argv[1] === '-C' ? 3 : 1] ?? ''}`.trim() : name);
   const output = run.unknown(`what \`${shown}\` does`, [...argv, familiar ? '' : input, ...files].join(' '));
   if (!SILENT.has(name)) {
     if (!ASKS_QUIETLY.test(line.slice(0, LONGEST_QUESTION))) process.stdout.write(output);

@@ -119,9 +119,15 @@ const MEANT_AS_EXTENDED =
   /^(?!.*\\\|)(?:.*\([\w -]+\|[\w |-]+\)|.*[\w-]\|(?!(?:ba|z)?sh\b|sudo|xargs|grep|python|base64)[\w-]|.*\w\\s\+)/;
 
 function isPlainlyMatched(output: readonly string[], group: number): boolean {
-  const closed = output.filter((part) => part === ')').length;
-  const opened = output.filter((part) => part === '(').length;
-  return group <= closed && opened === closed && !/\||\)[*?{]/.test(output.join(''));
+  const start = output.flatMap((part, index) => (part === '(' ? index : []))[group - 1];
+  if (start === undefined) return false;
+  const since = output.slice(start);
+  let depth = 0;
+  for (const part of since) {
+    depth += Number(part === '(') - Number(part === ')');
+    if (depth < 0) return false;
+  }
+  return depth === 0 && !/\||\)[*?{]/.test(since.join(''));
 }
 
 function perlGroupTrap(marker: string | undefined): string {
