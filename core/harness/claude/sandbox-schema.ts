@@ -35,6 +35,7 @@ export const SANDBOX_SHAPE: Shape = table({
   }),
   credentials: CREDENTIALS_SHAPE,
   ignoreViolations: tableOf(texts),
+  windows: openTable({}),
   ripgrep: openTable({ command: text, args: texts }, ['command']),
   ...keysOf('limits bwrapPath socatPath', anything),
 });

@@ -35,7 +35,8 @@ export const PERMISSION_KEYS: Readonly<Record<string, Shape>> = {
   defaultMode: oneOf(...MODES['claude-code'], 'manual'),
   ...keysOf('disableBypassPermissionsMode disableAutoMode', oneOf('disable')),
   ...keysOf(
-    'blockReadsOutsideWorkingDirectories blockWritesOutsideWorkingDirectories denyInsteadOfPrompting webFetchAllowRulesSkipAsk',
+    `blockReadsOutsideWorkingDirectories blockFileToolReadsOutsideWorkingDirectories blockWritesOutsideWorkingDirectories
+    denyInsteadOfPrompting webFetchAllowRulesSkipAsk`,
     flag,
   ),
   additionalDirectories: texts,
@@ -85,6 +86,7 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
   skillOverrides: tableOf(oneOf('on', 'name-only', 'user-invocable-only', 'off')),
   remote: openTable({ defaultEnvironmentId: text }),
   voice: openTable({ ...keysOf('enabled autoSubmit', flag), mode: oneOf('hold', 'tap') }),
+  ...keysOf('breakReminder quietHours', openTable({ enabled: flag })),
   remoteTools: openTable({ allowUnattendedServing: flag }),
   totalTokensReminder: oneOf('off', 'infinite', 'fixed', 'countdown', 'padded-countdown'),
   ...keysOf('forceLoginOrgUUID allowedAdminConsoleOrgUUIDs', (node) => (isJsonArray(node.value) ? texts : text)(node)),
@@ -116,7 +118,8 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
     fileCheckpointingEnabled showTurnDuration showMessageTimestamps terminalProgressBarEnabled todoFeatureEnabled
     remoteControlAtStartup isolatePeerMachines autoUploadSessions inputNeededNotifEnabled agentPushNotifEnabled
     skipAutoPermissionPrompt useAutoModeDuringPlan voiceEnabled skipWorkflowUsageWarning
-    totalTokensReminderAfterUserTurn`,
+    totalTokensReminderAfterUserTurn awaySummaryEnabled doneMeansMerged keepAwakeWhileWorking sessionTitleUpdatesEnabled
+    disableMcpEvents disableDirectMcpSkills disableLocalMcpServers responseComparisonEnabled`,
     flag,
   ),
   ...keysOf(
@@ -137,11 +140,11 @@ export const SETTINGS_KEYS: Readonly<Record<string, Shape>> = {
 export const NULLABLE_KEYS = wordSet(`
   allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly autoContinueAtUsageLimit
   autoUploadSessions channelsEnabled disableAgentView disableArtifact disableAutoMode disableBundledSkills
-  disableClaudeAiConnectors disableCommandPluginSources disableDeepLinkRegistration disableRemoteControl
-  disableSideloadFlags disableSkillShellExecution disableWindowsBashCommandSplit disableWorkflows
-  enableAllProjectMcpServers enableArtifact enableWorkflows enforceAvailableModels fastModePerSessionOptIn
-  feedbackDrafts fileCheckpointingEnabled isolatePeerMachines remoteControlAtStartup skipAutoPermissionPrompt
-  skipDangerousModePermissionPrompt skipWebFetchPreflight skipWorkflowUsageWarning syncClaudeAiPlugins
-  syncClaudeAiSkills useAutoModeDuringPlan`);
+  disableClaudeAiConnectors disableCommandPluginSources disableDeepLinkRegistration disableDirectMcpSkills
+  disableLocalMcpServers disableMcpEvents disableRemoteControl disableSideloadFlags disableSkillShellExecution
+  disableWindowsBashCommandSplit disableWorkflows enableAllProjectMcpServers enableArtifact enableWorkflows
+  enforceAvailableModels fastModePerSessionOptIn feedbackDrafts fileCheckpointingEnabled isolatePeerMachines
+  remoteControlAtStartup responseComparisonEnabled skipAutoPermissionPrompt skipDangerousModePermissionPrompt
+  skipWebFetchPreflight skipWorkflowUsageWarning syncClaudeAiPlugins syncClaudeAiSkills useAutoModeDuringPlan`);
 
 export const SETTINGS_SHAPE: Shape = table(SETTINGS_KEYS);

@@ -15,7 +15,6 @@ const REAL_KEYS: Readonly<Record<string, string>> = {
   ignorePatterns: 'permissions.deny',
   permissionMode: 'permissions.defaultMode',
   maxSkillDescriptionChars: 'skillListingMaxDescChars',
-  mcpServers: 'mcpServers in .mcp.json',
 };
 
 /** Keys whose loss takes a guard away. */
@@ -29,6 +28,12 @@ export function unknownKeyDiagnostic(node: ConfigNode, nearest: string | undefin
   const key = String(node.path.at(-1));
   if (COMMENT_KEY.test(key)) return undefined;
   const ignored = `${code(node.name)} is not a setting of Claude Code ${RELEASE}, so it is ignored.`;
+  if (key === 'mcpServers')
+    return note(
+      'key-unknown',
+      `${ignored} Move the servers to \`.mcp.json\`, or add each with \`claude mcp add\`.`,
+      node,
+    );
   const rules = rulesMeantBy(node, key);
   if (rules.length > 0)
     return fault('key-unknown', `${ignored} Add ${listOf(rules.map(code), 4)} to \`permissions.deny\` instead.`, node);
