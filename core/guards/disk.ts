@@ -1,5 +1,6 @@
 import { dirname } from 'pathe';
 import { whyNotText } from '../model/files';
+import { LONGEST_PATH } from '../model/limits';
 import { baseName, isAbsolute, isInside } from '../model/paths';
 import { hasGlob, pathGlob } from '../syntax/regex/glob';
 import type { Run } from './run';
@@ -8,8 +9,8 @@ import { gitFolderOf } from './world';
 
 export type Presence = 'file' | 'directory' | 'missing' | 'unknown';
 
+const CHARACTERS_PER_CLIMB = 10;
 const NOT_NORMAL = /\/\.{0,2}(?:\/|$)/;
-const SAME_FOLDER = /\/\.?(?=\/)/g;
 
 function normalised(path: string): string {
   const names: string[] = [];
@@ -37,8 +38,10 @@ export class Disk {
     if (isUncertain(path.charAt(0))) return path;
     const joined = isAbsolute(path) ? path : `${cwd}/${path}`;
     if (!NOT_NORMAL.test(joined)) return joined;
+    if (!isUncertain(joined)) return normalised(joined);
     // `..` after a hole must not swallow it: it may stand for several folders.
-    return isUncertain(joined) ? joined.replace(SAME_FOLDER, '') : normalised(joined);
+    const cut = joined.lastIndexOf('/', knownPieces(joined)[0]?.length);
+    return normalised(joined.slice(0, cut)).replace(/^\/$/, '') + joined.slice(cut);
   }
 
   /** With `asNow`, a file that is missing today counts as missing even if it might appear. */
@@ -47,7 +50,7 @@ export class Disk {
     const decided = this.presences.get(path);
     if (decided) return decided;
     if (isUncertain(path) || this.supposed.includes(path)) return 'unknown';
-    if (this.removed.some((folder) => isInside(path, folder))) return 'missing';
+    if (path.length > LONGEST_PATH || this.removed.some((folder) => isInside(path, folder))) return 'missing';
     if (world.assumedFiles.includes(path)) return 'file';
     if (path === '/tmp' || path === gitFolderOf(world) || isInside(world.project, path)) return 'directory';
     const stat = world.files.stat(path);
@@ -80,11 +83,8 @@ export class Disk {
 
   /** Whether a file stands where this folder, or one above it, would have to be made. */
   leadsThroughFile(path: string): boolean {
-    const presence = this.presence(path);
-    return (
-      presence === 'file' ||
-      (presence !== 'directory' && path !== dirname(path) && this.leadsThroughFile(dirname(path)))
-    );
+    const [presence, parent] = [this.presence(path), this.parentOf(path)];
+    return presence === 'file' || (presence !== 'directory' && parent !== path && this.leadsThroughFile(parent));
   }
 
   mayWriteIn(folder: string): boolean {
@@ -180,7 +180,7 @@ export class Disk {
   }
 
   makeDirectory(path: string): void {
-    for (let folder = path; folder !== dirname(folder); folder = dirname(folder))
+    for (let folder = path; folder !== dirname(folder); folder = this.parentOf(folder))
       this.presences.set(folder, 'directory');
   }
 
@@ -223,6 +223,12 @@ export class Disk {
     }
     const paths = pattern.endsWith('/') ? found : found.map((path) => path.slice(0, -1));
     return paths.filter((path) => this.exists(Disk.resolve(cwd, path), path.endsWith('/') ? 'directory' : undefined));
+  }
+
+  /** Climbing a very deep path takes time with the square of its length, so each level is charged. */
+  private parentOf(path: string): string {
+    this.run.step(path.length / CHARACTERS_PER_CLIMB);
+    return dirname(path);
   }
 
   private isUsersOwn(path: string): boolean {

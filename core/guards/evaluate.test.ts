@@ -79,6 +79,7 @@ describe('bad input is unknown, quickly, with the reason', () => {
     ['a doubling string', 'x=a; while :; do x=$x$x; done', /too large/],
     ['a doubling array', 'a=(x); while :; do a+=("${a[@]}"); done', /too many steps/],
     ['a doubling jq value', `jq -n 'reduce range(60) as $i ([1]; [., .])'`, /too many steps|too large/],
+    ['a very deep folder', 'p=a/; for i in {1..17}; do p=$p$p; done; mkdir -p $p', /too many steps/],
     ['a huge padding', `printf '%999999999s' x`, /too large/],
     ['a huge brace expansion', 'echo {1..9999}{1..9999}{1..9999}', /too many steps/],
     ['a runaway regex', `echo ${'a'.repeat(60)}b | grep -P '^(a+)+$'`, /runs away/],

@@ -68,6 +68,7 @@ log=.//$(date -Iseconds).log; ‹¦touch "$log"; ›chmod 600 "$log"
 mkdir -‹P¦p› logs
 cp ‹-X¦-p› lib.sh copy
 at=$(date --rfc-3339 seconds ‹-d¦›)
+mkdir hooks; ‹¦mkdir logs; ›echo a >> "hooks/../logs/$(date +%F).log"
 c=$(jq ‹r¦-r› .tool_name)
 c=$(sed ‹E¦-E› s/a/b/)
 ‹exit 0¦:›⏎fi

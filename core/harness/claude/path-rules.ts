@@ -1,11 +1,10 @@
 import ignore, { type Ignore } from 'ignore';
+import { LONGEST_PATH } from '../../model/limits';
 import { memoize, remembered } from '../../model/memo';
 import { below } from '../../model/paths';
 import type { Site } from '../site';
 import type { Rule } from './rule';
 
-/** No system has longer paths, and a longer pattern can be too much for the regex engine. */
-const LONGEST_PATH = 4096;
 const SHARED_MATCHERS = 100;
 
 /** The folder that a path rule starts from, and the rest of it in gitignore style. */
@@ -45,6 +44,7 @@ export class PathRules {
     const groups = new Map<string, { root: string; rules: Rule[]; patterns: string[] }>();
     for (const rule of rules) {
       const content = rule.content ?? '';
+      // A longer pattern can be too much for the regex engine.
       if (content.length > LONGEST_PATH) continue;
       const negation = content.startsWith('!') ? '!' : '';
       const { root, pattern } = anchorOf(content.slice(negation.length), rule, site);
