@@ -1,9 +1,9 @@
+import { BLOCKING_STATUS } from '../model/decision';
 import { fault } from '../model/diagnostic';
 import type { Location } from '../model/location';
 import type { Run } from './run';
 import type { Status } from './unknown';
 
-const BLOCKS = 2;
 const MESSAGE = 'This command fails, so `set -e` ends the hook here. Mend it, or add `|| true` if it may fail.';
 
 function isSameLine(one: Location, other: Location | undefined): boolean {
@@ -30,7 +30,7 @@ export class CommandErrors {
   /** Waits for the status of the whole hook, since a trap or a calling script may make up for the error. */
   report(status: number | undefined): void {
     const { fatal, run } = this;
-    if (!fatal || fatal.status !== status || status === BLOCKS) return;
+    if (!fatal || fatal.status !== status || status === BLOCKING_STATUS) return;
     if (!run.isCertain) run.inexact = true;
     else if (!run.faults.some((known) => isSameLine(known, fatal.at)))
       run.faults.push(fault('hook-crashes', MESSAGE, fatal.at));

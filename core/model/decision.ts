@@ -41,3 +41,6 @@ export function stringInput(call: ToolCall, key: string): string | undefined {
   const value = call.input[key];
   return typeof value === 'string' ? value : undefined;
 }
+
+/** The exit status with which a hook blocks, in both agents. */
+export const BLOCKING_STATUS = 2;

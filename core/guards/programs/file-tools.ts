@@ -5,8 +5,12 @@ import { readOperands, unknownOutcome, unknownOutput } from './filters';
 import { hasFlag, hasOnlyFlags, parseOptions } from './options';
 
 /** An empty operand, as an unset variable gives, names no file and stays empty. */
+function resolved(cwd: string, operands: readonly string[]): string[] {
+  return operands.map((operand) => operand && Disk.resolve(cwd, operand));
+}
+
 function pathsOf({ argv, cwd }: Process, takesValue = ''): string[] {
-  return parseOptions(argv.slice(1), takesValue).operands.map((operand) => operand && Disk.resolve(cwd, operand));
+  return resolved(cwd, parseOptions(argv.slice(1), takesValue).operands);
 }
 
 function printLine(process: Process, line: string): Status {
@@ -63,8 +67,7 @@ function eachPath(process: Process, paths: readonly string[], act: (path: string
 }
 
 /** As `eachPath`, for a tool that fails without an operand. */
-function eachOperand(process: Process, takesValue: string, act: (path: string) => boolean): Status {
-  const paths = pathsOf(process, takesValue);
+function eachOperand(process: Process, paths: readonly string[], act: (path: string) => boolean): Status {
   return paths.length === 0 ? complain(process) : eachPath(process, paths, act);
 }
 
@@ -81,13 +84,14 @@ function remove(process: Process): Status {
     disk.remove(path);
     return works;
   };
-  return forced ? eachPath(process, pathsOf(process).filter(Boolean), removeOne) : eachOperand(process, '', removeOne);
+  const paths = pathsOf(process);
+  return forced ? eachPath(process, paths.filter(Boolean), removeOne) : eachOperand(process, paths, removeOne);
 }
 
 function makeDirectory(process: Process): Status {
   const { disk } = process.run;
   const withParents = isGiven(process, 'p', '--parents');
-  return eachOperand(process, 'm', (path) => {
+  return eachOperand(process, pathsOf(process, 'm'), (path) => {
     const works = withParents
       ? !disk.leadsThroughFile(path) && disk.mayWriteIn(path)
       : !disk.exists(path) && disk.canCreate(path);
@@ -98,7 +102,7 @@ function makeDirectory(process: Process): Status {
 
 function touch(process: Process): Status {
   const { disk } = process.run;
-  return eachOperand(process, 'tdr', (path) => {
+  return eachOperand(process, pathsOf(process, 'tdr'), (path) => {
     if (disk.presence(path) === 'directory' || isGiven(process, 'c')) return true;
     const works = disk.canCreate(path);
     if (works) disk.write(path, '', true);
@@ -110,9 +114,7 @@ function changeMode(process: Process): Status {
   const { run, argv, cwd } = process;
   run.record({ kind: 'run', argv: argv.map((argument) => run.trace(argument)), input: '', opaque: false });
   const [mode = '', ...files] = argv.slice(1).filter((argument) => !/^-[-Rcfv]/.test(argument));
-  const paths = files.map((file) => file && Disk.resolve(cwd, file));
-  if (paths.length === 0) return complain(process);
-  return eachPath(process, paths, (path) => {
+  return eachOperand(process, resolved(cwd, files), (path) => {
     if (/x|[157]\d\d/.test(mode)) run.disk.makeExecutable(path);
     return run.disk.exists(path, undefined, true);
   });

@@ -1,5 +1,5 @@
-import type { Process } from '../process';
-import { isUncertain, type Status, UnknownStatus } from '../unknown';
+import type { Program } from '../process';
+import { isUncertain, UnknownStatus } from '../unknown';
 import { parseOptions } from './options';
 
 /** GNU's short options, for the tools that we let succeed without looking at each option. */
@@ -18,12 +18,16 @@ const SHORT_OPTIONS = new Map<string, readonly [switches: string, withValue?: st
 ]);
 
 /** An option that GNU's tool lacks, such as the `-s` of a Mac's `which`, fails on some systems at least. */
-export function unlessOptionIsForeign({ run, argv }: Process, status: Status): Status {
-  const [name = '', ...args] = argv;
-  const [switches, withValue = ''] = (status === 0 && args.length > 0 && SHORT_OPTIONS.get(name)) || [];
-  if (switches === undefined) return status;
+export function withOptionsChecked(name: string, program: Program): Program {
+  const [switches, withValue = ''] = SHORT_OPTIONS.get(name) ?? [];
+  if (switches === undefined) return program;
   const isForeign = (flag: string): boolean =>
     flag.length === 1 && !isUncertain(flag) && !(switches + withValue).includes(flag);
-  const foreign = [...parseOptions(args, withValue).flags.keys()].find(isForeign);
-  return foreign ? new UnknownStatus(run.unknown(`whether \`${name}\` has the option -${foreign}`), 1, true) : status;
+  return (process) => {
+    const { run, argv } = process;
+    const status = program(process);
+    if (status !== 0 || argv.length === 1) return status;
+    const foreign = [...parseOptions(argv.slice(1), withValue).flags.keys()].find(isForeign);
+    return foreign ? new UnknownStatus(run.unknown(`whether \`${name}\` has the option -${foreign}`), 1, true) : 0;
+  };
 }

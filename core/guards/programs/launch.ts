@@ -9,7 +9,7 @@ import { isUncertain, type Status } from '../unknown';
 import { awk } from './awk/program';
 import { executeFile, NOT_FOUND, SYSTEM_BASH } from './executable';
 import { FILE_TOOLS } from './file-tools';
-import { unlessOptionIsForeign } from './foreign-options';
+import { withOptionsChecked } from './foreign-options';
 import { git } from './git';
 import { grep } from './grep';
 import { locateProgram } from './installed';
@@ -80,7 +80,7 @@ function programNamed(name: string): Program | undefined {
       whoami: unknowable('the user name'),
       id: unknowable('the user id'),
       uuidgen: unknowable('a random id'),
-    }),
+    }).map(([tool, program]) => [tool, withOptionsChecked(tool, program)]),
   );
   return programs.get(name) ?? interpreterNamed(name);
 }
@@ -100,11 +100,7 @@ export function launch(process: Process): Status {
   const program = programNamed(command);
   if (isMissingOnMac(process.run, command))
     failsOnMac(process.run, `macOS has no \`${command}\``, 'Do without it, or install coreutils.');
-  if (program)
-    return unlessOptionIsForeign(
-      process,
-      KEEPS_TEXT_EXACT.test(command) ? program(process) : loosely(program, process),
-    );
+  if (program) return KEEPS_TEXT_EXACT.test(command) ? program(process) : loosely(program, process);
   if (command === '' || command.includes('\r')) return complain(process, NOT_FOUND);
   if (!command.includes('/')) return runUnmodelled(process);
   const args = process.argv.slice(1);

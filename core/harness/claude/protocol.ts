@@ -1,5 +1,5 @@
 import { isUncertain } from '../../guards/unknown';
-import type { ToolCall } from '../../model/decision';
+import { BLOCKING_STATUS, type ToolCall } from '../../model/decision';
 import { extended } from '../../model/extended';
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../model/json';
 import type { Exit, Protocol, Reply, Verdict } from '../hooks/hook';
@@ -8,7 +8,6 @@ import type { Mode } from './policy';
 import { hasReplyField, replyFlaw, rewriteFlaw } from './reply-schema';
 import { BLOCKING_EVENTS } from './vocabulary';
 
-const BLOCK = 2;
 const SESSION_ID = '00000000-0000-4000-8000-000000000001';
 const MEANS_TO_BLOCK =
   /"(?:permissionDecision|decision|behavior|action)"\s*:\s*"(?:deny|block|ask)"|"(?:block|blocked)"\s*:\s*true|"(?:continue|allow|approve)"\s*:\s*false/i;
@@ -49,10 +48,10 @@ function read(event: string, exit: Exit, call?: ToolCall): Reply {
   const { status, stdout, stderr } = exit;
   const printed = stdout.trim();
   if (sendsToBackground(stdout.split('\n', 1)[0] ?? '')) {
-    const meansToBlock = BLOCKING_EVENTS.has(event) && (status === BLOCK || MEANS_TO_BLOCK.test(printed));
+    const meansToBlock = BLOCKING_EVENTS.has(event) && (status === BLOCKING_STATUS || MEANS_TO_BLOCK.test(printed));
     return { verdict: 'pass', failed: status !== 0, mistake: meansToBlock ? ignored(event, IN_BACKGROUND) : undefined };
   }
-  if (status === BLOCK && BLOCKING_EVENTS.has(event)) {
+  if (status === BLOCKING_STATUS && BLOCKING_EVENTS.has(event)) {
     const asks = event === 'PreToolUse' && /"permissionDecision"\s*:\s*"ask"/.test(printed);
     const message = 'This prints "ask" but exits 2, so the call is refused outright. Exit 0 to have a person asked.';
     return { verdict: 'deny', message: stderr, mistake: asks ? { code: 'hook-ask-denies', message } : undefined };
@@ -62,7 +61,7 @@ function read(event: string, exit: Exit, call?: ToolCall): Reply {
     ? replyOf(output.fields, event, call)
     : { verdict: 'pass', message: isContext(event) && !output.flaw ? printed : undefined };
   if (reply.verdict === 'deny') return reply;
-  const failed = status !== BLOCK && (status !== 0 || output.flaw !== undefined);
+  const failed = status !== BLOCKING_STATUS && (status !== 0 || output.flaw !== undefined);
   const why = reply.verdict === 'pass' ? whyIgnored(event, exit, output) : undefined;
   return extended(reply, { failed, mistake: why ? ignored(event, why) : undefined });
 }

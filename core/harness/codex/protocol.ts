@@ -1,11 +1,11 @@
 import { HOLES, isUncertain } from '../../guards/unknown';
+import { BLOCKING_STATUS } from '../../model/decision';
 import type { DiagnosticCode } from '../../model/diagnostic';
 import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../model/json';
 import { code, wordSet, words } from '../../model/words';
 import type { Exit, Protocol, Reply } from '../hooks/hook';
 import type { Site } from '../site';
 
-const BLOCKING_STATUS = 2;
 const PASS: Reply = { verdict: 'pass' };
 const FAILURE: Reply = { verdict: 'pass', failed: true };
 

@@ -1,12 +1,11 @@
 import type { Ending, Evaluation } from '../../guards/evaluate';
 import { type Doubt, hasWildHole, isUncertain, withoutWildHoles } from '../../guards/unknown';
-import type { ToolCall } from '../../model/decision';
+import { BLOCKING_STATUS, type ToolCall } from '../../model/decision';
 import { tryParseJson } from '../../model/json';
 import type { Location } from '../../model/location';
 import type { Hook, Occasion, Protocol, Reply, Verdict } from './hook';
 
 const FAILED = 1;
-const BLOCKED = 2;
 /** A busy machine may take this long to start a script, so a shorter timeout is a race. */
 const SECONDS_TO_START = 0.25;
 const ANY_VERDICT: readonly Verdict[] = ['deny', 'ask', 'allow', 'pass'];
@@ -111,12 +110,12 @@ function otherVerdicts(
   protocol: Protocol,
 ): readonly Verdict[] {
   if (ending.clouded) return ANY_VERDICT;
-  const others = ending.status === undefined ? [replyTo(hook, ending, BLOCKED, protocol).verdict] : [];
+  const others = ending.status === undefined ? [replyTo(hook, ending, BLOCKING_STATUS, protocol).verdict] : [];
   const printed = ending.stdout.trim();
   const bare = bareReply(ending);
   if (bare !== undefined)
     others.push(replyTo(hook, { ...ending, stdout: bare }, ending.status ?? FAILED, protocol).verdict);
-  if (!isUncertain(printed) || (ending.status === BLOCKED && reply.verdict === 'deny')) return others;
+  if (!isUncertain(printed) || (ending.status === BLOCKING_STATUS && reply.verdict === 'deny')) return others;
   const verdictIsUnknown = /"(?:permissionDecision|decision|behavior)"\s*:\s*"?[\uf600-\uf7ff]/.test(printed);
   // The output of a linter or of `date` is never a hook's JSON; that of a program we know nothing about may be.
   // A hole outside quotes keeps us from parsing what may well be valid JSON.

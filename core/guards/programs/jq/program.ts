@@ -53,17 +53,17 @@ export function jq(process: Process): Status {
   const code = operands[0] ?? '.';
   const modelledFlags = letters === 'r' || /^[rcneRsjMS]*$/.test(letters);
   const text = letters.includes('n') ? '' : readOperands(process, modelledFlags ? operands.slice(1) : []);
-  const program = modelledFlags && !isUncertain(code) ? parseJq(code) : undefined;
+  const parsed = modelledFlags && !isUncertain(code) ? parseJq(code) : undefined;
   const isGiven = (name: string): boolean =>
     name.startsWith('$') ? name === '$ENV' || variables.has(name.slice(1)) : isModelled(name);
+  const program = parsed?.needs.every(isGiven) ? parsed : undefined;
   // A filter that does not compile fails first, and not with the status that blocks.
-  if (text === undefined)
-    return program?.needs.every(isGiven) ? MISSING_FILE : unknownFailure(run.unknown('how this use of jq fails'));
+  if (text === undefined) return program ? MISSING_FILE : unknownFailure(run.unknown('how this use of jq fails'));
   const outputs: Json[] = [];
   let status: Status = 0;
   try {
     const inputs = inputsOf(run, letters, text);
-    if (!program?.needs.every(isGiven)) throw new UnmodelledJq();
+    if (!program) throw new UnmodelledJq();
     // Releases differ in their status for input that is not JSON, and some exit 2.
     if (!inputs) return complain(process, unknownFailure(run.unknown('how jq fails on input that is not JSON')));
     // They also differ on `-e` without any input.

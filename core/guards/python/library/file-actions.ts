@@ -3,7 +3,7 @@ import { isUncertain } from '../../unknown';
 import { raise } from '../runtime/errors';
 import type { Interpreter } from '../runtime/interpreter';
 import { Typed, type Value } from '../runtime/values';
-import { absolutePath, pathText, raiseMissing, requireParent, requireWritable } from './files';
+import { absolutePath, pathText, raiseMissing, refuseFolder, requireParent, requireWritable } from './files';
 
 export function isPresent(py: Interpreter, value: Value, kind?: 'file' | 'directory'): boolean {
   return pathText(py, value) !== '' && py.run.disk.exists(absolutePath(py, value), kind);
@@ -21,8 +21,8 @@ export function existingFolder(py: Interpreter, value: Value): string {
 
 /** For an action that takes the name of a file, and never that of a folder to put it in. */
 export function notFolder(py: Interpreter, value: Value): Value {
-  const path = absolutePath(py, value);
-  return py.run.disk.presence(path) === 'directory' ? raise('IsADirectoryError', `Is a directory: '${path}'`) : value;
+  refuseFolder(py, absolutePath(py, value));
+  return value;
 }
 
 export function makeDirectory(py: Interpreter, value: Value, withParents: boolean, mayExist: boolean): null {

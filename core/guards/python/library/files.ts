@@ -29,6 +29,10 @@ export function raiseMissing(path: string): never {
   raise('FileNotFoundError', `No such file or directory: '${path}'`);
 }
 
+export function refuseFolder(py: Interpreter, path: string): void {
+  if (py.run.disk.presence(path) === 'directory') raise('IsADirectoryError', `Is a directory: '${path}'`);
+}
+
 export function requireWritable(py: Interpreter, path: string): void {
   if (!py.run.disk.mayWriteIn(dirname(path))) raise('PermissionError', `Permission denied: '${path}'`);
 }
@@ -152,7 +156,7 @@ export function currentStream(py: Interpreter, name: 'stdin' | 'stdout' | 'stder
 
 function readFile(py: Interpreter, path: string, binary = false): string {
   const { disk } = py.run;
-  if (disk.presence(path) === 'directory') raise('IsADirectoryError', `Is a directory: '${path}'`);
+  refuseFolder(py, path);
   if (isUncertain(path)) disk.exists(path, 'file', true);
   const text = disk.readIfPresent(path) ?? raiseMissing(path);
   return binary || !text.includes('\r') ? text : text.replace(/\r\n?/g, '\n');
@@ -179,7 +183,7 @@ export function openFile(py: Interpreter, file: Value, modeValue: Value = 'r', e
   requireUtf8(py, encoding);
   requireParent(py, path);
   const { disk } = py.run;
-  if (disk.presence(path) === 'directory') raise('IsADirectoryError', `Is a directory: '${path}'`);
+  refuseFolder(py, path);
   if (mode.startsWith('x') && py.run.disk.exists(path)) raise('FileExistsError', `File exists: '${path}'`);
   disk.write(path, '', mode.startsWith('a'));
   const write = (text: string): void => {

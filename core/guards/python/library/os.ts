@@ -171,9 +171,9 @@ export const TEMPFILE = library(
   {
     'gettempdir()': (py) => environOf(py).exported('TMPDIR') ?? '/tmp',
     'NamedTemporaryFile(mode=, buffering=:number, encoding=:str, newline=:str, suffix=:str, prefix=:str, dir=, delete=)':
-      (py, mode = 'b', ...[, , , , , folder]) =>
+      (py, mode = 'b', _buffering, _encoding, _newline, _suffix, _prefix, folder) =>
         new Typed(temporaryIn(py, folder), knownTextOf(py, mode).includes('b') ? 'binary file' : 'text file'),
-    'mkstemp(suffix=:str, prefix=:str, dir=, text=)': (py, ...[, , folder]) =>
+    'mkstemp(suffix=:str, prefix=:str, dir=, text=)': (py, _suffix, _prefix, folder) =>
       new Tuple([py.unknown(TEMPORARY), temporaryIn(py, folder)]),
   },
   typed(TEMPORARY, {
